@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from rubricspace.ui import access, frame, guard, server
+from rubricspace.ui import access, errors, server, sidebar
 
 SECTIONS = {
     "": [
@@ -33,12 +33,12 @@ def main() -> None:
     page = st.navigation(pages, position="hidden")
     st.set_page_config(
         page_title=f"{page.title} · Rubricspace",
-        page_icon=frame.ICON,
+        page_icon=sidebar.ICON,
         layout="wide",
         initial_sidebar_state=240,
     )
-    with guard.refusals():
-        frame.draw(SECTIONS)
+    with errors.refusals():
+        sidebar.draw(SECTIONS)
         page.run()
 
 
@@ -46,7 +46,7 @@ app = st.App(
     main,
     middleware=[Middleware(access.OwnSiteOnly), Middleware(access.PasswordGate)],
     lifespan=server.announce,
-    on_script_error=guard.report,
+    on_script_error=errors.report,
 )
 
 if __name__ == "__main__":

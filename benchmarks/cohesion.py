@@ -15,7 +15,7 @@ from rubricspace import cohesion
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import default_space
 from rubricspace.stats import icc, pearson
-from rubricspace.studies.windows import sweep_windows
+from rubricspace.studies.window_sweep import sweep_windows
 
 COUNTS = ["fragments", "concepts", "relations"]
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from rubricspace.classroom.overlays import MAX_GROUPS
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.classroom import choices, statistics, views
-from rubricspace.ui.classroom.scene import clusters, quarters, scene_of
+from rubricspace.ui.classroom.view_state import clusters, quarters, scene_of
 from rubricspace.ui.upload import upload_answers
 from rubricspace.workspace.names import Names
 
@@ -18,9 +18,9 @@ if assignment.answers.empty:
     st.stop()
 
 found = None
-with guard.refusals():
+with errors.refusals():
     found = choices.class_map(assignment)
-with bar.popover("Topics", icon=":material/label:"), guard.refusals():
+with bar.popover("Topics", icon=":material/label:"), errors.refusals():
     choices.topics(assignment, found)
 if found is None:
     show.link("grade", "Add or read the answers")

@@ -1,7 +1,7 @@
 """Export: marks to the gradebook, feedback to the students, and a report on the class."""
 
+from rubricspace.grading.exports import Exports
 from rubricspace.ui import export, show, state
-from rubricspace.workspace.exports import Exports
 
 show.header("Export", "Send the marks to your gradebook, and feedback to your students.")
 assignment = state.with_answers()

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from rubricspace.grading.review import review_of
 from rubricspace.ui import show, state
-from rubricspace.ui.grading import listing, overview, settings, words
+from rubricspace.ui.grading import listing, overview, settings, status
 from rubricspace.ui.upload import upload_answers
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.review import review_of
 
 
 def files(assignment: Assignment) -> None:
@@ -45,9 +45,9 @@ with bar:
     settings.scale_editor(assignment)
     settings.offer_file_grades(assignment)
     show.download("Download scores", review.scores_file, f"{assignment.title} scores.csv")
-    state.next_button(*words.next_step(assignment))
+    state.next_button(*status.next_step(assignment))
 
 with st.spinner("Comparing the answers…", show_time=True):
-    status = f"**{words.census(review)}** {show.plain(words.calibration(review))}"
-    st.markdown(status, help=words.more_on_calibration(review))
+    summary = f"**{status.census(review)}** {show.plain(status.calibration(review))}"
+    st.markdown(summary, help=status.more_on_calibration(review))
 show.tabs(TABS, "grade.tab", review)

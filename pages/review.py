@@ -2,17 +2,25 @@
 
 import streamlit as st
 
-from rubricspace.ui import guard, show, state
-from rubricspace.ui.grading import listing, one, overview, settings, together, walk, words
-from rubricspace.workspace.refit import Refit
-from rubricspace.workspace.review import review_of
+from rubricspace.grading.recalibration import Refit
+from rubricspace.grading.review import review_of
+from rubricspace.ui import errors, show, state
+from rubricspace.ui.grading import (
+    listing,
+    navigation,
+    overview,
+    settings,
+    similar_answers,
+    single_answer,
+    status,
+)
 
 VIEWS = {
-    walk.ONE: one.draw,
-    walk.QUEUE: listing.draw_queue,
-    walk.GROUPS: together.draw_groups,
-    walk.CONSISTENCY: together.draw_consistency,
-    walk.SUMMARY: overview.draw_summary,
+    navigation.ONE: single_answer.draw,
+    navigation.QUEUE: listing.draw_queue,
+    navigation.GROUPS: similar_answers.draw_groups,
+    navigation.CONSISTENCY: similar_answers.draw_consistency,
+    navigation.SUMMARY: overview.draw_summary,
 }
 
 
@@ -27,16 +35,18 @@ def page() -> None:
         done = len(review.marked) - len(review.queue)
 
     with bar:
-        st.session_state.setdefault(walk.VIEW, walk.ONE)
-        view = st.segmented_control("View", VIEWS, required=True, key=walk.VIEW, label_visibility="collapsed")
+        st.session_state.setdefault(navigation.VIEW, navigation.ONE)
+        view = st.segmented_control(
+            "View", VIEWS, required=True, key=navigation.VIEW, label_visibility="collapsed"
+        )
         settings.names_toggle(review.names)
         settings.scale_editor(assignment)
-        undo = guard.guarded(walk.undo)
+        undo = errors.guarded(navigation.undo)
         st.button("Undo", shortcut="U", disabled=not assignment.marks.can_undo, on_click=undo, args=(review,))
 
-    progress = f"**{done:,} of {len(review.marked):,} marked.** {show.plain(words.calibration(review))}"
+    progress = f"**{done:,} of {len(review.marked):,} marked.** {show.plain(status.calibration(review))}"
     st.progress(done / len(review.marked), progress)
-    VIEWS[view or walk.ONE](review)
+    VIEWS[view or navigation.ONE](review)
     refit.catch_up()
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.rubric import axes, checks, effect, settings, texts, trial, versions
 from rubricspace.ui.rubric.editor import Editor
 
@@ -32,7 +32,7 @@ def beside_checks(draw: Callable[[Editor], None], editor: Editor) -> None:
     main, side = st.columns([3, 2], gap="medium")
     with main:
         draw(editor)
-    with side, st.container(key="rubric-side"), guard.refusals():
+    with side, st.container(key="rubric-side"), errors.refusals():
         if editor.assignment.problem:
             show.info(editor.assignment.problem)
             return

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from rubricspace.ui import show, state
-from rubricspace.ui.studies import plots, shared, validation
+from rubricspace.ui.studies import controls, plots, validation
 from rubricspace.workspace import studies
 
 bar = show.header("Validate", "See how closely the scores agree with people's grades.")
 assignment = state.scored()
-source = shared.usable(assignment, shared.choose_source(assignment, bar))
+source = controls.usable(assignment, controls.choose_source(assignment, bar))
 if source is None:
     plots.golden_alone(assignment)
     st.stop()
@@ -32,5 +32,5 @@ show.tabs(
     },
     "validate.tab",
 )
-shared.left_out(assignment, study.left_out)
+controls.left_out(assignment, study.left_out)
 show.caption(" ".join(study.notes))

@@ -9,9 +9,9 @@ from itertools import islice
 import rubricspace as rs
 from rubricspace.cohesion import measure
 from rubricspace.files import write_table
+from rubricspace.practice.feedback import Coach
+from rubricspace.practice.submissions import Desk
 from rubricspace.workspace import Workspace
-from rubricspace.workspace.practice.coach import Coach
-from rubricspace.workspace.practice.desk import Desk
 from timing.classes import GRADED, METHODS, Class, Timing, seconds
 
 _AT_ONCE = 30  # students who send a draft together

@@ -12,7 +12,7 @@ from rubricspace.cohesion import text_path
 from rubricspace.cohesion.spelling import correct
 from rubricspace.cohesion.windows import DISTANCES
 from rubricspace.spaces import default_space
-from rubricspace.studies.windows import sweep_windows
+from rubricspace.studies.window_sweep import sweep_windows
 
 SEA = ["ship", "sailor", "ocean", "wave", "harbour", "anchor", "storm", "captain", "island", "deck"]
 BANK = ["money", "loan", "bank", "credit", "debt", "profit", "market", "tax", "price", "wage"]

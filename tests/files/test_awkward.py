@@ -4,9 +4,9 @@ import pytest
 
 from rubricspace.errors import InputError
 from rubricspace.files import guess_columns, read_answers, read_table, set_aside, to_grades
-from rubricspace.files.gradebook import Gradebook
-from rubricspace.files.matching import Person, match
-from rubricspace.files.quiz import maximum_of
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.quiz import maximum_of
+from rubricspace.files.students import Person, match
 
 A = "Plants use sunlight to make sugar from water."
 B = "The leaves take in carbon dioxide and give oxygen."

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from rubricspace import InputError
 from rubricspace.files import Pasted, read_answers, read_documents, read_table, set_aside
-from rubricspace.files.gradebook import Gradebook
 from rubricspace.files.limits import MB
+from rubricspace.files.lms.gradebook import Gradebook
 
 
 def claiming(archive, size):
@@ -155,7 +155,7 @@ def test_a_far_corner_of_an_excel_97_sheet_is_refused(exports):
 
 
 def test_a_table_of_too_many_rows_can_only_be_streamed(monkeypatch):
-    monkeypatch.setattr("rubricspace.files.tables.MAX_ROWS", 2)
+    monkeypatch.setattr("rubricspace.files.tables.rows.MAX_ROWS", 2)
     source = ("a.csv", b"id,text\n1,One.\n2,Two.\n3,Three.")
     with pytest.raises(InputError, match="over 2 rows"):
         read_table(source)

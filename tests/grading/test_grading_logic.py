@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
+from rubricspace import grading
+from rubricspace.reports.class_summary import summarise_class
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import Scorer
-from rubricspace.studies import grading
 
 RUBRIC = Rubric.from_dict(
     {
@@ -77,7 +78,7 @@ def test_closeness_uses_left_out_predictions():
 @given(st.integers(0, 60), st.integers(0, 99))
 def test_groups_are_disjoint_and_every_pair_in_one_is_near(count, seed):
     points = np.random.default_rng(seed).normal(size=(count, 3))
-    found = grading.groups(points, 1.0)
+    found = grading.group_answers(points, 1.0)
     members = [row for group in found for row in group]
     assert len(members) == len(set(members))
     assert all(len(group) > 1 and pdist(points[group]).max() <= 1 + 1e-6 for group in found)
@@ -86,7 +87,7 @@ def test_groups_are_disjoint_and_every_pair_in_one_is_near(count, seed):
 def test_a_large_class_keeps_most_planted_groups_whole():
     rng = np.random.default_rng(1)
     points = np.repeat(rng.normal(size=(1000, 20)), 5, axis=0) + rng.normal(0, 0.01, (5000, 20))
-    found = grading.groups(points)
+    found = grading.group_answers(points)
     assert all(len(set(group // 5)) == 1 for group in found)
     assert sum(len(group) == 5 for group in found) > 900
 
@@ -102,7 +103,7 @@ def test_rewordings_and_blanks_form_groups(scorer):
         " ",
     ]
     points = grading.place(scorer, texts, scorer.score(texts))
-    assert [group.tolist() for group in grading.groups(points)] == [[0, 3], [1, 4], [2, 6]]
+    assert [group.tolist() for group in grading.group_answers(points)] == [[0, 3], [1, 4], [2, 6]]
     assert grading.nearest(points, points[1], 2).tolist() == [1, 4]
 
 
@@ -127,7 +128,7 @@ def class_scores():
 
 
 def test_the_summary_names_the_weak_idea_and_leaves_out_blanks_and_scans(scorer):
-    summary = grading.summarise_class(scorer, class_scores())
+    summary = summarise_class(scorer, class_scores())
     assert (summary.reteach, summary.counted, summary.left_out) == (["Sugar"], 3, 2)
     assert summary.ideas.loc["Sugar"].tolist() == [0.25, 0, 1, 2, True]
     assert summary.flags == {"copied": 1, "blank": 1}
@@ -135,17 +136,17 @@ def test_the_summary_names_the_weak_idea_and_leaves_out_blanks_and_scans(scorer)
 
 def test_a_persons_axis_points_replace_the_scorers(scorer):
     sugar = scorer.axes[1].id
-    summary = grading.summarise_class(scorer, class_scores(), {"c": {sugar: 4}, "scan": {sugar: 4}, "a": {}})
+    summary = summarise_class(scorer, class_scores(), {"c": {sugar: 4}, "scan": {sugar: 4}, "a": {}})
     assert summary.ideas.loc["Sugar", "share"] == pytest.approx((1 + 2 + 4 + 4) / 16)
     assert (summary.reteach, summary.counted) == ([], 4)
 
 
 def test_an_idea_that_students_were_free_to_skip_needs_no_teaching():
-    assert grading.summarise_class(Scorer(RUBRIC.replace(best_of=1)), class_scores()).reteach == []
+    assert summarise_class(Scorer(RUBRIC.replace(best_of=1)), class_scores()).reteach == []
 
 
 def test_a_class_of_blanks_has_nothing_to_teach_again(scorer):
-    summary = grading.summarise_class(scorer, scorer.score(["", None]))
+    summary = summarise_class(scorer, scorer.score(["", None]))
     assert (summary.reteach, summary.counted, summary.left_out) == ([], 0, 2)
 
 

@@ -5,11 +5,10 @@ import pytest
 
 from rubricspace import InputError
 from rubricspace.bundled import ROOT
+from rubricspace.practice.drafts import bring_in, draft_table, find_assignment, namesakes, progress
+from rubricspace.practice.submissions import A_MINUTE, Desk
 from rubricspace.workspace import Roles
 from rubricspace.workspace.names import HIDE_NAMES
-from rubricspace.workspace.practice.desk import A_MINUTE, Desk
-from rubricspace.workspace.practice.namesakes import bring_in, namesakes
-from rubricspace.workspace.practice.progress import draft_table, find_assignment, progress
 from rubricspace.workspace.storage import drafts
 from rubricspace.workspace.storage.drafts import Refused
 

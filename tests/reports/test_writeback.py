@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from rubricspace import InputError
 from rubricspace.files import read_answers
-from rubricspace.files.gradebook import Gradebook
-from rubricspace.files.matching import Person, match
-from rubricspace.files.write import csv_rows
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.students import Person, match
+from rubricspace.files.tables.write import csv_rows
 from rubricspace.reports.writeback import Choices, Marked, plan
 
 EXPORTS = Path(__file__).parents[1] / "files" / "exports"

@@ -17,9 +17,9 @@ import rubricspace as rs
 from rubricspace.bundled import ROOT
 from rubricspace.cli import main
 from rubricspace.places import spaces_folder
-from rubricspace.spaces import Recipe, default_space, material
+from rubricspace.spaces import Recipe, default_space, from_files
+from rubricspace.spaces.catalogue import saved_spaces
 from rubricspace.spaces.job import Job, clear_interrupted
-from rubricspace.spaces.shelf import saved_spaces
 
 CORPUS, RUBRIC = ROOT / "spaces/darwin.txt", ROOT / "sample_data/darwin/rubric.toml"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes and signals")
@@ -47,8 +47,8 @@ def endless(tmp_path):
     return tmp_path / "endless.xml"
 
 
-def from_files(*paths, **settings):
-    return material.build_from_files(Recipe(**settings), paths, lambda share, step: None)
+def built_from(*paths, **settings):
+    return from_files.build_from_files(Recipe(**settings), paths, lambda share, step: None)
 
 
 def dump(path, texts):
@@ -80,9 +80,9 @@ def test_every_container_gives_the_same_space(tmp_path, paragraphs, monkeypatch)
         tmp_path / "notes.csv", index=False
     )
     (tmp_path / "notes.txt").write_text("\n\n".join(paragraphs), "utf-16", newline="\r\n")
-    spaces = [from_files(tmp_path / name) for name in ("notes", "notes.zip", "notes.csv", "notes.txt")]
-    monkeypatch.setattr(material, "MAX_UPLOAD_BYTES", 10)
-    spaces.append(from_files(tmp_path / "notes.txt"))
+    spaces = [built_from(tmp_path / name) for name in ("notes", "notes.zip", "notes.csv", "notes.txt")]
+    monkeypatch.setattr(from_files, "MAX_UPLOAD_BYTES", 10)
+    spaces.append(built_from(tmp_path / "notes.txt"))
     for space in spaces:
         assert space.tables[0].singular_values == pytest.approx(
             rs.build_space(paragraphs).tables[0].singular_values
@@ -91,19 +91,19 @@ def test_every_container_gives_the_same_space(tmp_path, paragraphs, monkeypatch)
 
 def test_unreadable_files_are_named(tmp_path):
     (tmp_path / "scan.pdf").write_bytes(b"%PDF-1.4")
-    assert "scan.pdf" in from_files(CORPUS, tmp_path / "scan.pdf").notes[-1]
+    assert "scan.pdf" in built_from(CORPUS, tmp_path / "scan.pdf").notes[-1]
     with pytest.raises(rs.InputError, match=r"scan\.pdf"):
-        from_files(tmp_path / "scan.pdf")
+        built_from(tmp_path / "scan.pdf")
 
 
 def test_text_in_another_language_is_refused():
     with pytest.raises(rs.InputError, match="reads as Spanish, not English"):
-        from_files(ROOT / "spaces/strangler_trees.txt")
+        built_from(ROOT / "spaces/strangler_trees.txt")
 
 
 @pytest.mark.parametrize("openings", [False, True])
 def test_only_the_prose_of_wikipedia_articles_is_read(tmp_path, paragraphs, openings):
-    space = from_files(dump(tmp_path / "wiki.xml.bz2", paragraphs[:9]), form="word", openings=openings)
+    space = built_from(dump(tmp_path / "wiki.xml.bz2", paragraphs[:9]), form="word", openings=openings)
     assert space.origin["documents"] == (9 if openings else 18)
     assert list(space.knows(["linked", "latersection"])) == [True, not openings]
     assert not [term for term in space.tables[0].terms if term.startswith("zz")]
@@ -121,7 +121,7 @@ def test_a_bad_dump_is_refused(tmp_path, paragraphs, change, cause):
     path = dump(tmp_path / "wiki.xml.bz2", paragraphs)
     path.write_bytes(change(path.read_bytes()))
     with pytest.raises(rs.InputError, match=cause):
-        from_files(path)
+        built_from(path)
 
 
 @pytest.mark.parametrize(("language", "corpus"), [("en", "darwin"), ("es", "strangler_trees")])

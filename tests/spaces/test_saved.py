@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import rubricspace as rs
 from rubricspace import bundled
 from rubricspace.spaces import default_space, resolve_space, space_choices
-from rubricspace.spaces.shelf import delete_space, place_for, saved_spaces
+from rubricspace.spaces.catalogue import delete_space, place_for, saved_spaces
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 FILES = ("space.json", "terms.json", "arrays.safetensors")

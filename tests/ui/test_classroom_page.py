@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import rubricspace as rs
 from rubricspace.bundled import ROOT
 from rubricspace.ui.classroom import views
-from rubricspace.ui.grading.walk import GROUP
+from rubricspace.ui.grading.navigation import GROUP
 from rubricspace.workspace.names import HIDE_NAMES
 
 ANSWERS = ROOT / "sample_data" / "darwin" / "answers.csv"

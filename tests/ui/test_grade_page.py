@@ -3,9 +3,9 @@ import io
 import pandas as pd
 import pytest
 
+from rubricspace.grading.review import Review
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Roles, Scale
-from rubricspace.workspace.review import Review
 
 
 def on_tab(app, name):

@@ -1,7 +1,7 @@
 import pytest
 
+from rubricspace.practice.submissions import Desk
 from rubricspace.workspace import Scale, open_example
-from rubricspace.workspace.practice.desk import Desk
 
 VOYAGE = "On his voyage aboard the Beagle, Darwin saw that the finches of the islands had different beaks."
 

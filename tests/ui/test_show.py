@@ -30,14 +30,14 @@ def test_a_refusal_is_shown_and_a_fault_shows_no_details():
         import streamlit as st
 
         from rubricspace.errors import InputError
-        from rubricspace.ui import guard, show
+        from rubricspace.ui import errors, show
 
         def refuse():
             raise InputError("Not **that**.")
 
         show.flashes()
-        st.button("Go", on_click=guard.guarded(refuse))
-        guard.report(KeyError("a student's name"))
+        st.button("Go", on_click=errors.guarded(refuse))
+        errors.report(KeyError("a student's name"))
 
     app = AppTest.from_function(page).run()
     app.button[0].click().run()

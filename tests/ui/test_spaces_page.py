@@ -5,8 +5,8 @@ import pytest
 import rubricspace as rs
 from rubricspace.bundled import ROOT
 from rubricspace.spaces import Recipe
+from rubricspace.spaces.catalogue import saved_spaces
 from rubricspace.spaces.job import Job
-from rubricspace.spaces.shelf import saved_spaces
 from rubricspace.ui.spaces import making
 
 CORPUS = ROOT / "spaces/darwin.txt"

@@ -4,9 +4,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rubricspace.errors import InputError
+from rubricspace.grading.exports import Exports
 from rubricspace.scoring import Scorer
 from rubricspace.workspace import Roles, Scale, StaleEdit
-from rubricspace.workspace.exports import Exports
 
 
 @pytest.fixture

@@ -12,12 +12,12 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from rubricspace.errors import InputError
 from rubricspace.files import guess_columns, read_table
-from rubricspace.files.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, plan
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Scale, StaleEdit, Workspace, export_assignment, import_assignment
-from rubricspace.workspace.exports import Exports
-from rubricspace.workspace.intake import Intake
+from rubricspace.workspace.upload_preview import Intake
 
 NAMES = ["Ana Ruiz", "Ana Vega", "Bo Li", "Zoë Ruiz"]
 TEXTS = ["Sunlight reaches the green chlorophyll.", "The glucose stores that energy.", "I do not know this."]

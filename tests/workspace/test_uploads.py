@@ -1,8 +1,8 @@
 import pytest
 
 from rubricspace.errors import InputError
+from rubricspace.grading.exports import Exports
 from rubricspace.workspace import Roles
-from rubricspace.workspace.exports import Exports
 
 
 def counted(assignment):

@@ -19,7 +19,7 @@ from rubricspace.classroom.tree import Tree, grow_tree
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.text import MAX_WORDS, Span, get_language, likeliest_language, tokenize
-from rubricspace.text.given import each_text
+from rubricspace.text.inputs import each_text
 
 MIN_ANSWERS = 10
 MAX_ANSWERS = 50_000

@@ -24,7 +24,7 @@ def rubric_topics(rubric: Rubric) -> Topics:
     """A topic for each axis, or for each idea of the golden summaries if there are no axes."""
     axes = rubric.axes
     if not axes and rubric.golden:
-        from rubricspace.scoring.ideas import ideas_of
+        from rubricspace.scoring.ideas.golden_axes import ideas_of
 
         axes = tuple(ideas_of(rubric.golden, rubric.language))
     language = get_language(rubric.language)

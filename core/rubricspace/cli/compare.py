@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rubricspace.cli import options, study
+from rubricspace.cli import options, study_output
 from rubricspace.cli.progress import progress
 from rubricspace.errors import InputError
 
@@ -20,7 +20,7 @@ def command(
     rubric: Annotated[Path | None, typer.Argument(metavar="RUBRIC", help="The rubric file (TOML).")] = None,
     answers: Annotated[Path | None, typer.Argument(metavar="ANSWERS", help="The graded answers.")] = None,
     output: options.Output = None,
-    report: study.Report = None,
+    report: study_output.Report = None,
     save: Annotated[Path | None, typer.Option(help="Write a run file. It holds the answers' texts.")] = None,
     rerun: Annotated[
         Path | None, typer.Option(help="Run a run file again, in place of RUBRIC ANSWERS.")
@@ -49,8 +49,8 @@ def command(
     graded: Annotated[
         Path | None, typer.Option(help="Graded answers: adds the method calibrated on them.")
     ] = None,
-    grades: study.Grades = None,
-    grade_columns: study.GradeColumns = None,
+    grades: study_output.Grades = None,
+    grade_columns: study_output.GradeColumns = None,
     id_column: options.IdColumn = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
@@ -64,7 +64,7 @@ def command(
     from rubricspace.rubric import Rubric
     from rubricspace.studies.experiments import Design, Experiment, compare
 
-    study.protect([output, report, save], rubric, answers, grades, graded, rerun, against)
+    study_output.protect([output, report, save], rubric, answers, grades, graded, rerun, against)
     settings = {name: arguments[name] for name in Design.model_fields if arguments[name] is not None}
     settings = {name: value for name, value in settings.items() if value is not False}
     other, raters = Experiment.load(against) if against else None, grade_columns or []
@@ -90,7 +90,7 @@ def command(
         options.save([experiments.report(run, between).encode(errors="replace")], report)
     if save:
         options.save([run.to_json().encode()], save)
-    study.tell([*experiments.in_short(run, between), *run.notes], run.left_out)
+    study_output.tell([*experiments.in_short(run, between), *run.notes], run.left_out)
 
 
 def _again(saved: "Experiment") -> "Experiment":

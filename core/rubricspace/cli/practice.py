@@ -21,9 +21,9 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the students' page in your browser.")] = True,
 ) -> None:
     """Let students write, get feedback and revise."""
+    from rubricspace.practice.drafts import find_assignment
     from rubricspace.ui.practice.server import serve
     from rubricspace.workspace import Workspace
-    from rubricspace.workspace.practice.progress import find_assignment
 
     if workspace:
         os.environ[WORKSPACE_VARIABLE] = str(workspace_file(workspace))

@@ -66,7 +66,7 @@ def import_(name: Name, file: Path, language: Language = None, max_terms: MaxTer
 @command.command("list")
 def list_() -> None:
     """List the saved spaces."""
-    from rubricspace.spaces.shelf import saved_spaces
+    from rubricspace.spaces.catalogue import saved_spaces
 
     saved = saved_spaces()
     for name, header in saved.items():
@@ -140,7 +140,7 @@ def known(
 def _open(choice: str, rubric: Path | None) -> "Space":
     from rubricspace.rubric import Rubric
     from rubricspace.spaces import resolve_space
-    from rubricspace.spaces.shelf import BUILT_IN, JOINED, find_space
+    from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
 
     if rubric:
         return resolve_space(Rubric.load(rubric), choice)
@@ -150,9 +150,9 @@ def _open(choice: str, rubric: Path | None) -> "Space":
 
 
 def _make(name: str, recipe: "Recipe", sources: list[Path], vectors: bool) -> None:
+    from rubricspace.spaces.catalogue import place_for
     from rubricspace.spaces.job import Job
     from rubricspace.spaces.saved import read_header
-    from rubricspace.spaces.shelf import place_for
 
     job = Job(place_for(name) if Path(name).name == name else Path(name), recipe, sources, vectors)
     try:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rubricspace.cli import options, study
+from rubricspace.cli import options, study_output
 from rubricspace.cli.progress import progress
 
 
@@ -12,9 +12,9 @@ def command(
     rubric: options.RubricFile,
     answers: options.AnswersFile,
     output: options.Output = None,
-    report: study.Report = None,
-    grades: study.Grades = None,
-    grade_columns: study.GradeColumns = None,
+    report: study_output.Report = None,
+    grades: study_output.Grades = None,
+    grade_columns: study_output.GradeColumns = None,
     group: Annotated[
         list[str] | None, typer.Option(help="Check fairness between this column's groups.")
     ] = None,
@@ -36,7 +36,7 @@ def command(
     from rubricspace.reports.studies import validation
     from rubricspace.studies.validation import validate
 
-    study.protect([output, report], rubric, answers, grades, graded)
+    study_output.protect([output, report], rubric, answers, grades, graded)
     with progress("Comparing scores with grades"):
         scorer, raters = (
             options.load_scorer(rubric, method, weighting, descriptors, space),
@@ -51,4 +51,4 @@ def command(
     options.emit(result.table, output)
     if report:
         options.save([validation.report(result).encode(errors="replace")], report)
-    study.tell([*validation.in_short(result), *result.notes], result.left_out)
+    study_output.tell([*validation.in_short(result), *result.notes], result.left_out)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from rubricspace.cohesion.maps import Concept, ConceptMap
-from rubricspace.spaces import general
+from rubricspace.spaces import word_features
 from rubricspace.text import Span
 
 _ADVISED = 3  # gaps
@@ -40,8 +40,8 @@ def gaps(concept_map: ConceptMap) -> list[Gap]:
 def _closest(fragment: list[Concept], main: list[Concept], language: str) -> tuple[Concept, Concept]:
     """The pair nearest in meaning, favouring telling words that the text dwells on."""
     words = [concept.label.lower() for concept in fragment + main]
-    vectors, n = general.meaning(words), len(fragment)
-    weights = general.rarity(words, language) * np.log1p([len(c.spans) for c in fragment + main]) ** 0.5
+    vectors, n = word_features.meaning(words), len(fragment)
+    weights = word_features.rarity(words, language) * np.log1p([len(c.spans) for c in fragment + main]) ** 0.5
     fit = (vectors[:n] @ vectors[n:].T + 0.3) * np.outer(weights[:n], weights[n:])
     i, j = np.unravel_index(fit.argmax(), fit.shape)
     return fragment[i], main[j]

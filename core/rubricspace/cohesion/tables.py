@@ -17,7 +17,7 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis
 from rubricspace.spaces import Space
 from rubricspace.text import MAX_WORDS, get_language, likeliest_language, tokenize
-from rubricspace.text.given import each_text
+from rubricspace.text.inputs import each_text
 
 MEASURES = (
     "fragments",

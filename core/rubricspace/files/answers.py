@@ -7,15 +7,15 @@ from itertools import chain, islice
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.cells import answers_from
-from rubricspace.files.columns import guess_columns, names_of
-from rubricspace.files.documents import DOCUMENT_SUFFIXES, OFFICE, document_text, raw_text
-from rubricspace.files.header import known_titles
+from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES, OFFICE, document_text, raw_text
 from rubricspace.files.labels import role_of
+from rubricspace.files.lms.submissions import is_submission, submissions_table
 from rubricspace.files.sources import File, Pasted, Source, gather
 from rubricspace.files.students import align_ids
-from rubricspace.files.submissions import is_submission, submissions_table
-from rubricspace.files.tables import (
+from rubricspace.files.tables.cells import answers_from
+from rubricspace.files.tables.columns import guess_columns, names_of
+from rubricspace.files.tables.header import known_titles
+from rubricspace.files.tables.rows import (
     IDENTITY,
     TABLE_SUFFIXES,
     longest_column,

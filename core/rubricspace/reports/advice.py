@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from rubricspace.arrays import unit_rows
+from rubricspace.reports.class_summary import COVERED, MISSING
 from rubricspace.scoring import Scorer
-from rubricspace.studies.grading.points import COVERED, MISSING
 from rubricspace.text import sentences
 
 Standing = Literal["covered", "partly", "missing"]

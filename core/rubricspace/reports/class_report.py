@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from rubricspace.reports.frame import render
-from rubricspace.studies.grading import ClassSummary
+from rubricspace.reports.class_summary import ClassSummary
+from rubricspace.reports.html import render
 
 _BARS = 11
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from rubricspace.reports.advice import flag_notes, number, passages, phrases, standing
-from rubricspace.reports.frame import render
+from rubricspace.reports.html import render
 from rubricspace.scoring import Scorer
 
 _SIGNS = {"covered": "✓", "partly": "◐", "missing": "○"}

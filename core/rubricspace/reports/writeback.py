@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rubricspace.errors import InputError
-from rubricspace.files.gradebook import Gradebook
-from rubricspace.files.grades import to_number
-from rubricspace.files.markup import plain_text
-from rubricspace.files.matching import Person, match, people
+from rubricspace.files.documents.markup import plain_text
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.students import Person, match, people
+from rubricspace.files.tables.grades import to_number
 
 _EMPTY = ("", "-")
 _EXCUSED = "EX"

@@ -1,8 +1,8 @@
 """Scores, evidence and flags for answers."""
 
-from rubricspace.scoring.calibration import MIN_GRADES, Calibration
-from rubricspace.scoring.classmates import NearCopy, near_copies
-from rubricspace.scoring.evidence import AxisEvidence, Explanation, Flag, Neighbour
+from rubricspace.scoring.calibration.intervals import MIN_GRADES, Calibration
+from rubricspace.scoring.explanation import AxisEvidence, Explanation, Flag, Neighbour
+from rubricspace.scoring.near_copies import NearCopy, near_copies
 from rubricspace.scoring.scorer import Scorer
 
 __all__ = [

@@ -4,9 +4,9 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, sums_by
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.reading import Mark
-from rubricspace.scoring.screen import Screened
-from rubricspace.scoring.stream import Stream
+from rubricspace.scoring.results import Mark
+from rubricspace.scoring.screening.screen import Screened
+from rubricspace.scoring.text_batch import Stream
 from rubricspace.text import LANGUAGES, Gap, Tokens, get_language
 
 REASONS = {

@@ -7,8 +7,8 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Ints, unit_rows
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.scoring.grams import word_hashes
-from rubricspace.scoring.stream import Stream, Words
+from rubricspace.scoring.ngrams import word_hashes
+from rubricspace.scoring.text_batch import Stream, Words
 from rubricspace.spaces import Space
 from rubricspace.text import Tokens, fold, get_language, tokenize
 

@@ -11,19 +11,19 @@ import pandas as pd
 from rubricspace.arrays import best_sum
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
-from rubricspace.scoring import kernel
-from rubricspace.scoring.calibration import Calibration, checked_grades, checked_scale
-from rubricspace.scoring.coverage import Coverage
-from rubricspace.scoring.evidence import Explanation, axis_evidence, flag_evidence, marked_spans
+from rubricspace.scoring.calibration import features
+from rubricspace.scoring.calibration.gaussian_process import most_telling
+from rubricspace.scoring.calibration.intervals import Calibration, checked_grades, checked_scale
+from rubricspace.scoring.calibration.method import MOST_FITTED, Tuned
+from rubricspace.scoring.explanation import Explanation, axis_evidence, flag_evidence, marked_spans
 from rubricspace.scoring.flags import joined, length_flags, word_counts
-from rubricspace.scoring.ideas import ideas_of
-from rubricspace.scoring.process import most_telling
-from rubricspace.scoring.published import Golden, Holistic, Inbuilt
-from rubricspace.scoring.reading import Method, Reading
-from rubricspace.scoring.tuned import MOST_FITTED, Tuned
+from rubricspace.scoring.ideas.coverage import Coverage
+from rubricspace.scoring.ideas.golden_axes import ideas_of
+from rubricspace.scoring.published.methods import Golden, Holistic, Inbuilt
+from rubricspace.scoring.results import Method, Reading
 from rubricspace.spaces import Space, resolve_space
 from rubricspace.text import Tokens, batches, tokenize
-from rubricspace.text.given import listed
+from rubricspace.text.inputs import listed
 
 _MOST_CANDIDATES = 400  # that `pick` weighs against each other
 
@@ -131,10 +131,10 @@ class Scorer:
         return tuned
 
     @property
-    def _prior(self) -> kernel.Prior:
+    def _prior(self) -> features.Prior:
         if self.method in ("inbuilt", "golden"):
-            return kernel.SCORE_ONLY
-        return kernel.SUMMARY if self.rubric.is_summary else kernel.SHORT
+            return features.SCORE_ONLY
+        return features.SUMMARY if self.rubric.is_summary else features.SHORT
 
     def pick(self, texts: Iterable[str | None], n: int = 10) -> list[int]:
         """The positions of the `n` answers most worth grading next, the most telling first.
@@ -152,5 +152,5 @@ class Scorer:
             return []
         method = self._plain or Coverage(self.rubric, self.space, self.axes, self.descriptors)
         reading = method.read(tokenize([*known, *(text for _, text in fresh)]))
-        features = kernel.Features.of(reading, self._prior, self.points)
-        return [fresh[i][0] for i in most_telling(features, self._prior, len(known), n)]
+        found = features.Features.of(reading, self._prior, self.points)
+        return [fresh[i][0] for i in most_telling(found, self._prior, len(known), n)]

@@ -14,7 +14,7 @@ from rubricspace.spaces.counts import Counts, batches, term_weights, weighted
 from rubricspace.spaces.documents import split
 from rubricspace.spaces.recipe import Recipe
 from rubricspace.spaces.space import Space, Table, even_out
-from rubricspace.text.given import each_text
+from rubricspace.text.inputs import each_text
 
 Progress = Callable[[float, str], None]  # is told the share done, from 0 to 1, and the present step
 _READING = 0.4  # the share of the work

@@ -9,7 +9,7 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.errors import InputError
-from rubricspace.spaces import general
+from rubricspace.spaces import word_features
 from rubricspace.spaces.recipe import Form
 from rubricspace.text import Tokens, get_language, tokenize
 
@@ -77,7 +77,7 @@ class Space:
 
     @property
     def dimensions(self) -> int:
-        return sum(t.dimensions for t in self.tables) + self.general * general.DIMENSIONS
+        return sum(t.dimensions for t in self.tables) + self.general * word_features.DIMENSIONS
 
     def embed(self, words: Sequence[str]) -> tuple[Floats, Floats]:
         """Vectors (words, dimensions) and weights (words,) of lower-case words. Weight 0 is no use."""
@@ -85,7 +85,7 @@ class Space:
         parts = [t.vectors[r] * (r >= 0)[:, None] for t, r in zip(self.tables, rows, strict=True)]
         if not self.general:
             return parts[0], self.tables[0].weights[rows[0]] * (rows[0] >= 0)
-        return general.embed(words, self.language, parts)
+        return word_features.embed(words, self.language, parts)
 
     def knows(self, words: Sequence[str]) -> Bools:
         """Whether each word is in a table or, in a general space, in the language's dictionary."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from rubricspace.arrays import unit_rows
 from rubricspace.errors import InputError
-from rubricspace.spaces import general
+from rubricspace.spaces import word_features
 from rubricspace.spaces.recipe import MAX_DIMENSIONS, Recipe
 from rubricspace.spaces.space import Space, Table
 from rubricspace.text import tokenize
@@ -82,5 +82,5 @@ def _table(keys: list[str | None], vectors: Any, language: str) -> Table:
     ids = tokens.ids[tokens.bounds[rows]]
     firsts = np.sort(np.unique(ids, return_index=True)[1])
     words = [tokens.words[i] for i in ids[firsts].tolist()]
-    weights = general.rarity(words, language).astype(np.float32)
+    weights = word_features.rarity(words, language).astype(np.float32)
     return Table(words, unit_rows(vectors[rows[firsts]]), weights, "word")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rubricspace.errors import InputError
-from rubricspace.spaces.material import build_from_files
+from rubricspace.spaces.from_files import build_from_files
 from rubricspace.spaces.recipe import Recipe
 from rubricspace.spaces.saved import save_space, writing
 from rubricspace.spaces.vectors import import_vectors

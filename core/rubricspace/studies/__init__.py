@@ -1,1 +1,1 @@
-"""Studies of a rubric and its scores: design, grading, validation and experiments."""
+"""Studies of a rubric and its scores: design, validation and experiments."""

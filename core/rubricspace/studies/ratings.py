@@ -9,10 +9,10 @@ import pandas as pd
 
 from rubricspace import files
 from rubricspace.errors import InputError
-from rubricspace.files.columns import quoted
 from rubricspace.files.students import align_ids
+from rubricspace.files.tables.columns import quoted
 from rubricspace.rubric import Rubric
-from rubricspace.studies.layouts import TOTAL, Layout
+from rubricspace.studies.rating_columns import TOTAL, Layout
 from rubricspace.studies.sample import Ratings, Sample
 
 MAX_RATERS = 100

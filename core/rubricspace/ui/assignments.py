@@ -5,10 +5,10 @@ from datetime import datetime
 import streamlit as st
 
 from rubricspace.rubric import Rubric
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.explanation import evidence
 from rubricspace.ui.export import whole_assignment
-from rubricspace.ui.grading import words
+from rubricspace.ui.grading import status
 from rubricspace.ui.highlight import highlight
 from rubricspace.workspace import (
     EXAMPLES,
@@ -29,7 +29,7 @@ def start_form() -> None:
         )
         started = row.form_submit_button("Start", type="primary", icon=":material/add:")
     if started:
-        with guard.refusals():
+        with errors.refusals():
             state.select(state.workspace().create(title.strip() or "Untitled").id)
             state.go("rubric")
 
@@ -39,7 +39,7 @@ def example_menu() -> None:
         "Open an example", EXAMPLES, format_func=EXAMPLES.__getitem__, icon=":material/school:"
     )
     if name:
-        with guard.refusals():
+        with errors.refusals():
             _open(open_example(state.workspace(), name))
 
 
@@ -48,7 +48,7 @@ def import_dialog() -> None:
     file = st.file_uploader(f"An exported assignment (.{SUFFIX}) or a rubric (.toml)", type=[SUFFIX, "toml"])
     if file is None:
         return
-    with guard.refusals(), st.spinner("Checking the file…"):
+    with errors.refusals(), st.spinner("Checking the file…"):
         if file.name.lower().endswith(".toml"):
             rubric = Rubric.parse(file.getvalue())
             _open(state.workspace().create(rubric.title or file.name[: -len(".toml")] or "Untitled", rubric))
@@ -73,7 +73,7 @@ def card(entry: Entry, *, current: bool) -> None:
         "Delete": _delete,
     }
     if action := row.menu_button("More", actions, key=f"assignments.more.{entry.id}"):
-        with guard.refusals():
+        with errors.refusals():
             actions[action](entry)
 
 
@@ -86,7 +86,7 @@ def next_step(assignment: Assignment) -> None:
     elif assignment.marks.table.empty:
         state.next_button("See the scores", "grade")
     else:
-        state.next_button(*words.next_step(assignment))
+        state.next_button(*status.next_step(assignment))
 
 
 def carried_note(assignment: Assignment) -> None:
@@ -94,7 +94,7 @@ def carried_note(assignment: Assignment) -> None:
     row.caption(
         f"{show.count(len(assignment.carried), 'grade')} from an earlier class help to score this one."
     )
-    row.button("Stop using them", on_click=guard.guarded(assignment.drop_carried), type="tertiary")
+    row.button("Stop using them", on_click=errors.guarded(assignment.drop_carried), type="tertiary")
 
 
 def sample(assignment: Assignment) -> None:
@@ -137,14 +137,14 @@ def _rename(entry: Entry) -> None:
     with st.form("assignments.rename", border=False):
         title = st.text_input("Name", entry.title, max_chars=MAX_TITLE)
         if st.form_submit_button("Save", type="primary"):
-            with guard.refusals():
+            with errors.refusals():
                 state.workspace().rename(entry.id, title)
                 st.rerun()
 
 
 @st.dialog("Export to a file")
 def _export(entry: Entry) -> None:
-    with guard.refusals():
+    with errors.refusals():
         whole_assignment(entry.id, entry.title)
 
 
@@ -155,7 +155,7 @@ def _delete(entry: Entry) -> None:
     if row.button("Keep it"):
         st.rerun()
     if row.button("Delete", type="primary", icon=":material/delete:"):
-        with guard.refusals():
+        with errors.refusals():
             state.workspace().delete(entry.id)
             if state.current_id() == entry.id:
                 state.select(None)

@@ -6,8 +6,9 @@ from html import escape
 
 import streamlit as st
 
+from rubricspace.grading import Line, coarse_points
+from rubricspace.reports.class_summary import MISSING
 from rubricspace.scoring import Explanation
-from rubricspace.studies.grading import MISSING, Line, coarse_points
 from rubricspace.text import Span
 from rubricspace.ui import palette, show
 from rubricspace.ui.highlight import tag, to_html

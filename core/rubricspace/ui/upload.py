@@ -6,10 +6,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.files import TABLE_SUFFIXES, Columns, Pasted, Source, guess_columns, read_table
 from rubricspace.files.students import Keep
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.intake import Intake
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.upload_preview import Intake
 
 _ENCODINGS = {
     None: "Automatic",
@@ -29,7 +29,7 @@ def upload_answers(assignment: Assignment) -> None:
     key = f"upload.{st.session_state.setdefault('upload.round', 0)}"
     source, identity = _choose_source(key)
     if source is not None:
-        with guard.refusals():
+        with errors.refusals():
             _check_and_save(assignment, source, f"{key}.{identity}")
 
 
@@ -155,7 +155,7 @@ def _offer(intake: Intake, source: list[tuple[str, bytes]] | Pasted, key: str) -
     """The button, with what saving will do beside it."""
     label = f"Add {show.count(intake.students, 'answer')}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        save = guard.guarded(_save)
+        save = errors.guarded(_save)
         st.button(label, type="primary", key=f"{key}.save", on_click=save, args=(intake, source))
         if scale := intake.new_scale:
             show.caption(f"The file gives a maximum of {scale.high:g}, so marks will run from {scale}.")

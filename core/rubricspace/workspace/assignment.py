@@ -15,7 +15,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.scoring import Explanation, NearCopy, Scorer
 from rubricspace.workspace import scorers
 from rubricspace.workspace.storage.marks import Mark, Origin
-from rubricspace.workspace.storage.saved import Saved
+from rubricspace.workspace.storage.snapshot import Saved
 
 _RELEASE = package_version("rubricspace")
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from rubricspace.workspace.storage.saved import Saved
+from rubricspace.workspace.storage.snapshot import Saved
 
 HIDE_NAMES = "hide_names"
 _SHORTEST = 3  # letters in a name worth masking

@@ -9,7 +9,7 @@ from rubricspace.places import spaces_folder
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import Explanation, NearCopy, Scorer, near_copies
 from rubricspace.spaces import Space, resolve_space
-from rubricspace.spaces.shelf import BUILT_IN, JOINED, find_space
+from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
 from rubricspace.workspace.scale import Scale
 
 Texts = tuple[str | None, ...]

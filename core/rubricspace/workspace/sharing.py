@@ -13,8 +13,8 @@ from typing import NamedTuple
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import load_space, save_space
+from rubricspace.spaces.catalogue import BUILT_IN, JOINED, place_for, saved_spaces
 from rubricspace.spaces.saved import read_header
-from rubricspace.spaces.shelf import BUILT_IN, JOINED, place_for, saved_spaces
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.storage import schema
 from rubricspace.workspace.storage.database import format_of, insert, migrate

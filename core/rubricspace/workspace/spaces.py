@@ -1,7 +1,7 @@
 """The saved spaces, as far as the workspace's assignments depend on them."""
 
 from rubricspace.errors import InputError
-from rubricspace.spaces.shelf import delete_space
+from rubricspace.spaces.catalogue import delete_space
 from rubricspace.workspace import Assignment, Workspace, scorer_for
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from rubricspace.errors import InputError
 from rubricspace.places import spaces_folder, workspace_file
 from rubricspace.rubric import Rubric
-from rubricspace.spaces.shelf import JOINED
+from rubricspace.spaces.catalogue import JOINED
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.storage import rubrics, schema
 from rubricspace.workspace.storage.database import Database, Deleted, Records, insert, new_token, now

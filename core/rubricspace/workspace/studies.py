@@ -7,8 +7,8 @@ import pandas as pd
 
 from rubricspace import files, stats
 from rubricspace.errors import InputError
-from rubricspace.files.columns import profiles
-from rubricspace.files.grades import to_number
+from rubricspace.files.tables.columns import profiles
+from rubricspace.files.tables.grades import to_number
 from rubricspace.studies.experiments import Design, Experiment
 from rubricspace.studies.experiments.run import Progress
 from rubricspace.studies.ratings import read_sample

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.arrays import Floats
-from rubricspace.reports.frame import render
+from rubricspace.reports.html import render
 from rubricspace.stats import round_step
 from rubricspace.studies.results import interval
 

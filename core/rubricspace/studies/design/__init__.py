@@ -1,9 +1,9 @@
 """Help with writing a rubric: drafts, suggestions, checks and edits."""
 
+from rubricspace.studies.design.checks import Effect, effect_of, golden_coverage
 from rubricspace.studies.design.descriptors import WeakDescriptor, weak_descriptors
 from rubricspace.studies.design.draft import suggest_axes, suggest_descriptors, uncovered_ideas
 from rubricspace.studies.design.overlap import MIN_FIDELITY, Advice, Overlap, overlap
-from rubricspace.studies.design.trials import Effect, effect_of, golden_coverage
 
 __all__ = [
     "MIN_FIDELITY",

@@ -7,7 +7,7 @@ import numpy as np
 
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import Space
-from rubricspace.studies.design.material import Material, material_of
+from rubricspace.studies.design.passages import Material, material_of
 from rubricspace.studies.design.terms import EVERYDAY
 from rubricspace.text import get_language, tokenize
 from rubricspace.text.content import is_number

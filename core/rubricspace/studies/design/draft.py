@@ -7,8 +7,8 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.spaces.general import meaning
-from rubricspace.studies.design.material import SOURCE, Material, material_of
+from rubricspace.spaces.word_features import meaning
+from rubricspace.studies.design.passages import SOURCE, Material, material_of
 from rubricspace.studies.design.topics import cut, guide_of, topics_of
 
 _DESCRIPTORS = 8

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rubricspace.arrays import Floats, unit_rows
 from rubricspace.rubric import Axis
-from rubricspace.scoring import basis
+from rubricspace.scoring.published import basis
 from rubricspace.spaces import Space
 
 MIN_FIDELITY = 0.70

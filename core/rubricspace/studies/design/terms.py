@@ -10,7 +10,7 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.cohesion import CONTENT_WORDS, load_analyser
-from rubricspace.spaces.general import meaning, rarity
+from rubricspace.spaces.word_features import meaning, rarity
 from rubricspace.text import Gap, Tokens, get_language, tokenize
 from rubricspace.text.content import content_stems, is_number
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rubricspace.arrays import Floats, Ints, unit_rows
-from rubricspace.studies.design.material import SOURCE, Material
+from rubricspace.studies.design.passages import SOURCE, Material
 
 _MAX_BLOCKS = 300  # a longer text is cut only at this many places
 _PARAGRAPH_BONUS = 0.5  # for a cut where the author began a paragraph

@@ -16,7 +16,7 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import Space, lsa_space
 from rubricspace.studies.experiments import tables
-from rubricspace.studies.experiments.design import Design
+from rubricspace.studies.experiments.factors import Design
 from rubricspace.studies.experiments.findings import findings
 from rubricspace.studies.experiments.run import Progress, run
 from rubricspace.studies.ratings import read_sample

@@ -12,9 +12,10 @@ from rubricspace import stats
 from rubricspace.arrays import Floats
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.scoring import Scorer, basis
+from rubricspace.scoring import Scorer
+from rubricspace.scoring.published import basis
 from rubricspace.spaces import Space
-from rubricspace.studies.experiments.design import Design
+from rubricspace.studies.experiments.factors import Design
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.studies.sample import Sample
 

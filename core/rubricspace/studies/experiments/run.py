@@ -9,12 +9,12 @@ import pandas as pd
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import Scorer
-from rubricspace.scoring.ideas import ideas_of
+from rubricspace.scoring.ideas.golden_axes import ideas_of
 from rubricspace.spaces import Space, resolve_space
 from rubricspace.stats import Reliabilities
 from rubricspace.studies.experiments import tables
 from rubricspace.studies.experiments.ablation import ablation
-from rubricspace.studies.experiments.design import Design
+from rubricspace.studies.experiments.factors import Design
 from rubricspace.studies.experiments.grid import Cell, Grid
 from rubricspace.studies.experiments.learning import learning_curve, sizes
 from rubricspace.studies.results import METHOD_NAMES, WORD_COUNT

@@ -10,7 +10,7 @@ from rubricspace.classroom.overlays import overlays
 from rubricspace.classroom.pls import SCHEMES, Scheme
 from rubricspace.classroom.topics import parse_topics, write_topics
 from rubricspace.rubric import Rubric
-from rubricspace.ui import guard
+from rubricspace.ui import errors
 from rubricspace.workspace import Assignment
 
 SCHEME = "classroom.scheme"
@@ -44,7 +44,7 @@ def topics(assignment: Assignment, found: ClassMap | None) -> None:
         key=_SOURCE,
         horizontal=True,
         label_visibility="collapsed",
-        on_change=guard.guarded(lambda: save(st.session_state[_SOURCE], typed)),
+        on_change=errors.guarded(lambda: save(st.session_state[_SOURCE], typed)),
     )
     lines = typed if source == _TYPED and typed else write_topics(found.topics if found else {})
     with st.form("classroom.topics", border=False):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.ui import palette
-from rubricspace.ui.classroom.scene import PICK, Scene, title
+from rubricspace.ui.classroom.view_state import PICK, Scene, title
 
 Spec = dict[str, Any]
 _INK = "#7C838E"  # readable on both themes

@@ -5,10 +5,10 @@ import streamlit as st
 
 from rubricspace.classroom import ClassMap
 from rubricspace.classroom.pls import SCHEMES
-from rubricspace.ui import charts, guard, show
+from rubricspace.ui import charts, errors, show
 from rubricspace.ui.classroom import specs
 from rubricspace.ui.classroom.choices import SCHEME
-from rubricspace.ui.classroom.scene import Scene, title
+from rubricspace.ui.classroom.view_state import Scene, title
 
 _TITLES = {
     "block": "Measure",
@@ -25,7 +25,7 @@ _FREQUENT = 100
 
 def agreement(scene: Scene, grades: dict[str, pd.Series]) -> None:
     source = st.selectbox("Grades", grades, width=300) if len(grades) > 1 else next(iter(grades))
-    with guard.refusals():
+    with errors.refusals():
         _table(scene.found.against(grades[source]).rename(index=str.capitalize).rename_axis("block"))
     st.caption(
         "A correlation near 1 means the same order as the grades; word count shows what length alone gives. "

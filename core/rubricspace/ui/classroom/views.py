@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 from rubricspace.files import write_table
 from rubricspace.ui import charts, show
 from rubricspace.ui.classroom import specs
-from rubricspace.ui.classroom.scene import CHOSEN, QUARTERS, Scene, draw_linked
+from rubricspace.ui.classroom.view_state import CHOSEN, QUARTERS, Scene, draw_linked
 from rubricspace.ui.explanation import flag_names
 from rubricspace.ui.grading import review_group
 from rubricspace.ui.highlight import highlight

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from rubricspace.files import write_table
-from rubricspace.ui import guard, show, state
-from rubricspace.ui.grading import words
-from rubricspace.workspace.exports import Exports
+from rubricspace.grading.exports import Exports
+from rubricspace.grading.review import review_of
+from rubricspace.ui import errors, show, state
+from rubricspace.ui.grading import status
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.review import review_of
 from rubricspace.workspace.sharing import SUFFIX, export_assignment
 
 _STATUS = {"confirmed": "Confirmed by a person", "accepted": "Proposal accepted", "unmarked": "No mark yet"}
@@ -53,9 +53,9 @@ def _accept_all(exports: Exports) -> None:
     if flagged := (flags != "").sum() - blanks:
         show.warning(f"This includes {show.count(flagged, 'flagged answer')}. Look at those first.")
     trusted = review.closeness and review.closeness.useful
-    (show.caption if trusted else show.warning)(words.calibration(review))
+    (show.caption if trusted else show.warning)(status.calibration(review))
     with st.container(horizontal=True):
-        accept = guard.guarded(assignment.accept_all)
+        accept = errors.guarded(assignment.accept_all)
         if st.button("Accept all", type="primary", key="export.accept_all", on_click=accept):
             st.rerun()
         if st.button("Cancel", key="export.cancel"):

@@ -6,12 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.errors import InputError
-from rubricspace.files.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, Plan, plan
 from rubricspace.ui import show
 from rubricspace.ui.upload import choose_encoding, may_name, short_table
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.exports import Exports
 
 _REPLACE = {
     "marks": "Replace marks that are already there",

@@ -1,5 +1,5 @@
 """The parts of the Grade and Review pages."""
 
-from rubricspace.ui.grading.walk import review_group
+from rubricspace.ui.grading.navigation import review_group
 
 __all__ = ["review_group"]

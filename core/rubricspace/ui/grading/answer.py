@@ -8,13 +8,13 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from rubricspace.grading.review import Review
 from rubricspace.scoring import Explanation, NearCopy
 from rubricspace.text import Span
 from rubricspace.ui import explanation, show
 from rubricspace.ui.explanation import QUIET
-from rubricspace.ui.grading import words
+from rubricspace.ui.grading import status
 from rubricspace.ui.highlight import to_html
-from rubricspace.workspace.review import Review
 
 _COPIES = 3  # near-copies shown with an answer
 
@@ -39,12 +39,12 @@ def text(review: Review, key: str, height: str = "80vh") -> None:
 
 def proposal(review: Review, key: str) -> None:
     """The mark or the proposal, and how sure that is."""
-    (likely,), marks = words.likely(review, [key]), review.assignment.marks.table
-    note = likely and f'<span title="{words.LIKELY}">likely {likely}</span>'
+    (likely,), marks = status.likely(review, [key]), review.assignment.marks.table
+    note = likely and f'<span title="{status.LIKELY}">likely {likely}</span>'
     if key in marks.index:
         then = marks["proposal"][key]
         note = "" if math.isnan(then) else f"the proposal was {show.number(then)}"
-    standing = words.standing(review, key).capitalize()
+    standing = status.standing(review, key).capitalize()
     st.html(f'<b style="font-size:1.2em">{standing}</b>&ensp;<span style="{QUIET}">{note}</span>')
 
 
@@ -69,7 +69,7 @@ def side_by_side(review: Review, copy: NearCopy) -> None:
     spans = (copy.first_spans, copy.second_spans)
     for column, key, shared in zip(st.columns(2, border=True), review.pair(copy), spans, strict=True):
         with column:
-            heading(review, key, words.standing(review, key))
+            heading(review, key, status.standing(review, key))
             st.html(_shared(review.names.text(key), shared))
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from rubricspace.studies.grading import coarse_points
+from rubricspace.grading import coarse_points
+from rubricspace.grading.account import ledger
+from rubricspace.grading.review import Review
 from rubricspace.ui import explanation, show
-from rubricspace.ui.grading import answer, walk, words
-from rubricspace.workspace.ledger import ledger
-from rubricspace.workspace.review import Review
+from rubricspace.ui.grading import answer, navigation, status
 
 _FILTERS = ("All", "Flagged", "Not marked")
 _ROWS, _ROW_HEIGHT = 12, 33  # in view, and pixels
@@ -45,14 +45,14 @@ def _axes(review: Review) -> tuple[pd.DataFrame, dict[str, Any]]:
 def draw_queue(review: Review) -> None:
     queue, labels = review.queue, review.names.labels
     table = _table(review, queue.index.append(labels.index.difference(queue.index, sort=False)))
-    table["Note"] = queue[queue == "picked"].replace("picked", words.PICKED)
+    table["Note"] = queue[queue == "picked"].replace("picked", status.PICKED)
     table = _filtered(review, table, "review")
     if table.empty:
         return
 
     def open_row() -> None:
         for row, _ in st.session_state["review.queue"].selection.cells:
-            walk.open_answer(table.index[row])
+            navigation.open_answer(table.index[row])
 
     _pick_row(table, {}, key="review.queue", on_select=open_row, width="content")
     st.caption(
@@ -65,7 +65,7 @@ def _pick_row(table: pd.DataFrame, columns: dict[str, Any], **options: object) -
     """Draw a table without its empty columns, and give the row that was clicked."""
     shown = table.loc[:, (table.notna() & (table != "")).any()].reset_index(drop=True)
     columns = columns | {
-        "Likely": st.column_config.TextColumn(help=words.LIKELY),
+        "Likely": st.column_config.TextColumn(help=status.LIKELY),
         "Flags": st.column_config.TextColumn(width=100 if columns else None),
     }
     height = (min(len(table), _ROWS) + 1) * _ROW_HEIGHT + 2
@@ -82,7 +82,7 @@ def _table(review: Review, keys: pd.Index) -> pd.DataFrame:
             "Student": review.names.labels[keys],
             "Mark": marks["grade"].reindex(keys),
             "Proposed": review.proposals["proposal"][keys].where(waiting, marks["proposal"].reindex(keys)),
-            "Likely": pd.Series(words.likely(review, keys.tolist()), keys).where(waiting, ""),
+            "Likely": pd.Series(status.likely(review, keys.tolist()), keys).where(waiting, ""),
             "Flags": flags.map({names: explanation.flag_names(names) for names in flags.unique()}),
         }
     )

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from rubricspace.ui import explanation, guard, show
+from rubricspace.grading.account import ledger, mark_apart
+from rubricspace.grading.mark_form import Slip
+from rubricspace.grading.review import Review
+from rubricspace.ui import errors, explanation, show
 from rubricspace.ui.explanation import QUIET
-from rubricspace.ui.grading import answer, walk
-from rubricspace.workspace.ledger import ledger, mark_apart
-from rubricspace.workspace.review import Review
-from rubricspace.workspace.slip import Slip
+from rubricspace.ui.grading import answer, navigation
 
 _AXES_IN_VIEW, _AXES_HEIGHT = 6, 230
 _EARLIER = 200  # comments on offer
@@ -81,7 +81,7 @@ def draw(slip: Slip) -> None:
             shortcut="Enter",
             width="stretch",
             key="review.save",
-            on_click=guard.guarded(_save),
+            on_click=errors.guarded(_save),
             args=(slip, fields),
         )
 
@@ -127,4 +127,4 @@ def _points(slip: Slip) -> list[float]:
 def _save(slip: Slip, fields: Fields) -> None:
     points = _points(slip)
     mark = slip.save(fields.mark(slip.mark(points)), points, fields.comment())
-    walk.leave(slip.key, f"Saved {show.number(mark)}.")
+    navigation.leave(slip.key, f"Saved {show.number(mark)}.")

@@ -5,10 +5,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from rubricspace.studies import grading
+from rubricspace import grading
+from rubricspace.grading.review import Review
+from rubricspace.reports.class_summary import ClassSummary, axis_shares
 from rubricspace.ui import charts, palette, show
 from rubricspace.ui.grading import answer
-from rubricspace.workspace.review import Review
 
 _NAMED = 70  # students whose names fit under the heat map
 _PAIRS = 200
@@ -54,7 +55,7 @@ def _distribution(review: Review, results: "pd.Series[float]") -> None:
 
 
 def _heat_map(review: Review, results: "pd.Series[float]") -> None:
-    shares = grading.axis_shares(review.fit.guide.axes, review.fit.guide_scores)
+    shares = axis_shares(review.fit.guide.axes, review.fit.guide_scores)
     order = results.sort_values(ascending=review.ends[0] > review.ends[1], kind="stable").index
     cells, pooled = grading.heat_map(shares.loc[order], review.names.labels)
     st.subheader("Axes by student", anchor=False)
@@ -106,7 +107,7 @@ def draw_summary(review: Review) -> None:
     show.caption(f"Answers by idea, the weakest first. Axis points that you set count here.{left_out}")
 
 
-def _levels(summary: grading.ClassSummary) -> None:
+def _levels(summary: ClassSummary) -> None:
     """A panel for each level, so that no colour has to be read."""
     counts = summary.ideas.rename_axis("idea").reset_index().melt("idea", list(_LEVELS), "level", "answers")
     answers = {"field": "answers", "type": "quantitative"}

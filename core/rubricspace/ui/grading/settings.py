@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment, Scale
 from rubricspace.workspace.names import HIDE_NAMES, Names
 
 
 def names_toggle(names: Names) -> None:
     st.session_state["grading.hide"] = names.hidden
-    change = guard.guarded(lambda: names.assignment.set_option(HIDE_NAMES, st.session_state["grading.hide"]))
+    change = errors.guarded(lambda: names.assignment.set_option(HIDE_NAMES, st.session_state["grading.hide"]))
     st.toggle("Hide names", key="grading.hide", on_change=change)
 
 
@@ -27,7 +27,7 @@ def scale_editor(assignment: Assignment) -> None:
         st.checkbox("The lowest mark is the best", scale.lowest_is_best, keys[-1])
         if marks := len(assignment.marks.table):
             show.caption(f"Your {show.count(marks, 'mark')} will change in proportion: 7 of 10 is 70 of 100.")
-        save = guard.guarded(lambda: assignment.set_scale(Scale(*(st.session_state[key] for key in keys))))
+        save = errors.guarded(lambda: assignment.set_scale(Scale(*(st.session_state[key] for key in keys))))
         st.form_submit_button("Save the scale", type="primary", on_click=save)
 
 
@@ -54,7 +54,7 @@ def offer_file_grades(assignment: Assignment) -> None:
             st.checkbox(
                 label, not stated, "grade.zeros", "Canvas writes 0 for an answer that is not graded yet."
             )
-        adopt = guard.guarded(_adopt)
+        adopt = errors.guarded(_adopt)
         st.form_submit_button("Use them as marks", type="primary", on_click=adopt, args=(assignment, lowest))
 
 
@@ -76,7 +76,7 @@ def list_uploads(names: Names) -> None:
         title = f"File {upload.number}" if names.hidden else upload.filename
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{title}: {show.count(upload.answers, 'answer')}")
-            remove = guard.guarded(uploads.withdraw)
+            remove = errors.guarded(uploads.withdraw)
             key = f"grade.remove.{upload.number}"
             st.button(
                 "Remove",

@@ -7,14 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.places import WORKSPACE_VARIABLE, workspace_file
+from rubricspace.practice.drafts import bring_in, draft_table, namesakes, progress
+from rubricspace.practice.feedback import coach_of
+from rubricspace.practice.submissions import checked
 from rubricspace.ui import show
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.practice import student
 from rubricspace.workspace import Assignment, Draft
-from rubricspace.workspace.practice.coach import coach_of
-from rubricspace.workspace.practice.desk import checked
-from rubricspace.workspace.practice.namesakes import bring_in, namesakes
-from rubricspace.workspace.practice.progress import draft_table, progress
 
 _PREVIEWS = "practice.previews"
 _MERGES = {

@@ -12,12 +12,12 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rubricspace.practice.feedback import Coach
+from rubricspace.practice.submissions import Desk
 from rubricspace.ui import access, server, show
-from rubricspace.ui.frame import DARKER_CAPTIONS, ICON
 from rubricspace.ui.practice import student
+from rubricspace.ui.sidebar import DARKER_CAPTIONS, ICON
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.practice.coach import Coach
-from rubricspace.workspace.practice.desk import Desk
 
 COOKIE = "rubricspace-student"
 _TOKEN = re.compile("[0-9a-f]{64}")

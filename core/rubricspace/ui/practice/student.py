@@ -9,13 +9,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from rubricspace.practice.feedback import Coach, Feedback, Idea, Task
+from rubricspace.practice.submissions import MAX_CHARACTERS, MAX_NAME
 from rubricspace.reports import advice
 from rubricspace.ui import palette, show
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.writing import draw_map
 from rubricspace.workspace import Draft
-from rubricspace.workspace.practice.coach import Coach, Feedback, Idea, Task
-from rubricspace.workspace.practice.desk import MAX_CHARACTERS, MAX_NAME
 from rubricspace.workspace.storage.drafts import Refused
 
 LEAVE, REMEMBER = "/leave", "/remember"

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from rubricspace.reports.class_summary import MISSING
 from rubricspace.rubric import Axis
 from rubricspace.studies import design
 from rubricspace.studies.design import edits
-from rubricspace.studies.grading import MISSING
 from rubricspace.ui import charts, palette, show
 from rubricspace.ui.rubric.editor import Editor
 

@@ -14,7 +14,7 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import resolve_space
 from rubricspace.studies.design import WeakDescriptor, weak_descriptors
 from rubricspace.studies.design.edits import change_axis
-from rubricspace.ui import guard, show
+from rubricspace.ui import errors, show
 from rubricspace.workspace import Assignment
 
 Edit = Callable[[Rubric], Rubric]
@@ -50,7 +50,7 @@ class Editor:
         st.session_state[_SEEN] = self.assignment.save_rubric(edit(self.assignment.rubric_at(seen)), seen)
 
     def button(self, label: str, name: str, edit: Edit, **options: Any) -> None:
-        save = guard.guarded(self.save)
+        save = errors.guarded(self.save)
         st.button(show.plain(label), self.key(name), on_click=save, args=(edit,), **options)
 
     def watch(self, name: str, value: Any, edit: Callable[[Rubric, Any], Rubric]) -> dict[str, Any]:
@@ -61,7 +61,7 @@ class Editor:
         rounds = st.session_state.setdefault(self.key("rounds"), Counter())
         rounds[name] += st.session_state.get(self.key(f"{name}.{rounds[name]}"), value) != value
         key = self.key(f"{name}.{rounds[name]}")
-        save = guard.guarded(lambda: self.save(lambda rubric: edit(rubric, st.session_state[key])))
+        save = errors.guarded(lambda: self.save(lambda rubric: edit(rubric, st.session_state[key])))
         return {"key": key, "on_change": save}
 
     def bind(
@@ -92,7 +92,7 @@ class Editor:
             if chosen := st.session_state[key]:
                 self.save(lambda rubric: edit(rubric, chosen))
 
-        st.file_uploader(label, key=key, on_change=guard.guarded(save), **options)
+        st.file_uploader(label, key=key, on_change=errors.guarded(save), **options)
 
     def upload_texts(self, label: str, name: str, edit: Callable[[Rubric, list[str]], Rubric]) -> None:
         """A button that opens a picker of documents."""
@@ -108,7 +108,7 @@ class Editor:
     def undo_button(self) -> None:
         version = self.assignment.version
         st.button("Undo", self.key("undo"), icon=":material/undo:", disabled=_before(version) < 1,
-                  on_click=guard.guarded(self._undo))  # fmt: skip
+                  on_click=errors.guarded(self._undo))  # fmt: skip
 
     def _undo(self) -> None:
         if earlier := _before(st.session_state[_SEEN]):

@@ -7,7 +7,7 @@ import streamlit as st
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import space_choices
 from rubricspace.ui import show
-from rubricspace.ui.grading.words import BRIEF
+from rubricspace.ui.grading.status import BRIEF
 from rubricspace.ui.rubric.editor import Editor
 
 _KINDS = {

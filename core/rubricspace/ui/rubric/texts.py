@@ -6,7 +6,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.studies.design import suggest_axes
 from rubricspace.studies.design.edits import with_axes
 from rubricspace.text import LANGUAGES, language_of
-from rubricspace.ui import guard, show
+from rubricspace.ui import errors, show
 from rubricspace.ui.rubric.editor import Editor
 
 DRAFTED = "rubric.drafted"
@@ -56,7 +56,7 @@ def suggest_button(editor: Editor, count: int | None = None, *, primary: bool = 
     label = "Suggest new axes" if editor.rubric.axes else "Suggest axes"
     warning = "They replace the axes that you have. Undo brings those back." if editor.rubric.axes else None
     if st.button(label, editor.key("suggest"), warning, type="primary" if primary else "secondary"):
-        with guard.refusals(), st.spinner("Reading your texts…"):
+        with errors.refusals(), st.spinner("Reading your texts…"):
             editor.save(lambda rubric: with_axes(rubric, suggest_axes(rubric, count)))
             show.flash("This is a draft. Rename, delete and add axes until it says what you care about.")
             st.session_state[DRAFTED] = True

@@ -4,16 +4,16 @@ import streamlit as st
 
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import Space, explore, resolve_space, space_choices
+from rubricspace.spaces.catalogue import find_space, saved_spaces
 from rubricspace.spaces.saved import Header
-from rubricspace.spaces.shelf import find_space, saved_spaces
 from rubricspace.text import LANGUAGES
-from rubricspace.ui import charts, guard, palette, show, state
+from rubricspace.ui import charts, errors, palette, show, state
 from rubricspace.workspace import Assignment
 
 
 def draw() -> None:
     current = state.current()
-    with guard.refusals():
+    with errors.refusals():
         space = _pick(current.rubric if current else Rubric())
         left, right = st.columns(2, gap="large")
         with left:
@@ -44,7 +44,7 @@ def _nearest(space: Space) -> None:
     st.subheader("Nearest words", anchor=False)
     text = st.text_input("A word or phrase", key="spaces.word", placeholder="Type one and press Enter")
     if text.strip():
-        with guard.refusals(), st.spinner("Searching…"):
+        with errors.refusals(), st.spinner("Searching…"):
             bar = st.column_config.ProgressColumn(
                 "Similarity", format="%.2f", min_value=0, max_value=1, color=palette.PRIMARY
             )
@@ -64,7 +64,7 @@ def _similarity(space: Space) -> None:
         second = st.text_area("Second text", height=68, key="spaces.second")
         asked = st.form_submit_button("Compare")
     if first.strip() and second.strip():
-        with guard.refusals():
+        with errors.refusals():
             st.metric("Similarity", f"{explore.similarity(space, first, second):.2f}")
             st.caption("The cosine: 1 for the same words, about 0 for unrelated ones.")
     elif asked:

@@ -4,9 +4,9 @@ import streamlit as st
 
 from rubricspace.errors import InputError
 from rubricspace.spaces import space_choices
+from rubricspace.spaces.catalogue import JOINED, saved_spaces
 from rubricspace.spaces.saved import Header
-from rubricspace.spaces.shelf import JOINED, saved_spaces
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.spaces import remove_space, use_space
 
@@ -35,7 +35,7 @@ def _chooser(current: Assignment) -> None:
         choices,
         format_func=choices.__getitem__,
         key=_CHOICE,
-        on_change=guard.guarded(lambda: _choose(current, st.session_state[_CHOICE])),
+        on_change=errors.guarded(lambda: _choose(current, st.session_state[_CHOICE])),
         help="Joined to the default, a space adds to it. Alone, it knows only its own words.",
         width=480,
     )
@@ -54,7 +54,7 @@ def _card(name: str, header: Header | InputError, current: Assignment | None) ->
         for line in [header] if isinstance(header, InputError) else [header.summary, *header.notes]:
             show.caption(line)
     if current and not in_use and isinstance(header, Header) and header.language == current.rubric.language:
-        use = guard.guarded(lambda: _choose(current, JOINED + name))
+        use = errors.guarded(lambda: _choose(current, JOINED + name))
         row.button("Score with it", f"spaces.use.{name}", "Joined to the default space.", on_click=use)
     if row.button("Delete", key=f"spaces.delete.{name}", icon=":material/delete:", type="tertiary"):
         _delete(name)
@@ -66,7 +66,7 @@ def _delete(name: str) -> None:
         show.plain(f'"{name}" will be gone for good. The files that it was made from are not touched.')
     )
     if st.button("Delete for good", type="primary"):
-        with guard.refusals():
+        with errors.refusals():
             remove_space(state.workspace(), name)
             show.flash(f'Deleted "{name}".')
             st.rerun()

@@ -8,11 +8,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from rubricspace.errors import InputError
 from rubricspace.files import DOCUMENT_SUFFIXES, TABLE_SUFFIXES
 from rubricspace.spaces import Recipe
+from rubricspace.spaces.catalogue import place_for
 from rubricspace.spaces.job import Job, clear_interrupted
 from rubricspace.spaces.recipe import MAX_DIMENSIONS
-from rubricspace.spaces.shelf import place_for
 from rubricspace.text import LANGUAGES
-from rubricspace.ui import guard, show, state
+from rubricspace.ui import errors, show, state
 
 TAB = "spaces.tab"
 _JOBS: dict[Path, Job] = {}
@@ -90,7 +90,7 @@ def _settings() -> dict[str, object]:
 
 
 def _start(name: str, recipe: Recipe, files: list[UploadedFile], vectors: bool) -> None:
-    with guard.refusals():
+    with errors.refusals():
         if not files:
             raise InputError("There is no file yet. Add one above.")
         place = place_for(name.strip() or files[0].name.partition(".")[0], state.workspace().spaces)

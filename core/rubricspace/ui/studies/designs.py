@@ -10,7 +10,7 @@ from rubricspace.rubric import WEIGHTINGS
 from rubricspace.spaces import space_choices
 from rubricspace.studies.experiments import Design
 from rubricspace.studies.results import METHOD_NAMES
-from rubricspace.ui import guard, show
+from rubricspace.ui import errors, show
 from rubricspace.workspace import Assignment, studies
 
 RUN = "experiments.run"
@@ -39,7 +39,7 @@ def offer(assignment: Assignment, source: str, bar: DeltaGenerator) -> None:
     if paper:
         chosen = "The paper's design", {}
     if chosen:
-        with guard.refusals():
+        with errors.refusals():
             _run(assignment, source, chosen[0], Design.of(**chosen[1]))
             st.rerun()
 

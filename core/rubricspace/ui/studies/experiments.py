@@ -9,8 +9,8 @@ import streamlit as st
 from rubricspace.reports.studies import experiments as tables
 from rubricspace.reports.studies.parts import Plot
 from rubricspace.studies.experiments import Experiment
-from rubricspace.ui import charts, guard, palette, show, state
-from rubricspace.ui.studies import designs, shared
+from rubricspace.ui import charts, errors, palette, show, state
+from rubricspace.ui.studies import controls, designs
 from rubricspace.workspace import Assignment, Run, studies
 
 _MOST_BARS = 12
@@ -24,7 +24,7 @@ def draw(assignment: Assignment, source: str | None) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     if assignment.problem:
         show.empty(assignment.problem, "rubric", "Go to the rubric")
-    elif graded := shared.usable(assignment, source):
+    elif graded := controls.usable(assignment, source):
         designs.offer(assignment, graded, bar)
     if runs := assignment.runs.list():
         with bar:
@@ -50,7 +50,11 @@ def _choose(assignment: Assignment, runs: dict[int, Run]) -> Experiment:
     run = studies.experiment_of(assignment, runs[number])
     _downloads(f"{assignment.title} run {number}", run)
     with st.popover("Delete", icon=":material/delete:", key=f"experiments.delete.{runs[number].time}"):
-        st.button("Delete this run for good", on_click=guard.guarded(assignment.runs.delete), args=(number,))
+        st.button(
+            "Delete this run for good",
+            on_click=errors.guarded(assignment.runs.delete),
+            args=(number,),
+        )
     return run
 
 
@@ -60,7 +64,7 @@ def _title(run: Run) -> str:
 
 def _downloads(name: str, run: Experiment) -> None:
     with st.popover("Download", icon=":material/download:"):
-        shared.downloads(name, lambda: tables.report(run), lambda: run.table)
+        controls.downloads(name, lambda: tables.report(run), lambda: run.table)
         show.download("Run file", run.to_json, f"{name}.json", width="stretch")
         st.caption(
             "The run file holds the rubric and the **students' texts**. To get the same numbers from it:"
@@ -71,11 +75,11 @@ def _downloads(name: str, run: Experiment) -> None:
 def _views(assignment: Assignment, run: Experiment) -> dict[str, Callable[[], None]]:
     views: dict[str, Callable[[], None]] = {
         "Findings": partial(_overview, run),
-        "Reliabilities": lambda: shared.draw(tables.methods(run), titled=False),
+        "Reliabilities": lambda: controls.draw(tables.methods(run), titled=False),
         "Tests": partial(_tests, run),
     }
     if run.design.ablation:
-        views["Each descriptor"] = lambda: shared.draw(tables.ablation(run), titled=False)
+        views["Each descriptor"] = lambda: controls.draw(tables.ablation(run), titled=False)
     if run.design.learning_curve:
         views["Learning curve"] = partial(_learning, run)
     return views | {"Against another assignment": partial(_between, assignment, run)}
@@ -159,10 +163,10 @@ def _curve(plot: Plot) -> None:
 
 
 def _tests(run: Experiment) -> None:
-    shared.draw(tables.tests(run))
+    controls.draw(tables.tests(run))
     labels = run.cells.dropna(subset="value").sort_values("value", ascending=False)["label"].tolist()
     if label := st.selectbox("Compare one method with each of the others", labels, width=520):
-        shared.draw(tables.pairs(run, label), titled=False)
+        controls.draw(tables.pairs(run, label), titled=False)
 
 
 def _learning(run: Experiment) -> None:
@@ -170,7 +174,7 @@ def _learning(run: Experiment) -> None:
     for column, plot in zip(st.columns(len(plots) or 1), plots, strict=False):
         with column:
             _curve(plot)
-    shared.draw(tables.learning(run), titled=False)
+    controls.draw(tables.learning(run), titled=False)
 
 
 def _between(assignment: Assignment, run: Experiment) -> None:
@@ -184,4 +188,4 @@ def _between(assignment: Assignment, run: Experiment) -> None:
     place = st.selectbox("The other run", range(len(runs)), format_func=titles.__getitem__, width=520)
     rows = run.between(studies.experiment_of(*runs[place]))
     st.markdown(tables.between_in_short(rows))
-    shared.draw(tables.between(rows), titled=False)
+    controls.draw(tables.between(rows), titled=False)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from rubricspace.arrays import Floats
 from rubricspace.files import write_table
-from rubricspace.studies.windows import SHARES, STEPS, sweep_windows
+from rubricspace.studies.window_sweep import SHARES, STEPS, sweep_windows
 from rubricspace.ui import charts, palette, show
 from rubricspace.workspace import Assignment, studies
 

@@ -8,9 +8,9 @@ from rubricspace.reports.studies import validation as tables
 from rubricspace.studies.results import interval
 from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.verdict import on_groups
-from rubricspace.ui import guard, show
+from rubricspace.ui import errors, show
 from rubricspace.ui.grading.settings import offer_file_grades
-from rubricspace.ui.studies import shared
+from rubricspace.ui.studies import controls
 from rubricspace.workspace import Assignment, studies
 
 _BANNERS = {"good": show.success, "unsure": show.info, "poor": show.warning}
@@ -51,7 +51,9 @@ def downloads(assignment: Assignment, study: Validation) -> None:
     column = st.session_state.get(_GROUP)
     whole = replace(study, group_columns=(column,)) if column in study.group_choices else study
     with st.popover("Download", icon=":material/download:"):
-        shared.downloads(f"{assignment.title} validation", lambda: tables.report(whole), lambda: whole.table)
+        controls.downloads(
+            f"{assignment.title} validation", lambda: tables.report(whole), lambda: whole.table
+        )
 
 
 def grade_range(assignment: Assignment, source: str) -> None:
@@ -64,7 +66,7 @@ def grade_range(assignment: Assignment, source: str) -> None:
         low = st.number_input("Lowest", value=low, step=1.0, format="%g")
         high = st.number_input("Highest", value=high, step=1.0, format="%g")
         if st.form_submit_button("Apply"):
-            with guard.refusals():
+            with errors.refusals():
                 studies.set_grade_range(assignment, source, None if high is None else (low or 0.0, high))
                 st.rerun()
 
@@ -75,7 +77,7 @@ def axes(study: Validation) -> None:
             "No axis has grades of its own. Under Grades, add a file with a column named after each axis."
         )
     else:
-        shared.draw(tables.axes(study), titled=False)
+        controls.draw(tables.axes(study), titled=False)
 
 
 def raters(study: Validation) -> None:
@@ -85,8 +87,8 @@ def raters(study: Validation) -> None:
             "other: the fairest standard for the scores. Add their grades under Grades."
         )
         return
-    shared.draw(tables.among_raters(study))
-    shared.draw(tables.raters(study))
+    controls.draw(tables.among_raters(study))
+    controls.draw(tables.raters(study))
 
 
 def groups(study: Validation) -> None:
@@ -98,10 +100,10 @@ def groups(study: Validation) -> None:
     )
     rows = study.by_group(column)
     st.markdown(show.plain(" ".join(on_groups(rows))))
-    shared.draw(tables.groups(rows, column), titled=False)
+    controls.draw(tables.groups(rows, column), titled=False)
 
 
 def statistics(study: Validation) -> None:
-    shared.draw(tables.overall(study))
-    shared.draw(tables.thirds(study))
-    shared.draw(tables.criteria(study))
+    controls.draw(tables.overall(study))
+    controls.draw(tables.thirds(study))
+    controls.draw(tables.criteria(study))

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from rubricspace.errors import InputError
 from rubricspace.files import to_grades
-from rubricspace.files.grades import to_number
 from rubricspace.files.students import attempt_numbers
+from rubricspace.files.tables.grades import to_number
 from rubricspace.workspace.storage.database import Deleted, Records, insert, now
 from rubricspace.workspace.storage.identity import identify
 from rubricspace.workspace.storage.marks import count_orphans

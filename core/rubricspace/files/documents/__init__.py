@@ -1,0 +1,1 @@
+"""The text of documents: txt, html, docx, odt and pdf."""

@@ -1,0 +1,1 @@
+"""What course systems export: submissions, quizzes and gradebooks."""

@@ -1,0 +1,1 @@
+"""Tables: csv and workbooks, their titles, columns and cells."""

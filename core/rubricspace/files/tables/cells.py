@@ -1,0 +1,142 @@
+"""From a table and the choice of its columns to answers: ids, plain text and problems."""
+
+import re
+
+import pandas as pd
+
+from rubricspace.errors import InputError
+from rubricspace.files.documents.markup import ENTITY, TAG, plain_text
+from rubricspace.files.limits import MAX_CHARACTERS, TOO_LONG
+from rubricspace.files.students import UNNAMED, without_clashes
+from rubricspace.files.tables.columns import NO_ANSWER, NOBODY, Column, Columns, names_of, profiles, quoted
+from rubricspace.files.tables.header import distinct_titles
+from rubricspace.text import MAX_WORDS, is_too_long
+
+_SUMMARY = (
+    r"(?i)(?:(?:overall|group|class|grand) )?(?:average|mean|totals?|sum)|(?:gesamt|gruppen)?durchschnitt"
+    r"|mittelwert|summe|gesamt|(?:promedio|m[eé]dia|moyenne)(?: g[eé]\S+| del? \S+| du groupe)?"
+)
+_PICTURE = "The answer is a picture without text. Mark it by hand."
+_ELSEWHERE = "Something was submitted, but not as online text. Upload the zip of all submissions too."
+
+
+def answers_from(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
+    """`id`, `text`, `problem` and the other columns. Rows keep their index; rows of averages are dropped."""
+    if table.empty:
+        raise InputError("The file has column titles but no answers under them. Download it again.")
+    if columns.text is None:
+        raise _no_answer_column(table, columns)
+    table = table[~_is_summary(table, columns, table[columns.text])]
+    text, problem = _texts(table, columns, columns.text)
+    used = [columns.id, columns.text, "problem" if _has_problems(table) else None]
+    others = table.drop(columns=used, errors="ignore")
+    answers = pd.concat([_ids(table, columns).astype("str"), text, problem, others], axis="columns")
+    return answers.set_axis(distinct_titles(["id", "text", "problem", *map(str, others)]), axis="columns")
+
+
+def texts_to_score(answers: pd.DataFrame) -> list[str | None]:
+    """The texts, with None where a submission could not be read."""
+    pairs = zip(answers["text"].tolist(), answers["problem"].tolist(), strict=True)
+    return [None if problem else text for text, problem in pairs]
+
+
+def _no_answer_column(table: pd.DataFrame, columns: Columns) -> InputError:
+    if columns.candidates:
+        return InputError(
+            f"Several columns could hold the answers: {quoted(columns.candidates)}. "
+            "Name one as the answer column (--text-column)."
+        )
+    return InputError(
+        f"No column holds written answers. The columns are {quoted(list(map(str, table)))}. "
+        "If this is a grades report or gradebook, download the responses instead (Moodle: Responses or "
+        "Download all submissions; Canvas: Student Analysis or Download Submissions). "
+        "Otherwise name the answer column (--text-column)."
+    )
+
+
+def _is_summary(table: pd.DataFrame, columns: Columns, text: pd.Series) -> pd.Series:
+    """No answer, and either called an average and nothing else, or with little that students have."""
+    blank = table[text == ""]
+    who = [title for title in (columns.id, *columns.name) if title]
+    others = blank[[title for title in who if title != table.columns[0]]]
+    found = blank.iloc[:, 0].str.fullmatch(_SUMMARY) & (others == "").all(axis="columns")
+    if who and len(blank):
+        usual = blank.loc[:, (table != "").mean() > 0.6]
+        is_bare = (names_of(blank, columns) == "") | ((usual == "").sum(axis="columns") >= 5)
+        found |= (blank[who[0]] == "") & is_bare
+    return found.reindex(table.index, fill_value=False)
+
+
+def _ids(table: pd.DataFrame, columns: Columns) -> pd.Series:
+    """The id, or else the name, or else the row's number."""
+    numbers = pd.Series(table.index + 1, index=table.index).astype("str")
+    if not (columns.id or columns.name):
+        return numbers
+    names = names_of(table, columns)
+    names = names.mask(names.str.fullmatch(NOBODY), "")
+    standing_in = _namesakes_apart(table, names).where(names != "", UNNAMED + numbers)
+    if columns.id is None:
+        return standing_in
+    ids = table[columns.id].mask(table[columns.id].str.fullmatch(NOBODY), standing_in)
+    if columns.name:
+        return pd.Series(without_clashes(ids, names), table.index, "str")
+    return _sheets_apart(table, ids)
+
+
+def _namesakes_apart(table: pd.DataFrame, names: pd.Series) -> pd.Series:
+    """A repeated name is another student's, unless it is a full name and attempts are dated or counted."""
+    named = names[names != ""]
+    count = (named.groupby(named.str.casefold()).cumcount() + 1).reindex(names.index, fill_value=1)
+    if count.max() == 1:
+        return names
+    looks = profiles(table)
+    dated, counted = any(look.is_date for look in looks), any(look.role == "attempt" for look in looks)
+    same = (count == 1) | counted | (dated & names.str.contains(" "))
+    return names.where(same, names + " (" + count.astype("str") + ")")
+
+
+def _sheets_apart(table: pd.DataFrame, ids: pd.Series) -> pd.Series:
+    """Where each class's list counts from 1, the same number is not the same student."""
+    if "sheet" not in table or (ids != (ids.groupby(table["sheet"]).cumcount() + 1).astype("str")).any():
+        return ids
+    return ids.mask(ids.duplicated(), ids + " (" + table["sheet"] + ")")
+
+
+def _has_problems(table: pd.DataFrame) -> bool:
+    """True for this reader's own `problem` column, and not for one that states the task."""
+    if list(table)[:3] != ["id", "text", "problem"]:
+        return False
+    return "file" in table or not ((table["text"] != "") & (table["problem"] != "")).any()
+
+
+def _texts(table: pd.DataFrame, columns: Columns, title: str) -> tuple[pd.Series, pd.Series]:
+    cells = table[title].str.replace("\r\n", "\n").str.replace("\r", "\n")
+    problem = table["problem"] if _has_problems(table) else pd.Series("", index=table.index, dtype="str")
+    text = cells.mask(cells.str.fullmatch(NO_ANSWER), "")
+    marked_up = text.str.contains(f"{TAG}|{ENTITY}") & (text.str.len() <= 10 * MAX_CHARACTERS)
+    if marked_up.any():
+        text = text.mask(marked_up, text[marked_up].map(plain_text))
+    if columns.id and Column(columns.id, table[columns.id][:50]).is_participant and table.shape[1] > 6:
+        text, problem = _worksheet(table, title, text, problem)
+    problem = problem.mask((text == "") & cells.str.contains("<img", regex=False), _PICTURE)
+    too_long = text.index.isin(
+        [row for row, each in text[text.str.len() > MAX_WORDS].items() if is_too_long(each)]
+    )
+    return text.mask(too_long, ""), problem.mask(too_long, TOO_LONG)
+
+
+def _worksheet(
+    table: pd.DataFrame, title: str, text: pd.Series, problem: pd.Series
+) -> tuple[pd.Series, pd.Series]:
+    """Moodle's worksheet fuses paragraphs, and shows a handed-in file only by its date."""
+    elsewhere = (text == "") & _submitted(table, title, text != "")
+    parted = text.map(lambda each: re.sub(r"(?<=[a-zß-ÿ]{2}[.!?])(?=[A-ZÀ-Þ][a-zß-ÿ])", " ", each))
+    return parted.astype("str"), problem.mask(elsewhere, _ELSEWHERE)
+
+
+def _submitted(table: pd.DataFrame, title: str, written: pd.Series) -> pd.Series:
+    """Which rows have a date of submission: the date that most texts have. Of equals, that on their left."""
+    left = table.columns[list(table).index(title) - 1]
+    dates = [look.title for look in profiles(table) if look.is_date or look.role == "time"] or [left]
+    dated = {date: table[date].str.contains(r"\d:\d\d") for date in dates}
+    return dated[max(dated, key=lambda date: (dated[date][written].sum(), date == left, dated[date].sum()))]

@@ -1,0 +1,203 @@
+"""An assignment as its grader sees it: the queue, the evidence, and the answers that are alike."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from rubricspace import grading
+from rubricspace.arrays import Floats, Ints
+from rubricspace.files import write_table
+from rubricspace.reports.class_summary import ClassSummary, summarise_class
+from rubricspace.scoring import Explanation, NearCopy, Scorer
+from rubricspace.workspace import scorers
+from rubricspace.workspace.assignment import Assignment
+from rubricspace.workspace.names import Names
+
+BATCH = 10  # answers that are read side by side
+
+
+@dataclass(frozen=True)
+class Review:
+    """Marks come from `assignment`, and scores from `fit`: the same snapshot, or one a few grades behind."""
+
+    assignment: Assignment
+    fit: Assignment
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.assignment)
+
+    @cached_property
+    def scored(self) -> bool:
+        """False while the rubric cannot score. Then only the queue and the flags may be asked for."""
+        return not self.fit.problem
+
+    @cached_property
+    def _texts(self) -> scorers.Texts:
+        return tuple(self.fit.texts)
+
+    @property
+    def _keys(self) -> "pd.Index[str]":
+        return self.fit.answers.index
+
+    @cached_property
+    def unreadable(self) -> "pd.Series[bool]":
+        return self.assignment.answers["problem"] != ""
+
+    @cached_property
+    def flags(self) -> "pd.Series[str]":
+        """By key, every flag's name, joined by semicolons."""
+        found = pd.Series(np.where(self.assignment.answers["newer"], "newer-attempt;", ""), self._keys, str)
+        if self.scored:
+            found.iloc[sorted({i for pair in self.fit.near_copies for i in (pair.first, pair.second)})] += (
+                "near-copy;"
+            )
+            found += self.fit.scores["flags"] + ";" + self.fit.guide_scores["flags"]
+        return found.map(
+            {raw: ";".join(dict.fromkeys(filter(None, raw.split(";")))) for raw in found.unique()}
+        )
+
+    @cached_property
+    def proposals(self) -> pd.DataFrame:
+        """By key: proposal, low and high, on the teacher's scale. All are missing if nothing is proposed."""
+        if self.scored:
+            return self.fit.proposals
+        return pd.DataFrame(np.nan, self._keys, ["proposal", "low", "high"])
+
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        """The worst mark and the best. Calibration can show that the scale runs the other way."""
+        scale, score = self.fit.scale, self.fit.guide_scores["score"]
+        trend = ((score - score.mean()) * self.proposals["proposal"]).sum()
+        if abs(trend) < 1e-6:
+            return scale.ends
+        return (scale.low, scale.high) if trend > 0 else (scale.high, scale.low)
+
+    @cached_property
+    def results(self) -> "pd.Series[float]":
+        """By key, the mark or else the proposal; or the bare score, while the method can propose nothing."""
+        if self.fit.scorer.scale is None:
+            return self.fit.scores["score"]
+        return self.assignment.marks.table["grade"].reindex(self._keys).fillna(self.proposals["proposal"])
+
+    @cached_property
+    def comments(self) -> list[str]:
+        """Each line of the comments given so far: the commonest first, and then the latest."""
+        given = self.assignment.marks.table["comment"].tolist()
+        lines = Counter(line.strip() for comment in reversed(given) for line in comment.splitlines())
+        return [line for line, _ in lines.most_common() if line]
+
+    @cached_property
+    def marked(self) -> "pd.Series[bool]":
+        """By key, whether a person has graded the answer and seen every later attempt."""
+        return ~self.assignment.answers["newer"] & self._keys.isin(self.assignment.marks.confirmed.index)
+
+    @cached_property
+    def queue(self) -> "pd.Series[str]":
+        """The answers that are not `marked`, in order, with the reasons of `grading.order_queue`."""
+        picks: list[str] = []
+        if self.scored and len(self.assignment.graded) < grading.FIRST_GRADES:
+            picks = list(self._keys[_picks(self.fit.guide, self._texts)])
+        queue = grading.order_queue(self.flags, self.unreadable.tolist(), self._doubts(), picks)
+        return queue[~self.marked[queue.index].to_numpy()]
+
+    def _doubts(self) -> Floats:
+        scale = self.fit.scale
+        if not self.scored:
+            return np.zeros(len(self._keys))
+        scores = self.fit.scores
+        if self.fit.scorer.calibration is None:
+            scores = scale.convert(self.fit.guide_scores[["score"]], 0, self.fit.guide.points)
+        return grading.doubt(scores, scale.low, scale.high, scale.step)
+
+    @cached_property
+    def closeness(self) -> grading.Closeness | None:
+        calibration, scale = self.fit.scorer.calibration, self.fit.scale
+        return grading.closeness(calibration, scale.high - scale.low, scale.step) if calibration else None
+
+    def evidence(self, key: str) -> Explanation:
+        """The method's explanation. For a published method the guide gives the axis points and more flags."""
+        own = self.fit.explain(key)
+        if self.fit.scorer.method == "coverage":
+            return own
+        guide = scorers.explanation_of(self.fit.guide, self.fit.answers["text"][key])
+        flags = {flag.name: flag for flag in (*guide.flags, *own.flags)}
+        return replace(own, axes=guide.axes, adjustments=[], flags=list(flags.values()))
+
+    def pair(self, copy: NearCopy) -> tuple[str, str]:
+        return self._keys[copy.first], self._keys[copy.second]
+
+    def copies_of(self, key: str) -> list[NearCopy]:
+        position = self._keys.get_loc(key)
+        return [copy for copy in self.fit.near_copies if position in (copy.first, copy.second)]
+
+    def author_of(self, text: str) -> str | None:
+        """The key of a graded answer with this text. There is none if it came from an earlier class."""
+        return next(iter(self._keys[self.marked & (self.fit.answers["text"] == text)]), None)
+
+    @cached_property
+    def groups(self) -> list[list[str]]:
+        """Groups of unmarked answers that are alike, the largest first."""
+        waiting, keys = ~self.marked.to_numpy(), self._keys.to_numpy()
+        found = [keys[rows[waiting[rows]]].tolist() for rows in _groups(self.fit.guide, self._texts)]
+        return sorted((group for group in found if len(group) > 1), key=len, reverse=True)
+
+    def alike(self, key: str) -> list[str]:
+        """An answer, then the unmarked answers that are most like it."""
+        points = _points(self.fit.guide, self._texts)
+        rows = np.flatnonzero(~self.marked & ~self.unreadable & (self._keys != key))
+        near = grading.nearest(points[rows], points[self._keys.get_loc(key)], BATCH - 1)
+        return [key, *self._keys[rows[near]]]
+
+    @cached_property
+    def inconsistent(self) -> pd.DataFrame:
+        """By key, as `grading.inconsistent` gives it, with keys for positions."""
+        grades, scale = self.assignment.marks.confirmed.reindex(self._keys), self.assignment.scale
+        rows = np.flatnonzero(grades.notna() & ~self.unreadable)
+        points, keys = _points(self.fit.guide, self._texts)[rows], self._keys[rows]
+        found = grading.inconsistent(points, grades.to_numpy()[rows], scale.high - scale.low)
+        similar = found["similar"].map(lambda near: list(keys[near]))
+        return found.assign(similar=similar).set_axis(keys[found.index.astype(int)])
+
+    @cached_property
+    def summary(self) -> ClassSummary:
+        given = {str(key): axes for key, axes in self.assignment.marks.table["axes"].items()}
+        return summarise_class(self.fit.guide, self.fit.guide_scores, given)
+
+    def scores_file(self) -> bytes:
+        """Every student's score with its parts, as CSV."""
+        sheet, scorer = self.assignment.sheet, self.assignment.scorer
+        parts = self.assignment.scores.filter(regex="^(axis:|adjustment$)")
+        columns = [sheet[["id", "name", "score", "proposal", "low", "high", "mark", "status"]], parts]
+        table = pd.concat(columns, axis=1).round(4)
+        origin = {"method": scorer.method, "space": scorer.space.name}
+        return write_table(
+            table.assign(flags=self.flags, problem=self.assignment.answers["problem"], **origin)
+        )
+
+
+@lru_cache(maxsize=2)
+def review_of(assignment: Assignment, fit: Assignment) -> Review:
+    return Review(assignment, fit)
+
+
+@lru_cache(maxsize=2)
+def _picks(guide: Scorer, texts: scorers.Texts) -> Ints:
+    """The answers most worth grading first, among those that no flag sets apart."""
+    scores = scorers.scores_of(guide, texts)
+    rows = np.flatnonzero(scores["score"].notna() & (scores["flags"] == ""))
+    return rows[guide.pick([texts[row] for row in rows], grading.FIRST_GRADES)] if len(rows) else rows
+
+
+@lru_cache(maxsize=1)
+def _points(guide: Scorer, texts: scorers.Texts) -> Floats:
+    return grading.place(guide, [text or "" for text in texts], scorers.scores_of(guide, texts))
+
+
+@lru_cache(maxsize=2)
+def _groups(guide: Scorer, texts: scorers.Texts) -> list[Ints]:
+    rows = np.flatnonzero([text is not None for text in texts])
+    return [rows[group] for group in grading.group_answers(_points(guide, texts)[rows])]

@@ -1,0 +1,69 @@
+"""What a class has and has not understood."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from rubricspace.rubric import Axis
+from rubricspace.scoring import Scorer
+
+MISSING = 1 / 3  # an idea with less than this share of its points is missing
+COVERED = 2 / 3
+_RETEACH = 0.5  # an idea needs teaching again when the class earned less than this share of its points
+_NO_EVIDENCE = "blank|word-list|scrambled|off-topic|other-language"  # says nothing of what was understood
+
+
+@dataclass(frozen=True)
+class ClassSummary:
+    """`ideas` has a row for each axis name, the weakest first.
+
+    Its columns: `share` (of the points, earned on average), the number of answers in which the idea is
+    `covered`, `partly` there or `missing`, and `reteach`.
+    """
+
+    ideas: pd.DataFrame
+    counted: int
+    left_out: int  # unreadable, blank, or no attempt at the task
+    flags: dict[str, int]  # how many answers carry each flag, the commonest first
+
+    @property
+    def reteach(self) -> list[str]:
+        return list(self.ideas.index[self.ideas["reteach"]])
+
+
+def axis_shares(axes: Sequence[Axis], scores: pd.DataFrame) -> pd.DataFrame:
+    """The share of each axis's points that each answer earned, in a column named for the axis."""
+    return pd.DataFrame({axis.name: scores[f"axis:{axis.name}"] / axis.points for axis in axes}).clip(0, 1)
+
+
+def summarise_class(
+    scorer: Scorer, scores: pd.DataFrame, given: Mapping[str, Mapping[str, float]] | None = None
+) -> ClassSummary:
+    """Sum up the `scores` of a coverage `scorer`.
+
+    `given` holds the axis points that a person gave, by row label and axis id. They replace the scorer's.
+    """
+    by_hand = pd.DataFrame.from_dict({key: dict(row) for key, row in (given or {}).items() if row}, "index")
+    by_hand = by_hand.reindex(index=scores.index, columns=[axis.id for axis in scorer.axes]).astype(float)
+    by_hand.columns = [f"axis:{axis.name}" for axis in scorer.axes]
+    attempted = scores["score"].notna() & ~scores["flags"].str.contains(_NO_EVIDENCE)
+    points = by_hand.fillna(scores[by_hand.columns][attempted])
+    shares = axis_shares(scorer.axes, points.dropna(how="all"))
+    ideas = pd.DataFrame(
+        {
+            "share": shares.mean(),
+            "covered": (shares >= COVERED).sum(),
+            "partly": ((shares >= MISSING) & (shares < COVERED)).sum(),
+            "missing": (shares < MISSING).sum(),
+        }
+    )
+    # Under "any N of these", the ideas that students did not choose are not known to be weak.
+    needed = ideas["share"].rank(ascending=False, method="first") <= (scorer.rubric.best_of or len(ideas))
+    ideas["reteach"] = needed & (ideas["share"] < _RETEACH)
+    flags = Counter(name for names in scores["flags"] for name in names.split(";") if name)
+    left_out = len(scores) - len(shares)
+    return ClassSummary(
+        ideas.sort_values("share", kind="stable"), len(shares), left_out, dict(flags.most_common())
+    )

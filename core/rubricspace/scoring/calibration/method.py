@@ -1,0 +1,89 @@
+"""A method's scores, moved onto a teacher's scale."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rubricspace.arrays import Floats, Ints
+from rubricspace.scoring.calibration.features import Features, Prior
+from rubricspace.scoring.calibration.gaussian_process import Process
+from rubricspace.scoring.calibration.intervals import Calibration
+from rubricspace.scoring.results import Mark, Method, Reading
+from rubricspace.text import Tokens, batches, tokenize
+
+MOST_FITTED = 1500  # the fit grows with the cube of this; further grades serve to measure the error
+
+
+class Tuned:
+    def __init__(
+        self,
+        method: Method,
+        prior: Prior,
+        points: float,
+        texts: Sequence[str],
+        grades: Floats,
+        ends: tuple[float, float] | None,
+    ) -> None:
+        self.method, self.prior, self.points = method, prior, points
+        self.low, self.high = sorted(ends or (float(grades.min()), float(grades.max())))
+        twins = _twins(texts)
+        fitted, spare = np.split(np.random.default_rng(0).permutation(np.unique(twins)), [MOST_FITTED])
+        tokens = tokenize(texts[i] for i in fitted)
+        reading = method.read(tokens)
+        features = Features.of(reading, prior, points)
+        standing, least_spread = self._standing(reading, tokens), 0.1 * points if reading.credited else 1e-9
+        self.process = Process(
+            features, grades[fitted], standing, prior, least_spread, bool(ends and ends[0] > ends[1])
+        )
+        self.usual = _least_likeness(features.meaning)
+        rest = [self.read(tokenize(batch)) for batch in batches([texts[i] for i in spare])]
+        left_out = np.concatenate([self._bounded(self.process.left_out, standing), *(r.score for r in rest)])
+        doubt = np.concatenate([self.process.left_out_doubt, *(r.doubt for r in rest)])
+        rows = np.concatenate([fitted, spare])
+        back = np.argsort(rows)[np.searchsorted(np.sort(rows), twins)]
+        self.calibration = Calibration(tuple(texts), grades, left_out[back], doubt[back], ends)
+
+    def read(self, tokens: Tokens) -> Reading:
+        reading = self.method.read(tokens)
+        features = Features.of(reading, self.prior, self.points)
+        guess, reading.doubt = self.process.predict(features)
+        standing = self._standing(reading, tokens)
+        worst, best = self._ends
+        if reading.credited and not np.allclose((worst, best), (0, self.points)):
+            reading.settle("Converted to your scale", worst + reading.score / self.points * (best - worst))
+        reading.settle("Fitted to your grades", self._bounded(guess, standing))
+        if reading.credited:
+            likeness = (features.meaning @ self.process.graded.meaning.T).max(axis=1)
+            reading.flags["unusual"] = Mark((likeness < self.usual) & (reading.credited.stream.lengths >= 8))
+        return reading
+
+    @property
+    def _ends(self) -> tuple[float, float]:
+        return (self.high, self.low) if self.process.reversed else (self.low, self.high)
+
+    def _standing(self, reading: Reading, tokens: Tokens) -> Floats:
+        """1 for an answer, falling to 0 for a blank or a text of which nothing counts."""
+        if reading.credited is None:
+            return (tokens.lengths > 0).astype(float)
+        counted = reading.credited.stream.lengths / np.maximum(tokens.lengths, 1)
+        return np.asarray(np.maximum(counted / 0.5, reading.score / (0.05 * self.points)).clip(0, 1))
+
+    def _bounded(self, guess: Floats, standing: Floats) -> Floats:
+        worst = self._ends[0]
+        return np.asarray(worst + standing * (guess.clip(self.low, self.high) - worst))
+
+
+def _twins(texts: Sequence[str]) -> Ints:
+    """The first row that has each text. A long one given twice would foretell its own left-out grade."""
+    first: dict[str, int] = {}
+    return np.array(
+        [first.setdefault(text, row) if len(text) > 60 else row for row, text in enumerate(texts)]
+    )
+
+
+def _least_likeness(meaning: Floats) -> float:
+    """A little less than nearly every graded answer's cosine with its nearest fellow."""
+    cosines = meaning @ meaning.T
+    np.fill_diagonal(cosines, 0)
+    nearest = cosines.max(axis=1)
+    return 0.8 * float(np.quantile(nearest[nearest > 0], 0.03)) if nearest.any() else 0.0

@@ -1,0 +1,1 @@
+"""Text that must earn nothing: copies, word lists, repetition and shuffles."""

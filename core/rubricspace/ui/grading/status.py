@@ -1,0 +1,86 @@
+"""Figures in a teacher's words."""
+
+import math
+from collections.abc import Sequence
+
+from rubricspace.grading import FIRST_GRADES
+from rubricspace.grading.review import Review
+from rubricspace.scoring import MIN_GRADES
+from rubricspace.ui.show import count, number
+from rubricspace.workspace import Assignment
+
+PICKED = "picked to learn your marking from"
+LIKELY = "A 90% interval: nine of your grades in ten should fall in it."
+BRIEF = "Brief summaries lose points for lack of development. If you asked for short ones, set Most words."
+
+
+def standing(review: Review, key: str) -> str:
+    """An answer's mark if it has one, or else its proposal."""
+    marks, proposal = review.assignment.marks.table, review.proposals["proposal"][key]
+    if key in marks.index:
+        verb = "marked" if marks["status"][key] == "confirmed" else "accepted"
+        return f"{verb} {number(marks['grade'][key])}"
+    return "no proposal" if math.isnan(proposal) else f"proposed {number(proposal)}"
+
+
+def likely(review: Review, keys: Sequence[str]) -> list[str]:
+    """For each answer, the marks between which nine grades in ten fall. Empty before calibration."""
+    ends = review.assignment.scale.snap(review.proposals.loc[list(keys), ["low", "high"]].to_numpy(float))
+    return ["" if math.isnan(low) else f"{low:g} to {high:g}" for low, high in ends.tolist()]
+
+
+def calibration(review: Review) -> str:
+    """What the proposals rest on, and how close they come."""
+    if not review.scored:
+        return f"You are marking by hand, with no proposals. {review.fit.problem}"
+    if review.closeness and review.closeness.useful and review.ends != review.assignment.scale.ends:
+        return f"Your marks suggest that {review.ends[1]:g} is the best mark. If it is, say so under Scale."
+    if close := review.closeness:
+        verdict = "" if close.useful else " That is no better than guessing the average: read every answer."
+        error = round(close.error, 0 if close.error >= 10 else 1 if close.error >= 0.1 else 2)
+        return (
+            f"Proposals follow your {close.grades:,} grades and miss by {error:g} on "
+            f"average; {close.share_within:.0%} are within {number(close.within)}.{verdict}"
+        )
+    graded = len(review.assignment.graded)
+    if graded >= MIN_GRADES:
+        return f"Proposals do not follow your grades yet. {review.fit.calibration_note}"
+    more = count(FIRST_GRADES - graded, "more answer" if graded else "answer")
+    method = review.fit.rubric.method
+    if review.fit.scorer.scale is None:
+        return f"The {method} method proposes marks once it has seen your scale. Mark {more} first."
+    start = "The holistic method needs your grades, so proposals" if method == "holistic" else "Proposals"
+    remedy = (
+        f"Mark {more} and they will follow yours." if len(review.marked) > FIRST_GRADES else "Check each."
+    )
+    return f"{start} come from the rubric alone, and are often harsher than a teacher's marks. {remedy}"
+
+
+def census(review: Review) -> str:
+    kinds = {
+        "marked": review.marked,
+        "accepted unread": review.assignment.marks.table["status"].reindex(review.marked.index) == "accepted",
+        "flagged": review.flags != "",
+        "unreadable": review.unreadable,
+    }
+    parts = [f"{found.sum():,} {kind}" for kind, found in kinds.items() if found.any()]
+    return ", ".join([count(len(review.marked), "answer"), *parts]) + "."
+
+
+def more_on_calibration(review: Review) -> str | None:
+    if review.closeness:
+        return (
+            "Each of your grades is compared with the proposal that it would get if it were left out, so "
+            "this is the error to expect on answers that you have not marked."
+        )
+    rubric = review.fit.rubric
+    return f"{BRIEF} It is under Rubric, Settings." if rubric.is_summary and not rubric.max_words else None
+
+
+def next_step(assignment: Assignment) -> tuple[str, str]:
+    """What is left to do with an assignment's answers, and the page to do it on."""
+    if assignment.answers.index.isin(assignment.marks.table.index).all():
+        return "Export the marks", "export"
+    if not assignment.graded and len(assignment.answers) > FIRST_GRADES:
+        return f"Mark {FIRST_GRADES} answers", "review"
+    return "Review the answers", "review"

@@ -1,0 +1,98 @@
+import tomllib
+from importlib.resources import files
+from string import Formatter
+
+import pytest
+
+from rubricspace import Rubric
+from rubricspace.practice.feedback import Coach
+from rubricspace.text import LANGUAGES, sentences
+from rubricspace.workspace import Scale, open_example
+
+VOYAGE = "On his Beagle voyage, Darwin saw that finches of the Galápagos islands had different beaks."
+GOLDEN = "Chlorophyll absorbs sunlight in the leaves. The plant stores glucose as starch."
+
+
+def test_a_missing_idea_gets_its_hint_and_its_part_of_the_source(darwin):
+    ideas = {idea.name: idea for idea in Coach(darwin).feedback(VOYAGE).ideas}
+    voyage, lamarck = ideas["Darwin's voyage"], ideas["Lamarck's idea"]
+    assert (voyage.standing, voyage.hint, voyage.sentences[0].of(VOYAGE)) == ("covered", "", VOYAGE)
+    assert (lamarck.standing, lamarck.hint) == ("missing", darwin.rubric.axes[1].hint)
+    assert "Lamarck" in lamarck.reread or "giraffe" in lamarck.reread
+    assert lamarck.reread[:40] in darwin.rubric.source
+
+
+@pytest.mark.parametrize("calibrated", [False, True])
+def test_the_estimate_is_the_mark_that_grading_proposes(workspace, darwin, calibrated):
+    if calibrated:
+        darwin.adopt_file_grades()
+    workspace.open(darwin.id).set_scale(Scale(20, 100, 5))
+    assignment = workspace.open(darwin.id)
+    assert bool(assignment.scorer.calibration) == calibrated
+    written = assignment.answers["text"][assignment.answers["text"] != ""][:8]
+    assert (
+        Coach(assignment).estimates(list(written)) == assignment.proposals["proposal"][written.index].tolist()
+    )
+
+
+@pytest.mark.parametrize("method", ["inbuilt", "golden", "holistic"])
+def test_a_method_without_a_scale_still_gives_an_estimate(workspace, darwin, method):
+    expected = Coach(darwin).feedback(VOYAGE).estimate
+    darwin.save_rubric(darwin.rubric.replace(method=method))
+    assert Coach(workspace.open(darwin.id)).feedback(VOYAGE).estimate == expected
+
+
+def test_copied_repeated_and_irrelevant_sentences_are_pointed_out(darwin):
+    source, coach = darwin.rubric.source, Coach(darwin)
+    copied = " ".join(span.of(source) for span in sentences(source)[:3])
+    aside = "My football team won the cup on Saturday, and afterwards we all ate pizza with my cousins."
+    for flag, added, word in [
+        ("copied", copied, "Hutton"),
+        ("repeated", VOYAGE, "Beagle"),
+        ("off-topic", aside, "pizza"),
+    ]:
+        text = f"{VOYAGE} {added}"
+        assert word in " ".join(span.of(text) for span in coach.feedback(text).stretches[flag])
+
+
+def test_an_irrelevant_sentence_is_found_in_spanish_too(workspace):
+    aside = "Ayer mi hermano jugó al fútbol y comimos pizza con mis primos."
+    text = f"Sus raíces bajan hasta el suelo y rodean el tronco. {aside}"
+    found = Coach(open_example(workspace, "strangler_trees")).feedback(text).stretches["off-topic"]
+    assert [span.of(text) for span in found] == [aside]
+
+
+def test_good_answers_in_other_words_are_not_called_irrelevant(darwin):
+    coach, good = Coach(darwin), darwin.answers["text"][darwin.file_grades["grade"] >= 8]
+    assert len(good) > 5
+    assert not any(coach.feedback(text).stretches["off-topic"] for text in good)
+
+
+def test_nothing_of_a_golden_summary_reaches_the_student(workspace):
+    coach = Coach(workspace.create("Plants", Rubric(golden=(GOLDEN,))))
+    feedback = coach.feedback("A plant needs sunlight on its leaves.")
+    assert len(feedback.ideas) == 2
+    assert not any(
+        word in repr((coach.task, feedback)).lower() for word in ("chlorophyll", "glucose", "starch")
+    )
+
+
+def test_an_axis_is_named_only_when_its_name_gives_nothing_away(workspace):
+    axes = [
+        {"name": "Chlorophyll", "descriptors": ["chlorophyll", "pigment"]},
+        {"name": "Where it goes", "descriptors": ["glucose", "starch"]},
+        {"name": "Absorbs sunlight in the leaves", "descriptors": ["sunlight"]},
+    ]
+    coach = Coach(workspace.create("Plants", Rubric.from_dict({"golden": GOLDEN, "axes": axes})))
+    assert [idea.name for idea in coach.feedback("Plants grow.").ideas] == ["", "Where it goes", ""]
+    knowing = coach.feedback("Leaves have chlorophyll that absorbs sunlight.")
+    assert [idea.name for idea in knowing.ideas] == ["Chlorophyll", "Where it goes", ""]
+
+
+def test_every_language_has_every_phrase_with_the_same_blanks():
+    phrases = tomllib.loads((files("rubricspace.ui.practice") / "phrases.toml").read_text("utf-8"))
+    blanks = {
+        code: {key: {part[1] for part in Formatter().parse(text)} - {None} for key, text in table.items()}
+        for code, table in phrases.items()
+    }
+    assert blanks == dict.fromkeys(LANGUAGES, blanks["en"])
