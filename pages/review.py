@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rubricspace.grading.recalibration import Refit
+from rubricspace.grading.recalibration import Recalibration
 from rubricspace.grading.review import review_of
 from rubricspace.ui import errors, show, state
 from rubricspace.ui.grading import (
@@ -29,9 +29,9 @@ def page() -> None:
     show.flashes()
     bar = show.header("Review")
     assignment = state.with_answers()
-    refit = st.session_state.setdefault("review.refit", Refit())
+    recalibration = st.session_state.setdefault("review.recalibration", Recalibration())
     with st.spinner(f"Scoring {show.count(len(assignment.answers), 'answer')}…", show_time=True):
-        review = review_of(assignment, refit.fitted(assignment))
+        review = review_of(assignment, recalibration.fitted(assignment))
         done = len(review.marked) - len(review.queue)
 
     with bar:
@@ -47,7 +47,7 @@ def page() -> None:
     progress = f"**{done:,} of {len(review.marked):,} marked.** {show.plain(status.calibration(review))}"
     st.progress(done / len(review.marked), progress)
     VIEWS[view or navigation.ONE](review)
-    refit.catch_up()
+    recalibration.catch_up()
 
 
 page()

@@ -9,8 +9,8 @@ from itertools import islice
 import rubricspace as rs
 from rubricspace.cohesion import measure
 from rubricspace.files import write_table
-from rubricspace.practice.feedback import Coach
-from rubricspace.practice.submissions import Desk
+from rubricspace.practice.feedback import FeedbackProvider
+from rubricspace.practice.submissions import DraftInbox
 from rubricspace.workspace import Workspace
 from timing.classes import GRADED, METHODS, Class, Timing, seconds
 
@@ -52,12 +52,12 @@ def _calls(group: Class) -> dict[str, Callable[[], object]]:
 def drafts(group: Class) -> Iterator[Timing]:
     """What the practice server does with a draft: save it, and work out its feedback."""
     assignment = Workspace(group.folder).create("Timing", rs.Rubric.load(group.rubric))
-    coach, desk = Coach(assignment), Desk(assignment.drafts, assignment.version)
+    provider, inbox = FeedbackProvider(assignment), DraftInbox(assignment.drafts, assignment.version)
     texts = iter(group.answers["text"])
 
     def practise(text: str) -> None:
-        desk.submit(text, "", "Student", text)
-        coach.feedback(text)
+        inbox.submit(text, "", "Student", text)
+        provider.feedback(text)
 
     def all_at_once() -> None:
         with ThreadPoolExecutor(_AT_ONCE) as pool:

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 import rubricspace as rs
 from rubricspace import Axis, InputError
-from rubricspace.cohesion import advice, concept_map, gaps, load_analyser, phrases
+from rubricspace.cohesion import advice, concept_map, load_analyser, missing_links, phrases
 from rubricspace.cohesion.grammar.words import split
 from rubricspace.text import LANGUAGES
 
@@ -132,9 +132,9 @@ def test_the_rubrics_concepts_are_marked(draw):
 
 def test_advice_names_the_place_and_two_related_ideas(draw):
     text = "The cook loaded the ship with bread and cheese. A boat needs paint."
-    (gap,) = gaps(draw(text))
-    assert gap.sentence.of(text) == "A boat needs paint."
-    assert (gap.concept.label, gap.partner.label) == ("boat", "ship")
+    (link,) = missing_links(draw(text))
+    assert link.sentence.of(text) == "A boat needs paint."
+    assert (link.concept.label, link.partner.label) == ("boat", "ship")
     assert (
         advice(draw(text))[1]
         == "“A boat needs paint” stands apart. Say how “boat” relates to “ship”, or leave it out."

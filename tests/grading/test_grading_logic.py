@@ -70,7 +70,7 @@ def test_a_changed_axis_moves_the_mark_only_if_it_counts(scorer):
 
 def test_closeness_uses_left_out_predictions():
     grades, left_out = np.array([0.0, 4, 8, 8]), np.array([1.0, 4, 5, 8])
-    found = grading.closeness(SimpleNamespace(grades=grades, left_out=left_out, error=1.0), 10, 0.5)
+    found = grading.measure_error(SimpleNamespace(grades=grades, left_out=left_out, error=1.0), 10, 0.5)
     assert (found.grades, found.within, found.share_within, found.useful) == (4, 1, 0.75, True)
     assert found.guess_error == pytest.approx((20 / 3 + 4 / 3 + 4 + 4) / 4)
 

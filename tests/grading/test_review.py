@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from rubricspace.grading import recalibration
-from rubricspace.grading.mark_form import Batch, Slip
+from rubricspace.grading.mark_form import GroupMarkForm, MarkForm
 from rubricspace.grading.review import BATCH, Review
 from rubricspace.workspace import Roles, Scale, Workspace, open_example
 from rubricspace.workspace.names import HIDE_NAMES, Names
@@ -32,7 +32,7 @@ def test_picks_lead_the_queue_until_there_are_enough_grades_and_then_flags_do(re
 
 def test_a_large_class_is_refitted_behind_the_grader_but_never_on_an_old_scale(reopen, monkeypatch):
     monkeypatch.setattr(recalibration, "QUICK", 0)
-    source, before = recalibration.Refit(), reopen()
+    source, before = recalibration.Recalibration(), reopen()
     source.fitted(before)
     before.adopt_file_grades()
     assert source.fitted(reopen()) == before
@@ -52,24 +52,24 @@ def test_a_mark_records_the_proposal_that_was_on_screen(reopen):
     key = seen.answers.index[1]
     seen.confirm(seen.answers.index[2:12], 10)
     reopen().confirm(seen.answers.index[0], 9)
-    slip = Slip(Review(reopen(), seen), key)
-    slip.save(0.0, slip.points, "")
+    form = MarkForm(Review(reopen(), seen), key)
+    form.save(0.0, form.points, "")
     assert reopen().marks.table.loc[key, "proposal"] == seen.proposals["proposal"][key]
 
 
 def test_a_typed_mark_claims_no_axis_points_for_the_grader(reopen):
-    slip = Slip(review(reopen()), reopen().answers.index[0])
-    slip.save(0.0, slip.points, "")
+    form = MarkForm(review(reopen()), reopen().answers.index[0])
+    form.save(0.0, form.points, "")
     assert reopen().marks.table["axes"].tolist() == [{}]
 
 
 def test_a_long_group_is_marked_a_screen_at_a_time(reopen):
     keys = tuple(reopen().answers.index[:14])
-    batch = Batch(review(reopen()), keys)
+    batch = GroupMarkForm(review(reopen()), keys)
     assert (len(batch.rows), batch.hidden) == (BATCH, 4)
     read = [key for row in batch.rows for key in row]
     batch.save(read, 5, "")
-    batch = Batch(review(reopen()), keys)
+    batch = GroupMarkForm(review(reopen()), keys)
     assert {row[0] for row in batch.rows[:4]} == set(keys) - set(read) and batch.hidden == 0
 
 
@@ -84,14 +84,14 @@ def test_a_hidden_name_is_masked_in_its_answer_unless_that_would_give_it_away(re
 
 
 def test_the_axis_points_on_a_slip_add_up_to_its_proposal(reopen):
-    slips = [Slip(review(reopen()), key) for key in reopen().answers.index[:20]]
-    assert [sum(slip.points) for slip in slips] == [slip.start for slip in slips]
-    assert all(slip.mark([1, 1, 1, 2, 1]) == 6 for slip in slips)
+    forms = [MarkForm(review(reopen()), key) for key in reopen().answers.index[:20]]
+    assert [sum(form.points) for form in forms] == [form.start for form in forms]
+    assert all(form.mark([1, 1, 1, 2, 1]) == 6 for form in forms)
 
 
 def test_more_points_give_a_lower_mark_on_a_scale_that_runs_downward(reopen):
     reopen().set_scale(Scale(1, 6, 1))
     for key, grade in reopen().file_grades["grade"][:20].items():
         reopen().confirm(key, 6 - grade // 2)
-    slip = Slip(review(reopen()), reopen().answers.index[30])
-    assert (slip.mark([2, 2, 2, 3, 1]), slip.mark([0, 0, 0, 0, 0.0])) == (1, 6)
+    form = MarkForm(review(reopen()), reopen().answers.index[30])
+    assert (form.mark([2, 2, 2, 3, 1]), form.mark([0, 0, 0, 0, 0.0])) == (1, 6)

@@ -5,7 +5,7 @@ from string import Formatter
 import pytest
 
 from rubricspace import Rubric
-from rubricspace.practice.feedback import Coach
+from rubricspace.practice.feedback import FeedbackProvider
 from rubricspace.text import LANGUAGES, sentences
 from rubricspace.workspace import Scale, open_example
 
@@ -14,7 +14,7 @@ GOLDEN = "Chlorophyll absorbs sunlight in the leaves. The plant stores glucose a
 
 
 def test_a_missing_idea_gets_its_hint_and_its_part_of_the_source(darwin):
-    ideas = {idea.name: idea for idea in Coach(darwin).feedback(VOYAGE).ideas}
+    ideas = {idea.name: idea for idea in FeedbackProvider(darwin).feedback(VOYAGE).ideas}
     voyage, lamarck = ideas["Darwin's voyage"], ideas["Lamarck's idea"]
     assert (voyage.standing, voyage.hint, voyage.sentences[0].of(VOYAGE)) == ("covered", "", VOYAGE)
     assert (lamarck.standing, lamarck.hint) == ("missing", darwin.rubric.axes[1].hint)
@@ -31,19 +31,20 @@ def test_the_estimate_is_the_mark_that_grading_proposes(workspace, darwin, calib
     assert bool(assignment.scorer.calibration) == calibrated
     written = assignment.answers["text"][assignment.answers["text"] != ""][:8]
     assert (
-        Coach(assignment).estimates(list(written)) == assignment.proposals["proposal"][written.index].tolist()
+        FeedbackProvider(assignment).estimates(list(written))
+        == assignment.proposals["proposal"][written.index].tolist()
     )
 
 
 @pytest.mark.parametrize("method", ["inbuilt", "golden", "holistic"])
 def test_a_method_without_a_scale_still_gives_an_estimate(workspace, darwin, method):
-    expected = Coach(darwin).feedback(VOYAGE).estimate
+    expected = FeedbackProvider(darwin).feedback(VOYAGE).estimate
     darwin.save_rubric(darwin.rubric.replace(method=method))
-    assert Coach(workspace.open(darwin.id)).feedback(VOYAGE).estimate == expected
+    assert FeedbackProvider(workspace.open(darwin.id)).feedback(VOYAGE).estimate == expected
 
 
 def test_copied_repeated_and_irrelevant_sentences_are_pointed_out(darwin):
-    source, coach = darwin.rubric.source, Coach(darwin)
+    source, provider = darwin.rubric.source, FeedbackProvider(darwin)
     copied = " ".join(span.of(source) for span in sentences(source)[:3])
     aside = "My football team won the cup on Saturday, and afterwards we all ate pizza with my cousins."
     for flag, added, word in [
@@ -52,28 +53,28 @@ def test_copied_repeated_and_irrelevant_sentences_are_pointed_out(darwin):
         ("off-topic", aside, "pizza"),
     ]:
         text = f"{VOYAGE} {added}"
-        assert word in " ".join(span.of(text) for span in coach.feedback(text).stretches[flag])
+        assert word in " ".join(span.of(text) for span in provider.feedback(text).stretches[flag])
 
 
 def test_an_irrelevant_sentence_is_found_in_spanish_too(workspace):
     aside = "Ayer mi hermano jugó al fútbol y comimos pizza con mis primos."
     text = f"Sus raíces bajan hasta el suelo y rodean el tronco. {aside}"
-    found = Coach(open_example(workspace, "strangler_trees")).feedback(text).stretches["off-topic"]
+    found = FeedbackProvider(open_example(workspace, "strangler_trees")).feedback(text).stretches["off-topic"]
     assert [span.of(text) for span in found] == [aside]
 
 
 def test_good_answers_in_other_words_are_not_called_irrelevant(darwin):
-    coach, good = Coach(darwin), darwin.answers["text"][darwin.file_grades["grade"] >= 8]
+    provider, good = FeedbackProvider(darwin), darwin.answers["text"][darwin.file_grades["grade"] >= 8]
     assert len(good) > 5
-    assert not any(coach.feedback(text).stretches["off-topic"] for text in good)
+    assert not any(provider.feedback(text).stretches["off-topic"] for text in good)
 
 
 def test_nothing_of_a_golden_summary_reaches_the_student(workspace):
-    coach = Coach(workspace.create("Plants", Rubric(golden=(GOLDEN,))))
-    feedback = coach.feedback("A plant needs sunlight on its leaves.")
+    provider = FeedbackProvider(workspace.create("Plants", Rubric(golden=(GOLDEN,))))
+    feedback = provider.feedback("A plant needs sunlight on its leaves.")
     assert len(feedback.ideas) == 2
     assert not any(
-        word in repr((coach.task, feedback)).lower() for word in ("chlorophyll", "glucose", "starch")
+        word in repr((provider.task, feedback)).lower() for word in ("chlorophyll", "glucose", "starch")
     )
 
 
@@ -83,9 +84,11 @@ def test_an_axis_is_named_only_when_its_name_gives_nothing_away(workspace):
         {"name": "Where it goes", "descriptors": ["glucose", "starch"]},
         {"name": "Absorbs sunlight in the leaves", "descriptors": ["sunlight"]},
     ]
-    coach = Coach(workspace.create("Plants", Rubric.from_dict({"golden": GOLDEN, "axes": axes})))
-    assert [idea.name for idea in coach.feedback("Plants grow.").ideas] == ["", "Where it goes", ""]
-    knowing = coach.feedback("Leaves have chlorophyll that absorbs sunlight.")
+    provider = FeedbackProvider(
+        workspace.create("Plants", Rubric.from_dict({"golden": GOLDEN, "axes": axes}))
+    )
+    assert [idea.name for idea in provider.feedback("Plants grow.").ideas] == ["", "Where it goes", ""]
+    knowing = provider.feedback("Leaves have chlorophyll that absorbs sunlight.")
     assert [idea.name for idea in knowing.ideas] == ["Chlorophyll", "Where it goes", ""]
 
 

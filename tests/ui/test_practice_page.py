@@ -1,6 +1,6 @@
 import pytest
 
-from rubricspace.practice.submissions import Desk
+from rubricspace.practice.submissions import DraftInbox
 from rubricspace.workspace import Scale, open_example
 
 VOYAGE = "On his voyage aboard the Beagle, Darwin saw that the finches of the islands had different beaks."
@@ -66,7 +66,7 @@ def test_an_overlong_draft_is_refused_in_the_assignments_language_and_kept(open_
 
 
 def test_a_typed_name_displaces_no_answer_until_the_instructor_says_so(open_page, workspace, darwin):
-    Desk(darwin.drafts, darwin.version).submit("token", "", darwin.answers["name"].iloc[3], VOYAGE)
+    DraftInbox(darwin.drafts, darwin.version).submit("token", "", darwin.answers["name"].iloc[3], VOYAGE)
     app = open_part(open_page, darwin, "Drafts")
     assert next(button for button in app.button if button.label.startswith("Bring")).disabled
     app.radio[0].set_value(True)
@@ -77,14 +77,14 @@ def test_a_typed_name_displaces_no_answer_until_the_instructor_says_so(open_page
 
 def test_every_draft_is_shown_and_the_chosen_last_ones_come_in(open_page, workspace, darwin):
     assert "No drafts yet" in open_part(open_page, darwin, "Drafts").markdown[0].value
-    desk = Desk(darwin.drafts, darwin.version)
+    inbox = DraftInbox(darwin.drafts, darwin.version)
     for token, text in [("Ana", "Darwin was a man."), ("Ana", VOYAGE), ("Joker", "Ha")]:
-        desk.submit(token, "", token, text)
+        inbox.submit(token, "", token, text)
     app = open_part(open_page, darwin, "Drafts")
     ana = app.dataframe[0].value.iloc[0]
     assert ana["Drafts"] == 2
     assert ana["First estimate"] < ana["Last estimate"]
     assert [box.label[:7] for box in app.expander] == ["Draft 2", "Draft 1"]
-    app.multiselect[0].set_value([desk.drafts("Joker")[0].student])
+    app.multiselect[0].set_value([inbox.drafts("Joker")[0].student])
     press(app, "Bring the last drafts in", "Drafts")
     assert list(workspace.open(darwin.id).answers["text"][len(darwin.answers) :]) == [VOYAGE]

@@ -17,7 +17,7 @@ from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, plan
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Scale, StaleEdit, Workspace, export_assignment, import_assignment
-from rubricspace.workspace.upload_preview import Intake
+from rubricspace.workspace.pending_upload import PendingUpload
 
 NAMES = ["Ana Ruiz", "Ana Vega", "Bo Li", "Zoë Ruiz"]
 TEXTS = ["Sunlight reaches the green chlorophyll.", "The glucose stores that energy.", "I do not know this."]
@@ -66,7 +66,7 @@ class Grader(RuleBasedStateMachine):
     def upload(self, titles, work):
         rows = [f"{FORMS[titles](student, n)},{text}" for n, (student, text) in enumerate(work.items(), 1)]
         table = read_table(("a.csv", "\n".join([f"{titles},Answer", *rows]).encode()))
-        Intake(self.now, table, guess_columns(table)).save("a.csv", b"")
+        PendingUpload(self.now, table, guess_columns(table)).save("a.csv", b"")
         here = set(self.now.attempts[["name", "text"]].itertuples(index=False, name=None))
         assert {(NAMES[student], text) for student, text in work.items()} <= here
 

@@ -62,10 +62,10 @@ def command(
     from rubricspace.files import read_answers
     from rubricspace.reports.studies import experiments
     from rubricspace.rubric import Rubric
-    from rubricspace.studies.experiments import Design, Experiment, compare
+    from rubricspace.studies.experiments import Experiment, ExperimentPlan, compare
 
     study_output.protect([output, report, save], rubric, answers, grades, graded, rerun, against)
-    settings = {name: arguments[name] for name in Design.model_fields if arguments[name] is not None}
+    settings = {name: arguments[name] for name in ExperimentPlan.model_fields if arguments[name] is not None}
     settings = {name: value for name, value in settings.items() if value is not False}
     other, raters = Experiment.load(against) if against else None, grade_columns or []
     if rerun and not (rubric or settings or graded or grades or raters):

@@ -6,7 +6,7 @@ The package itself can be called, as `rs.cohesion(texts, language="de")`.
 import sys
 from types import ModuleType
 
-from rubricspace.cohesion.feedback import Gap, advice, gaps, opening, phrases
+from rubricspace.cohesion.feedback import MissingLink, advice, missing_links, opening, phrases
 from rubricspace.cohesion.grammar import CONTENT_WORDS, load_analyser
 from rubricspace.cohesion.maps import Concept, ConceptMap
 from rubricspace.cohesion.tables import coherence, cohesion, concept_map, language_of, measure, text_path
@@ -18,16 +18,16 @@ __all__ = [
     "WINDOW",
     "Concept",
     "ConceptMap",
-    "Gap",
+    "MissingLink",
     "TextPath",
     "advice",
     "coherence",
     "cohesion",
     "concept_map",
-    "gaps",
     "language_of",
     "load_analyser",
     "measure",
+    "missing_links",
     "opening",
     "phrases",
     "text_path",

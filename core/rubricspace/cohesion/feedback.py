@@ -17,7 +17,7 @@ _QUOTED = 8  # words of a sentence
 
 
 @dataclass(frozen=True)
-class Gap:
+class MissingLink:
     """A fragment that stands apart: a concept of it, in its sentence, and one of the main fragment."""
 
     sentence: Span
@@ -25,7 +25,7 @@ class Gap:
     partner: Concept
 
 
-def gaps(concept_map: ConceptMap) -> list[Gap]:
+def missing_links(concept_map: ConceptMap) -> list[MissingLink]:
     """A gap for each of the largest fragments after the main one."""
     main, *others = concept_map.fragments or [[]]
     starts = [sentence.start for sentence in concept_map.sentences]
@@ -33,7 +33,7 @@ def gaps(concept_map: ConceptMap) -> list[Gap]:
     for fragment in others[:_ADVISED]:
         concept, partner = _closest(fragment, main, concept_map.language)
         sentence = concept_map.sentences[bisect_right(starts, concept.spans[0].start) - 1]
-        found.append(Gap(sentence, concept, partner))
+        found.append(MissingLink(sentence, concept, partner))
     return found
 
 
@@ -64,11 +64,11 @@ def advice(concept_map: ConceptMap, speak: str = "en") -> list[str]:
         say["apart"].format(count=count),
         *(
             say["gap"].format(
-                quote=opening(gap.sentence.of(concept_map.text)),
-                concept=gap.concept.label[:40],
-                partner=gap.partner.label[:40],
+                quote=opening(link.sentence.of(concept_map.text)),
+                concept=link.concept.label[:40],
+                partner=link.partner.label[:40],
             )
-            for gap in gaps(concept_map)
+            for link in missing_links(concept_map)
         ),
     ]
 

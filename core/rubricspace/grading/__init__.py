@@ -3,14 +3,13 @@
 from rubricspace.grading.chart_data import distribution, heat_map
 from rubricspace.grading.groups import group_answers, inconsistent, nearest, place
 from rubricspace.grading.points import Line, coarse_points, fit_points, mark_after, round_points, tally
-from rubricspace.grading.proposal_error import Closeness, closeness
+from rubricspace.grading.proposal_error import ProposalError, measure_error
 from rubricspace.grading.queue import FIRST_GRADES, doubt, order_queue
 
 __all__ = [
     "FIRST_GRADES",
-    "Closeness",
     "Line",
-    "closeness",
+    "ProposalError",
     "coarse_points",
     "distribution",
     "doubt",
@@ -19,6 +18,7 @@ __all__ = [
     "heat_map",
     "inconsistent",
     "mark_after",
+    "measure_error",
     "nearest",
     "order_queue",
     "place",

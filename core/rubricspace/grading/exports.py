@@ -111,12 +111,12 @@ class Exports:
 
     @cached_property
     def _scorer(self) -> Scorer | None:
-        return None if self.assignment.problem else self.assignment.guide
+        return None if self.assignment.problem else self.assignment.idea_scorer
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
         a = self.assignment
-        return pd.DataFrame({"flags": ""}, a.answers.index) if a.problem else a.guide_scores
+        return pd.DataFrame({"flags": ""}, a.answers.index) if a.problem else a.idea_scores
 
     @cached_property
     def _given(self) -> dict[str, dict[str, float]]:

@@ -14,7 +14,7 @@ from rubricspace.workspace.scale import Scale
 
 
 @dataclass(frozen=True)
-class Slip:
+class MarkForm:
     """One answer's mark, axis points and comment: the saved ones, or else the proposed ones."""
 
     review: Review
@@ -39,7 +39,7 @@ class Slip:
 
     @cached_property
     def identity(self) -> str:
-        """Changes whenever what the slip starts from does."""
+        """Changes whenever what the form starts from does."""
         assignment = self.review.assignment
         return f"{self.key}.{assignment.version}.{self._saved.get('change')}.{self.start}.{self.step}"
 
@@ -47,14 +47,16 @@ class Slip:
     def axes(self) -> Sequence[Axis]:
         """An unreadable submission is marked as a whole."""
         return (
-            self.review.fit.guide.axes if self.review.scored and not self.review.unreadable[self.key] else ()
+            self.review.fit.idea_scorer.axes
+            if self.review.scored and not self.review.unreadable[self.key]
+            else ()
         )
 
     @cached_property
     def step(self) -> float:
         """The step of axis points: the scale's own where axis points are marks, and otherwise a half."""
         scale, least = self.review.assignment.scale, min((axis.points for axis in self.axes), default=1)
-        same = self.axes and (scale.low, scale.high) == (0, self.review.fit.guide.points)
+        same = self.axes and (scale.low, scale.high) == (0, self.review.fit.idea_scorer.points)
         return float(min(scale.step if same else 0.5, least))
 
     @cached_property
@@ -68,7 +70,7 @@ class Slip:
             return []
         fitted, maxima = self._found, [axis.points for axis in self.axes]
         if self.start is not None:
-            fitted = grading.fit_points(fitted, self._share(self.start), self.review.fit.guide)
+            fitted = grading.fit_points(fitted, self._share(self.start), self.review.fit.idea_scorer)
         rows = zip(self.axes, grading.round_points(fitted, maxima, self.step), strict=True)
         given = self._saved.get("axes", {})
         return [float(min(max(given.get(axis.id, points), 0), axis.points)) for axis, points in rows]
@@ -87,7 +89,7 @@ class Slip:
         if list(points) == self.points:
             return self.start
         share, before = (0.0, []) if self.start is None else (self._share(self.start), self.points)
-        share = grading.mark_after(share, before, points, self.review.fit.guide)
+        share = grading.mark_after(share, before, points, self.review.fit.idea_scorer)
         worst, best = self.review.ends
         return float(self.review.assignment.scale.snap(worst + share * (best - worst)))
 
@@ -104,7 +106,7 @@ class Slip:
 
 
 @dataclass(frozen=True)
-class Batch:
+class GroupMarkForm:
     """As much of a group as can be read at once. Only answers that were on screen get its mark."""
 
     review: Review

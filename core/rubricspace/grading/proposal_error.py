@@ -8,7 +8,7 @@ from rubricspace.scoring import Calibration
 
 
 @dataclass(frozen=True)
-class Closeness:
+class ProposalError:
     """Left-out errors on the grades' scale."""
 
     grades: int
@@ -23,12 +23,12 @@ class Closeness:
         return self.error < self.guess_error
 
 
-def closeness(calibration: Calibration, width: float, step: float) -> Closeness:
+def measure_error(calibration: Calibration, width: float, step: float) -> ProposalError:
     """Sum up a calibration for a scale `width` marks wide that goes in steps of `step`."""
     grades = calibration.grades
     others = (grades.sum() - grades) / (len(grades) - 1)
     within = max(1, round(width / 10 / step)) * step
     near = np.abs(grades - calibration.left_out) < within + step / 2
-    return Closeness(
+    return ProposalError(
         len(grades), calibration.error, float(np.abs(grades - others).mean()), within, float(near.mean())
     )

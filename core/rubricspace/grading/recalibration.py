@@ -10,7 +10,7 @@ _PAUSE = 0.25  # seconds in which the server is left free to send the page
 _WORKER = ThreadPoolExecutor(1)
 
 
-class Refit:
+class Recalibration:
     """One grader's source of proposals. In a large class they are worked out while the grader reads."""
 
     def __init__(self) -> None:

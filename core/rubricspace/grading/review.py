@@ -55,7 +55,7 @@ class Review:
             found.iloc[sorted({i for pair in self.fit.near_copies for i in (pair.first, pair.second)})] += (
                 "near-copy;"
             )
-            found += self.fit.scores["flags"] + ";" + self.fit.guide_scores["flags"]
+            found += self.fit.scores["flags"] + ";" + self.fit.idea_scores["flags"]
         return found.map(
             {raw: ";".join(dict.fromkeys(filter(None, raw.split(";")))) for raw in found.unique()}
         )
@@ -70,7 +70,7 @@ class Review:
     @cached_property
     def ends(self) -> tuple[float, float]:
         """The worst mark and the best. Calibration can show that the scale runs the other way."""
-        scale, score = self.fit.scale, self.fit.guide_scores["score"]
+        scale, score = self.fit.scale, self.fit.idea_scores["score"]
         trend = ((score - score.mean()) * self.proposals["proposal"]).sum()
         if abs(trend) < 1e-6:
             return scale.ends
@@ -100,7 +100,7 @@ class Review:
         """The answers that are not `marked`, in order, with the reasons of `grading.order_queue`."""
         picks: list[str] = []
         if self.scored and len(self.assignment.graded) < grading.FIRST_GRADES:
-            picks = list(self._keys[_picks(self.fit.guide, self._texts)])
+            picks = list(self._keys[_picks(self.fit.idea_scorer, self._texts)])
         queue = grading.order_queue(self.flags, self.unreadable.tolist(), self._doubts(), picks)
         return queue[~self.marked[queue.index].to_numpy()]
 
@@ -110,22 +110,22 @@ class Review:
             return np.zeros(len(self._keys))
         scores = self.fit.scores
         if self.fit.scorer.calibration is None:
-            scores = scale.convert(self.fit.guide_scores[["score"]], 0, self.fit.guide.points)
+            scores = scale.convert(self.fit.idea_scores[["score"]], 0, self.fit.idea_scorer.points)
         return grading.doubt(scores, scale.low, scale.high, scale.step)
 
     @cached_property
-    def closeness(self) -> grading.Closeness | None:
+    def proposal_error(self) -> grading.ProposalError | None:
         calibration, scale = self.fit.scorer.calibration, self.fit.scale
-        return grading.closeness(calibration, scale.high - scale.low, scale.step) if calibration else None
+        return grading.measure_error(calibration, scale.high - scale.low, scale.step) if calibration else None
 
     def evidence(self, key: str) -> Explanation:
-        """The method's explanation. For a published method the guide gives the axis points and more flags."""
+        """The method's explanation. For a published method, `idea_scorer` gives axes and more flags."""
         own = self.fit.explain(key)
         if self.fit.scorer.method == "coverage":
             return own
-        guide = scorers.explanation_of(self.fit.guide, self.fit.answers["text"][key])
-        flags = {flag.name: flag for flag in (*guide.flags, *own.flags)}
-        return replace(own, axes=guide.axes, adjustments=[], flags=list(flags.values()))
+        idea_scorer = scorers.explanation_of(self.fit.idea_scorer, self.fit.answers["text"][key])
+        flags = {flag.name: flag for flag in (*idea_scorer.flags, *own.flags)}
+        return replace(own, axes=idea_scorer.axes, adjustments=[], flags=list(flags.values()))
 
     def pair(self, copy: NearCopy) -> tuple[str, str]:
         return self._keys[copy.first], self._keys[copy.second]
@@ -142,12 +142,12 @@ class Review:
     def groups(self) -> list[list[str]]:
         """Groups of unmarked answers that are alike, the largest first."""
         waiting, keys = ~self.marked.to_numpy(), self._keys.to_numpy()
-        found = [keys[rows[waiting[rows]]].tolist() for rows in _groups(self.fit.guide, self._texts)]
+        found = [keys[rows[waiting[rows]]].tolist() for rows in _groups(self.fit.idea_scorer, self._texts)]
         return sorted((group for group in found if len(group) > 1), key=len, reverse=True)
 
     def alike(self, key: str) -> list[str]:
         """An answer, then the unmarked answers that are most like it."""
-        points = _points(self.fit.guide, self._texts)
+        points = _points(self.fit.idea_scorer, self._texts)
         rows = np.flatnonzero(~self.marked & ~self.unreadable & (self._keys != key))
         near = grading.nearest(points[rows], points[self._keys.get_loc(key)], BATCH - 1)
         return [key, *self._keys[rows[near]]]
@@ -157,7 +157,7 @@ class Review:
         """By key, as `grading.inconsistent` gives it, with keys for positions."""
         grades, scale = self.assignment.marks.confirmed.reindex(self._keys), self.assignment.scale
         rows = np.flatnonzero(grades.notna() & ~self.unreadable)
-        points, keys = _points(self.fit.guide, self._texts)[rows], self._keys[rows]
+        points, keys = _points(self.fit.idea_scorer, self._texts)[rows], self._keys[rows]
         found = grading.inconsistent(points, grades.to_numpy()[rows], scale.high - scale.low)
         similar = found["similar"].map(lambda near: list(keys[near]))
         return found.assign(similar=similar).set_axis(keys[found.index.astype(int)])
@@ -165,7 +165,7 @@ class Review:
     @cached_property
     def summary(self) -> ClassSummary:
         given = {str(key): axes for key, axes in self.assignment.marks.table["axes"].items()}
-        return summarise_class(self.fit.guide, self.fit.guide_scores, given)
+        return summarise_class(self.fit.idea_scorer, self.fit.idea_scores, given)
 
     def scores_file(self) -> bytes:
         """Every student's score with its parts, as CSV."""
@@ -185,19 +185,19 @@ def review_of(assignment: Assignment, fit: Assignment) -> Review:
 
 
 @lru_cache(maxsize=2)
-def _picks(guide: Scorer, texts: scorers.Texts) -> Ints:
+def _picks(idea_scorer: Scorer, texts: scorers.Texts) -> Ints:
     """The answers most worth grading first, among those that no flag sets apart."""
-    scores = scorers.scores_of(guide, texts)
+    scores = scorers.scores_of(idea_scorer, texts)
     rows = np.flatnonzero(scores["score"].notna() & (scores["flags"] == ""))
-    return rows[guide.pick([texts[row] for row in rows], grading.FIRST_GRADES)] if len(rows) else rows
+    return rows[idea_scorer.pick([texts[row] for row in rows], grading.FIRST_GRADES)] if len(rows) else rows
 
 
 @lru_cache(maxsize=1)
-def _points(guide: Scorer, texts: scorers.Texts) -> Floats:
-    return grading.place(guide, [text or "" for text in texts], scorers.scores_of(guide, texts))
+def _points(idea_scorer: Scorer, texts: scorers.Texts) -> Floats:
+    return grading.place(idea_scorer, [text or "" for text in texts], scorers.scores_of(idea_scorer, texts))
 
 
 @lru_cache(maxsize=2)
-def _groups(guide: Scorer, texts: scorers.Texts) -> list[Ints]:
+def _groups(idea_scorer: Scorer, texts: scorers.Texts) -> list[Ints]:
     rows = np.flatnonzero([text is not None for text in texts])
-    return [rows[group] for group in grading.group_answers(_points(guide, texts)[rows])]
+    return [rows[group] for group in grading.group_answers(_points(idea_scorer, texts)[rows])]

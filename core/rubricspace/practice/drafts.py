@@ -13,7 +13,7 @@ from rubricspace.workspace import Added, Roles
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.drafts import Draft
-from rubricspace.workspace.storage.snapshot import Saved
+from rubricspace.workspace.storage.snapshot import Snapshot
 from rubricspace.workspace.store import Workspace
 
 
@@ -27,7 +27,7 @@ def find_assignment(workspace: Workspace, name: str) -> Assignment:
     return same or workspace.create(rubric.title or Path(name).stem, rubric)
 
 
-def draft_table(assignment: Saved) -> pd.DataFrame:
+def draft_table(assignment: Snapshot) -> pd.DataFrame:
     """Every draft, oldest first: student, label, version, text, time, name, who, draft (its number).
 
     `name` numbers students who typed the same name, and `who` is `name` unless names are hidden.
@@ -59,7 +59,7 @@ def progress(drafts: pd.DataFrame) -> pd.DataFrame:
 _OWN_ID = "practice-"
 
 
-def namesakes(assignment: Saved, drafts: pd.DataFrame) -> dict[str, Person]:
+def namesakes(assignment: Snapshot, drafts: pd.DataFrame) -> dict[str, Person]:
     """For each writer of `drafts`, the one student of the class whose name or id only they typed."""
     answers, writers = assignment.answers, drafts.drop_duplicates("student")
     uploaded = answers[~answers["id"].str.startswith(_OWN_ID)]
@@ -70,7 +70,7 @@ def namesakes(assignment: Saved, drafts: pd.DataFrame) -> dict[str, Person]:
     return {writers["student"].iloc[row]: students[id_] for row, (id_, _) in found.items() if not apart[row]}
 
 
-def bring_in(assignment: Saved, drafts: pd.DataFrame, known: Mapping[str, Person]) -> Added:
+def bring_in(assignment: Snapshot, drafts: pd.DataFrame, known: Mapping[str, Person]) -> Added:
     """Add each writer's last draft as an answer: a `known` student's, or else under an id of its own."""
     last = drafts.drop_duplicates("student", keep="last")
     rows = [

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rubricspace.cohesion import ConceptMap, concept_map
-from rubricspace.practice.off_topic import Strays
+from rubricspace.practice.off_topic import OffTopicSentences
 from rubricspace.reports.advice import Standing, passages, standing
 from rubricspace.rubric import Axis
 from rubricspace.scoring import AxisEvidence
 from rubricspace.text import Span, tokenize
-from rubricspace.text.content import content_stems
+from rubricspace.text.languages import content_stems
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.scale import Scale
 
@@ -50,14 +50,14 @@ class Feedback:
     concept_map: ConceptMap
 
 
-class Coach:
+class FeedbackProvider:
     """Gives feedback by the rubric, scale and calibration that an assignment has now."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._rubric = rubric = assignment.rubric
-        self._coverage = assignment.guide
+        self._coverage = assignment.idea_scorer
         self._scorer = assignment.scorer if assignment.scorer.scale else self._coverage
-        self._strays = Strays(rubric)
+        self._off_topic = OffTopicSentences(rubric)
         self.feedback = lru_cache(maxsize=256)(self._feedback)
         shown = {name: getattr(rubric, name) for name in Task.__annotations__.keys() - {"title", "scale"}}
         self.task = Task(title=assignment.title, scale=assignment.scale, **shown)
@@ -75,7 +75,7 @@ class Coach:
         with _ONE_AT_A_TIME:
             explanation = self._coverage.explain(text)
             stretches = {**{flag.name: flag.spans for flag in explanation.flags}, **explanation.discounted}
-            stretches["off-topic"] = [*stretches.get("off-topic", ()), *self._strays.among(text)]
+            stretches["off-topic"] = [*stretches.get("off-topic", ()), *self._off_topic.among(text)]
             return Feedback(
                 estimate=estimate,
                 words=explanation.words,
@@ -107,8 +107,8 @@ class Coach:
 
 
 @lru_cache(maxsize=2)
-def coach_of(assignment: Assignment) -> Coach:
-    return Coach(assignment)
+def provider_for(assignment: Assignment) -> FeedbackProvider:
+    return FeedbackProvider(assignment)
 
 
 _stems = lru_cache(maxsize=256)(content_stems)

@@ -6,7 +6,7 @@ from rubricspace.arrays import Floats, unit_rows
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import resolve_space
 from rubricspace.text import Span, sentences
-from rubricspace.text.content import content_stems
+from rubricspace.text.languages import content_stems
 
 _LEAST_WORDS = 3  # content words; a shorter sentence says too little to judge
 _MOST_SHARED = 0.25  # of them may be in the assignment's material
@@ -14,7 +14,7 @@ _NEAR, _NEAR_WITHOUT_SOURCE = 0.18, 0.1  # cosines; with less material, relevant
 _COMMON_WORDS = 3000
 
 
-class Strays:
+class OffTopicSentences:
     def __init__(self, rubric: Rubric) -> None:
         passages = (rubric.question, rubric.source, *rubric.golden)
         material = [span.of(passage) for passage in passages for span in sentences(passage)]

@@ -13,7 +13,7 @@ A_MINUTE = {"student": 6, "address": 180}  # a whole class may share one network
 
 
 @dataclass(frozen=True)
-class Desk:
+class DraftInbox:
     """All that the practice server may do with the workspace: take and show one student's drafts."""
 
     _drafts: Drafts

@@ -93,15 +93,15 @@ def _spans(tokens: Tokens, spans: Sequence[Span], parts: Floats, label: str) -> 
 def marked_spans(tokens: Tokens, reading: Reading) -> dict[str, list[Span]]:
     """From the reading of a single text: the stretches of each kind, whether or not they raise its flag."""
     spans = {}
-    for name, mark in reading.flags.items():
-        if len(mark.places):
+    for name, flag in reading.flags.items():
+        if len(flag.places):
             marked = np.zeros(len(tokens.ids), bool)
-            marked[mark.places] = True
+            marked[flag.places] = True
             spans[name] = [tokens.span(*run, name) for run in runs(marked)]
     return spans
 
 
 def flag_evidence(reading: Reading, spans: dict[str, list[Span]], rubric: Rubric, words: int) -> list[Flag]:
     facts = {"rubric": rubric, "language": LANGUAGES[rubric.language], "words": words}
-    raised = [name for name, mark in reading.flags.items() if mark.raised[0]]
+    raised = [name for name, flag in reading.flags.items() if flag.raised[0]]
     return [Flag(name, REASONS[name].format(**facts), spans.get(name, ())) for name in raised]

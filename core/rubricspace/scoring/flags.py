@@ -4,9 +4,9 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, sums_by
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.results import Mark
+from rubricspace.scoring.results import BatchFlag
 from rubricspace.scoring.screening.screen import Screened
-from rubricspace.scoring.text_batch import Stream
+from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import LANGUAGES, Gap, Tokens, get_language
 
 REASONS = {
@@ -24,9 +24,9 @@ REASONS = {
 }
 
 
-def joined(flags: dict[str, Mark]) -> list[str]:
+def joined(flags: dict[str, BatchFlag]) -> list[str]:
     """For each text, the names of its flags with ";" between."""
-    codes = sum(mark.raised.astype(int) << bit for bit, mark in enumerate(flags.values()))
+    codes = sum(flag.raised.astype(int) << bit for bit, flag in enumerate(flags.values()))
     kinds, which = np.unique(codes, return_inverse=True)
     names = [";".join(name for bit, name in enumerate(flags) if kind >> bit & 1) for kind in kinds.tolist()]
     return [names[i] for i in which.tolist()]
@@ -37,46 +37,44 @@ def word_counts(tokens: Tokens) -> Floats:
     return sums_by(tokens.owners, tokens.gaps != Gap.JOINED, len(tokens))
 
 
-def length_flags(tokens: Tokens, rubric: Rubric) -> dict[str, Mark]:
+def length_flags(tokens: Tokens, rubric: Rubric) -> dict[str, BatchFlag]:
     blank = tokens.lengths == 0
-    flags = {"blank": Mark(blank)}
+    flags = {"blank": BatchFlag(blank)}
     if rubric.min_words:
-        flags["too-short"] = Mark(~blank & (word_counts(tokens) < rubric.min_words))
+        flags["too-short"] = BatchFlag(~blank & (word_counts(tokens) < rubric.min_words))
     if rubric.max_words:
-        flags["too-long"] = Mark(word_counts(tokens) > rubric.max_words)
+        flags["too-long"] = BatchFlag(word_counts(tokens) > rubric.max_words)
     return flags
 
 
-def screen_flags(whole: Stream, seen: Screened, rubric: Rubric) -> dict[str, Mark]:
+def screen_flags(whole: TextBatch, seen: Screened, rubric: Rubric) -> dict[str, BatchFlag]:
     """A marked stretch raises a flag once it is long, or a large share of the answer."""
-    stream, repeated = seen.stream, np.ones(len(whole.ids), bool)
-    repeated[stream.places] = False
+    batch, repeated = seen.batch, np.ones(len(whole.ids), bool)
+    repeated[batch.places] = False
     foreign = _foreign(whole, rubric.language)
-    copied = _mark(stream, seen.copied, 0.85, np.inf).raised | _mark(stream, seen.overquoted, 0.25, 60).raised
-    enough = stream.total(seen.off_topic) >= (8 if rubric.is_summary else 25)
-    native = ~foreign[stream.owners]  # grammar and topic are judged by the rubric's language
-    straying = _mark(stream, seen.off_topic & native, 0.6, 50)
+    copied = _flag(batch, seen.copied, 0.85, np.inf).raised | _flag(batch, seen.overquoted, 0.25, 60).raised
+    enough = batch.total(seen.off_topic) >= (8 if rubric.is_summary else 25)
+    native = ~foreign[batch.owners]  # grammar and topic are judged by the rubric's language
+    straying = _flag(batch, seen.off_topic & native, 0.6, 50)
     return {
-        "word-list": _mark(stream, seen.listed & native, 0.5, 15),
-        "scrambled": _mark(stream, seen.scrambled & native, 0.5, 30),
-        "copied": Mark(copied, stream.places[seen.copied]),
-        "repeated": _mark(whole, repeated, 0.45, 60),
+        "word-list": _flag(batch, seen.listed & native, 0.5, 15),
+        "scrambled": _flag(batch, seen.scrambled & native, 0.5, 30),
+        "copied": BatchFlag(copied, batch.places[seen.copied]),
+        "repeated": _flag(whole, repeated, 0.45, 60),
         "off-topic": straying._replace(raised=straying.raised & enough),
-        "other-language": Mark(foreign),
+        "other-language": BatchFlag(foreign),
     }
 
 
-def _mark(stream: Stream, marked: Bools, share: float, words: float) -> Mark:
-    count = stream.total(marked)
-    return Mark((count > share * stream.lengths) | (count >= words), stream.places[marked])
+def _flag(batch: TextBatch, marked: Bools, share: float, words: float) -> BatchFlag:
+    count = batch.total(marked)
+    return BatchFlag((count > share * batch.lengths) | (count >= words), batch.places[marked])
 
 
-def _foreign(stream: Stream, code: str) -> Bools:
+def _foreign(batch: TextBatch, code: str) -> Bools:
     """Another supported language's small words outnumber this one's, or most words are unknown in it."""
-    words, own = stream.words, get_language(code).stop_words
-    counts = stream.holds(
-        stream.owners, stream.size, ~words.content[stream.ids] | (words.terms < 0)[stream.ids]
-    )
+    words, own = batch.words, get_language(code).stop_words
+    counts = batch.holds(batch.owners, batch.size, ~words.content[batch.ids] | (words.terms < 0)[batch.ids])
     small = counts @ np.column_stack(
         [words.among(get_language(other).stop_words - own) for other in LANGUAGES]
     )
@@ -84,9 +82,9 @@ def _foreign(stream: Stream, code: str) -> Bools:
     strange = (
         (words.terms < 0) & (words.zipf < 2.5) & np.array([word.isalpha() for word in words.spelling], bool)
     )
-    unknown = stream.total(strange[stream.ids]) > 0.6 * stream.lengths
+    unknown = batch.total(strange[batch.ids]) > 0.6 * batch.lengths
     other_script = np.array([word[0] > "\u0370" for word in words.spelling], bool) & (words.terms < 0)
-    written = stream.total(other_script[stream.ids]) > 0.6 * stream.lengths
+    written = batch.total(other_script[batch.ids]) > 0.6 * batch.lengths
     return np.asarray(
-        ((rival >= 3) & (rival > counts @ words.among(own))) | (unknown & (stream.lengths >= 5)) | written
+        ((rival >= 3) & (rival > counts @ words.among(own))) | (unknown & (batch.lengths >= 5)) | written
     )

@@ -8,7 +8,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Ints, unit_rows
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.ngrams import word_hashes
-from rubricspace.scoring.text_batch import Stream, Words
+from rubricspace.scoring.text_batch import DistinctWords, TextBatch
 from rubricspace.spaces import Space
 from rubricspace.text import Tokens, fold, get_language, tokenize
 
@@ -55,9 +55,11 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.words)
 
-    def read(self, tokens: Tokens) -> Stream:
+    def read(self, tokens: Tokens) -> TextBatch:
         places = np.arange(len(tokens.ids), dtype=np.int32)
-        return Stream(self._words(tokens.words), len(tokens), places, tokens.ids, tokens.owners, tokens.gaps)
+        return TextBatch(
+            self._words(tokens.words), len(tokens), places, tokens.ids, tokens.owners, tokens.gaps
+        )
 
     def holds(self, texts: Sequence[str]) -> Bools:
         """(texts, targets): which targets each of the rubric's own texts has."""
@@ -66,7 +68,7 @@ class Lexicon:
         table[tokens.owners, self._terms(tokens.words, self.language.stems(tokens.words))[tokens.ids]] = True
         return table[:, : self.targets]
 
-    def _words(self, words: Sequence[str]) -> Words:
+    def _words(self, words: Sequence[str]) -> DistinctWords:
         zipf = self.language.zipf(words)
         pairs = zip(words, zipf.tolist(), strict=True)
         mended = [word if word in self._known else self._mend(word, usage) for word, usage in pairs]
@@ -78,7 +80,7 @@ class Lexicon:
         vectors[~content] = 0
         changed = [i for i, word in enumerate(mended) if word is not words[i]]
         zipf[changed] = self.language.zipf([mended[i] for i in changed])
-        return Words(mended, zipf, content, word_hashes(stems), terms, vectors, weights)
+        return DistinctWords(mended, zipf, content, word_hashes(stems), terms, vectors, weights)
 
     def _terms(self, words: Sequence[str], stems: Sequence[str]) -> Ints:
         pairs = zip(words, stems, strict=True)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from rubricspace.arrays import Bools, Ints, runs
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.ngrams import gram_hashes, positions, spread, word_hashes
+from rubricspace.scoring.ngrams import ngram_hashes, positions, spread, word_hashes
 from rubricspace.text import Span, Tokens, fold, tokenize
 from rubricspace.text.inputs import listed
 
@@ -35,10 +35,10 @@ def near_copies(texts: Iterable[str | None], rubric: Rubric | None = None) -> li
     """Pairs of near-copies, the closest first. Wording from the source or question is ignored."""
     tokens = tokenize(text or "" for text in listed(texts))
     given = tokenize([rubric.source, rubric.question] if rubric else [])
-    grams, places = _grams(tokens)
-    own = positions(grams, _grams(given)[0]) < 0
-    grams, places = grams[own], places[own]
-    numbered = pa.array(grams).dictionary_encode()
+    ngrams, places = _ngrams(tokens)
+    own = positions(ngrams, _ngrams(given)[0]) < 0
+    ngrams, places = ngrams[own], places[own]
+    numbered = pa.array(ngrams).dictionary_encode()
     distinct, kinds = numbered.dictionary, numbered.indices.to_numpy()
     cells = (np.ones(len(kinds), bool), (tokens.owners[places], kinds))
     holds = sparse.csr_array(cells, (len(tokens), len(distinct)))
@@ -62,8 +62,10 @@ def near_copies(texts: Iterable[str | None], rubric: Rubric | None = None) -> li
     return [NearCopy(a, b, share, spans(a, b), spans(b, a)) for a, b, share in pairs]
 
 
-def _grams(tokens: Tokens) -> tuple[Ints, Ints]:
-    hashes = gram_hashes(word_hashes([fold(word) for word in tokens.words])[tokens.ids], tokens.owners, _GRAM)
+def _ngrams(tokens: Tokens) -> tuple[Ints, Ints]:
+    hashes = ngram_hashes(
+        word_hashes([fold(word) for word in tokens.words])[tokens.ids], tokens.owners, _GRAM
+    )
     return hashes[hashes != 0], np.flatnonzero(hashes)
 
 

@@ -17,22 +17,22 @@ def word_hashes(words: Sequence[str]) -> Ints:
     return np.array([zlib.crc32(word.encode()) + 1 for word in words], np.uint64) * MIX
 
 
-def gram_hashes(hashes: Ints, owners: Ints, size: int) -> Ints:
+def ngram_hashes(hashes: Ints, owners: Ints, size: int) -> Ints:
     """For each position, a hash of the `size` items from there on, or 0 where its text ends first."""
-    grams = hashes.copy()
+    ngrams = hashes.copy()
     for shift in range(1, size):
-        grams ^= grams >> np.uint64(29)
-        grams *= MIX
-        grams[:-shift] += hashes[shift:]
-    grams[: 1 - size] *= owners[: 1 - size] == owners[size - 1 :]
-    grams[1 - size :] = 0
-    return grams
+        ngrams ^= ngrams >> np.uint64(29)
+        ngrams *= MIX
+        ngrams[:-shift] += hashes[shift:]
+    ngrams[: 1 - size] *= owners[: 1 - size] == owners[size - 1 :]
+    ngrams[1 - size :] = 0
+    return ngrams
 
 
-def positions(grams: Ints, known: Ints) -> Ints:
+def positions(ngrams: Ints, known: Ints) -> Ints:
     """Where each hash first stands in `known`, or -1."""
-    found: Ints = pc.index_in(pa.array(grams), pa.array(known)).fill_null(-1).to_numpy()
-    return np.where(grams != 0, found, -1)
+    found: Ints = pc.index_in(pa.array(ngrams), pa.array(known)).fill_null(-1).to_numpy()
+    return np.where(ngrams != 0, found, -1)
 
 
 def spread(starts: Bools, size: int) -> Bools:

@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.scoring.ideas.word_matching import Stated
-from rubricspace.scoring.text_batch import Stream
+from rubricspace.scoring.ideas.word_matching import StatedShares
+from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import Tokens
 
 
-class Mark(NamedTuple):
+class BatchFlag(NamedTuple):
     """One flag over a batch."""
 
     raised: Bools  # (n,)
@@ -22,8 +22,8 @@ class Mark(NamedTuple):
 class Credited(NamedTuple):
     """The text that earned points, and its measures. A calibration learns from nothing else."""
 
-    stream: Stream
-    stated: Stated
+    batch: TextBatch
+    stated: StatedShares
     size: Floats  # (n,)
 
 
@@ -32,7 +32,7 @@ class Reading:
     axes: Floats  # (n, p)
     parts: Callable[[], Floats]  # (t, p): each token's part in each axis, worked out only for evidence
     adjustments: dict[str, Floats] = field(default_factory=dict)  # reason: (n,)
-    flags: dict[str, Mark] = field(default_factory=dict)
+    flags: dict[str, BatchFlag] = field(default_factory=dict)
     credited: Credited | None = None
     score: Floats = field(init=False)  # the axes and the adjustments, added up
     doubt: Floats = field(init=False)  # about a calibrated score, in units that only compare

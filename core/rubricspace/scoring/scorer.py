@@ -14,7 +14,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.scoring.calibration import features
 from rubricspace.scoring.calibration.gaussian_process import most_telling
 from rubricspace.scoring.calibration.intervals import Calibration, checked_grades, checked_scale
-from rubricspace.scoring.calibration.method import MOST_FITTED, Tuned
+from rubricspace.scoring.calibration.method import MOST_FITTED, CalibratedMethod
 from rubricspace.scoring.explanation import Explanation, axis_evidence, flag_evidence, marked_spans
 from rubricspace.scoring.flags import joined, length_flags, word_counts
 from rubricspace.scoring.ideas.coverage import Coverage
@@ -120,15 +120,15 @@ class Scorer:
         graded = [text or "" for text in listed(texts)]
         ends = checked_scale(scale)
         values = checked_grades(grades, len(graded), ends)
-        tuned = copy.copy(self)
+        calibrated = copy.copy(self)
         reader = (
-            Tuned(self._plain, self._prior, self.points, graded, values, ends)
+            CalibratedMethod(self._plain, self._prior, self.points, graded, values, ends)
             if self._plain
             else Holistic(self.space, graded, values, ends)
         )
-        tuned._reader, tuned.calibration = reader, reader.calibration
-        tuned.scale = (min(ends), max(ends)) if ends else (float(values.min()), float(values.max()))
-        return tuned
+        calibrated._reader, calibrated.calibration = reader, reader.calibration
+        calibrated.scale = (min(ends), max(ends)) if ends else (float(values.min()), float(values.max()))
+        return calibrated
 
     @property
     def _prior(self) -> features.Prior:

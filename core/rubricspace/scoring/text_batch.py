@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.scoring.ngrams import gram_hashes
+from rubricspace.scoring.ngrams import ngram_hashes
 from rubricspace.text import Gap
-from rubricspace.text.content import is_number
+from rubricspace.text.languages import is_number
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class DistinctWords:
     """Arrays over a batch's distinct words."""
 
     spelling: list[str]
@@ -41,25 +41,25 @@ class Words:
 
 
 @dataclass(frozen=True, eq=False)
-class Stream:
+class TextBatch:
     """Some or all of a batch's tokens, in order."""
 
-    words: Words
+    words: DistinctWords
     size: int  # the number of texts
     places: Ints  # each token's index among all the batch's tokens
     ids: Ints
     owners: Ints
     gaps: Ints
-    _grams: dict[int, Ints] = field(default_factory=dict)
+    _ngrams: dict[int, Ints] = field(default_factory=dict)
 
-    def keep(self, kept: Bools) -> "Stream":
+    def keep(self, kept: Bools) -> "TextBatch":
         """Only the `kept` tokens. A new sentence starts wherever some were cut out."""
         if kept.all():
             return self
         at = np.flatnonzero(kept)
         gaps = self.gaps[at]
         gaps[np.diff(at, prepend=-2) > 1] = Gap.SENTENCE
-        return Stream(self.words, self.size, self.places[at], self.ids[at], self.owners[at], gaps)
+        return TextBatch(self.words, self.size, self.places[at], self.ids[at], self.owners[at], gaps)
 
     @cached_property
     def firsts(self) -> Bools:
@@ -80,10 +80,10 @@ class Stream:
         starts = self.gaps == Gap.SENTENCE
         return np.cumsum(starts, dtype=np.int32) - 1, self.owners[starts]
 
-    def grams(self, size: int) -> Ints:
-        if size not in self._grams:
-            self._grams[size] = gram_hashes(self.words.stems[self.ids], self.owners, size)
-        return self._grams[size]
+    def ngrams(self, size: int) -> Ints:
+        if size not in self._ngrams:
+            self._ngrams[size] = ngram_hashes(self.words.stems[self.ids], self.owners, size)
+        return self._ngrams[size]
 
     def total(self, marked: Bools) -> Floats:
         """How many of each text's tokens are marked."""

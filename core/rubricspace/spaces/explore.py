@@ -11,7 +11,7 @@ from rubricspace.arrays import Floats, unit_rows
 from rubricspace.errors import InputError
 from rubricspace.spaces.space import Space
 from rubricspace.text import get_language, tokenize
-from rubricspace.text.content import is_number
+from rubricspace.text.languages import is_number
 
 _COMMON_WORDS = 15_000  # a general space knows any word, so it is searched through these and its tables
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ _TOTAL_WORDS = {"", "total", "overall", "grade", "holistic", "global", "gesamt"}
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class RatingColumns:
     """`grades` gives each column of grades its rater and axis. In a long table, columns name them instead."""
 
     table: pd.DataFrame
@@ -34,7 +35,7 @@ class Layout:
     resolved: str | None  # a grade beside several raters' own, which counts only where none of them graded
 
     @classmethod
-    def of(cls, table: pd.DataFrame, axes: Sequence[Axis], given: Sequence[str] | files.Columns) -> "Layout":
+    def of(cls, table: pd.DataFrame, axes: Sequence[Axis], given: Sequence[str] | files.Columns) -> Self:
         """`given` is the columns of overall grades, if they are known."""
         if table.empty:
             raise InputError("The table of grades is empty. Give it an id and a grade in each row.")

@@ -12,7 +12,7 @@ from rubricspace.errors import InputError
 from rubricspace.files.students import align_ids
 from rubricspace.files.tables.columns import quoted
 from rubricspace.rubric import Rubric
-from rubricspace.studies.rating_columns import TOTAL, Layout
+from rubricspace.studies.rating_columns import TOTAL, RatingColumns
 from rubricspace.studies.sample import Ratings, Sample
 
 MAX_RATERS = 100
@@ -32,7 +32,7 @@ def read_sample(
     table = files.read_table(grades) if isinstance(grades, str | Path) else grades
     if not isinstance(table, pd.DataFrame | None):
         raise InputError("Give grades as a file or a table with ids, or as in answers.assign(grade=grades).")
-    layout = Layout.of(answers if table is None else table, rubric.axes, columns)
+    layout = RatingColumns.of(answers if table is None else table, rubric.axes, columns)
     if grades is not None:
         targets = _joined(layout.ids, answers)
     elif layout.is_long:

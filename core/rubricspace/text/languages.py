@@ -83,3 +83,14 @@ def likeliest_language(tokens: Tokens) -> Language:
     return max(
         map(get_language, LANGUAGES), key=lambda language: uses[tokens.among(language.stop_words)].sum()
     )
+
+
+def content_stems(text: str, code: str) -> frozenset[str]:
+    """The stems of the words that are no stop words."""
+    language = get_language(code)
+    return frozenset(language.stems([w for w in tokenize([text]).words if w not in language.stop_words]))
+
+
+def is_number(word: str) -> bool:
+    """For one of `Tokens.words`: "12", "3.5" and "-3", but not "co2"."""
+    return word.removeprefix("-").replace(".", "").isdigit()

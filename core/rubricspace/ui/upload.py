@@ -9,7 +9,7 @@ from rubricspace.files.students import Keep
 from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.upload_preview import Intake
+from rubricspace.workspace.pending_upload import PendingUpload
 
 _ENCODINGS = {
     None: "Automatic",
@@ -94,8 +94,8 @@ def _check_and_save(assignment: Assignment, source: list[tuple[str, bytes]] | Pa
         with notice:
             show.info("Several columns hold written text. Choose the one with the answers to grade.")
         return
-    intake = Intake(assignment, table, columns)
-    if intake.students < len(intake.answers):
+    pending = PendingUpload(assignment, table, columns)
+    if pending.students < len(pending.answers):
         options: list[Keep] = ["latest", "first"]
         keep = st.radio(
             "Of several attempts, count",
@@ -104,9 +104,9 @@ def _check_and_save(assignment: Assignment, source: list[tuple[str, bytes]] | Pa
             horizontal=True,
             key=f"{key}.keep",
         )
-        intake = Intake(assignment, table, columns, keep)
-    preview, notes = intake.preview(), intake.notes()  # may refuse, so before the button
-    _offer(intake, source, key)
+        pending = PendingUpload(assignment, table, columns, keep)
+    preview, notes = pending.preview(), pending.notes()  # may refuse, so before the button
+    _offer(pending, source, key)
     _preview(preview, notes, named=may_name(assignment, key))
 
 
@@ -151,15 +151,15 @@ def short_table(table: pd.DataFrame) -> None:
     show.table(table, height="auto" if len(table) <= 7 else 250, column_config=wide)
 
 
-def _offer(intake: Intake, source: list[tuple[str, bytes]] | Pasted, key: str) -> None:
+def _offer(pending: PendingUpload, source: list[tuple[str, bytes]] | Pasted, key: str) -> None:
     """The button, with what saving will do beside it."""
-    label = f"Add {show.count(intake.students, 'answer')}"
+    label = f"Add {show.count(pending.students, 'answer')}"
     with st.container(horizontal=True, vertical_alignment="center"):
         save = errors.guarded(_save)
-        st.button(label, type="primary", key=f"{key}.save", on_click=save, args=(intake, source))
-        if scale := intake.new_scale:
+        st.button(label, type="primary", key=f"{key}.save", on_click=save, args=(pending, source))
+        if scale := pending.new_scale:
             show.caption(f"The file gives a maximum of {scale.high:g}, so marks will run from {scale}.")
-        if not intake.assignment.answers.empty:
+        if not pending.assignment.answers.empty:
             show.caption("Answers that are already here keep their marks and comments.")
 
 
@@ -174,13 +174,13 @@ def _preview(preview: pd.DataFrame, notes: pd.DataFrame, *, named: bool) -> None
         short_table(preview[:_PREVIEW_ROWS])
 
 
-def _save(intake: Intake, source: list[tuple[str, bytes]] | Pasted) -> None:
+def _save(pending: PendingUpload, source: list[tuple[str, bytes]] | Pasted) -> None:
     """A lone table is kept whole, since it may be the worksheet to fill in later."""
     files: list[tuple[str, bytes]] = [("Pasted text", b"")] if isinstance(source, Pasted) else source
     name, content = files[0] if len(files) == 1 else (f"{len(files):,} files", b"")
-    added = intake.save(name, content if name.lower().endswith(TABLE_SUFFIXES) else b"")
-    if intake.keep == "first":
-        intake.choose_attempts(state.workspace().open(intake.assignment.id))
+    added = pending.save(name, content if name.lower().endswith(TABLE_SUFFIXES) else b"")
+    if pending.keep == "first":
+        pending.choose_attempts(state.workspace().open(pending.assignment.id))
     known = f" Passed over {added.known:,} that you had added before." if added.known else ""
     show.flash(f"Added {show.count(added.new, 'answer')}.{known}")
     st.session_state["upload.round"] += 1

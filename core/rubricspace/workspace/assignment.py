@@ -15,12 +15,12 @@ from rubricspace.rubric import Rubric
 from rubricspace.scoring import Explanation, NearCopy, Scorer
 from rubricspace.workspace import scorers
 from rubricspace.workspace.storage.marks import Mark, Origin
-from rubricspace.workspace.storage.snapshot import Saved
+from rubricspace.workspace.storage.snapshot import Snapshot
 
 _RELEASE = package_version("rubricspace")
 
 
-class Assignment(Saved):
+class Assignment(Snapshot):
     """Anything that needs a score raises `InputError` while the rubric cannot give one."""
 
     @property
@@ -43,10 +43,10 @@ class Assignment(Saved):
     @cached_property
     def base_scorer(self) -> Scorer:
         """The scorer without grades. `holistic` has none, so `coverage` stands in for it."""
-        return self.guide if self.rubric.method == "holistic" else self._scorer_of(self.rubric)
+        return self.idea_scorer if self.rubric.method == "holistic" else self._scorer_of(self.rubric)
 
     @cached_property
-    def guide(self) -> Scorer:
+    def idea_scorer(self) -> Scorer:
         """The uncalibrated coverage scorer. It finds ideas and cheats, whichever method gives the score."""
         return self._scorer_of(self.rubric.replace(method="coverage"))
 
@@ -77,8 +77,8 @@ class Assignment(Saved):
         return self._scores_by(self.base_scorer)
 
     @cached_property
-    def guide_scores(self) -> pd.DataFrame:
-        return self._scores_by(self.guide)
+    def idea_scores(self) -> pd.DataFrame:
+        return self._scores_by(self.idea_scorer)
 
     def _scores_by(self, scorer: Scorer) -> pd.DataFrame:
         return scorers.scores_of(scorer, tuple(self.texts)).set_axis(self.answers.index)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from rubricspace.workspace.storage.snapshot import Saved
+from rubricspace.workspace.storage.snapshot import Snapshot
 
 HIDE_NAMES = "hide_names"
 _SHORTEST = 3  # letters in a name worth masking
@@ -14,7 +14,7 @@ _SHORTEST = 3  # letters in a name worth masking
 
 @dataclass(frozen=True)
 class Names:
-    assignment: Saved
+    assignment: Snapshot
 
     @cached_property
     def hidden(self) -> bool:

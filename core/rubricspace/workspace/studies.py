@@ -9,7 +9,7 @@ from rubricspace import files, stats
 from rubricspace.errors import InputError
 from rubricspace.files.tables.columns import profiles
 from rubricspace.files.tables.grades import to_number
-from rubricspace.studies.experiments import Design, Experiment
+from rubricspace.studies.experiments import Experiment, ExperimentPlan
 from rubricspace.studies.experiments.run import Progress
 from rubricspace.studies.ratings import read_sample
 from rubricspace.studies.sample import Ratings, Sample
@@ -110,9 +110,11 @@ def validation_of(assignment: Assignment, source: str) -> Validation:
     return Validation(assignment.scorer, sample, scores, (), grade_range(assignment, source))
 
 
-def run_experiment(assignment: Assignment, source: str, design: Design, name: str, progress: Progress) -> int:
+def run_experiment(
+    assignment: Assignment, source: str, plan: ExperimentPlan, name: str, progress: Progress
+) -> int:
     """Run a design and save it. Gives the run's number."""
-    run = Experiment.run(assignment.rubric, sample_of(assignment, source), design, progress=progress)
+    run = Experiment.run(assignment.rubric, sample_of(assignment, source), plan, progress=progress)
     return assignment.runs.save(name, run.settings, run.tables)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import rubricspace as rs
 from rubricspace.bundled import ROOT
-from rubricspace.scoring.screening.segmentation import stretches
+from rubricspace.scoring.screening.segmentation import segment
 
 RECIPE = (
     "Preheat the oven and whisk the flour with the butter and sugar. Roll the pastry thinly, fill it with "
@@ -128,7 +128,7 @@ def test_stretches_are_the_best_of_all_markings(texts):
 
     evidence, costs = np.array([pair for text in texts for pair in text], float).T
     owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
-    found = stretches(evidence[:, None], costs[:, None], owners)[:, 0]
+    found = segment(evidence[:, None], costs[:, None], owners)[:, 0]
     for i, text in enumerate(texts):
         assert worth(text, found[owners == i]) == max(
             worth(text, m) for m in product([False, True], repeat=len(text))

@@ -11,7 +11,7 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.spaces import resolve_space
 from rubricspace.studies.design import suggest_axes, suggest_descriptors, uncovered_ideas, weak_descriptors
-from rubricspace.studies.design.topics import stretches
+from rubricspace.studies.design.topics import segments
 
 # Three topics in a row, with no paragraph breaks to give them away.
 SOURCES = {
@@ -120,7 +120,7 @@ def test_stretches_match_a_search_of_every_cut(seed, count):
         return sum(np.linalg.norm(part.sum(axis=0)) for part in np.split(vectors, cuts))
 
     best = max(combinations(range(1, 8), count - 1), key=worth)
-    assert (np.flatnonzero(np.diff(stretches(vectors, np.zeros(8), count))) + 1).tolist() == list(best)
+    assert (np.flatnonzero(np.diff(segments(vectors, np.zeros(8), count))) + 1).tolist() == list(best)
 
 
 def test_an_axis_with_only_a_name_gets_descriptors_from_its_part_of_the_text():

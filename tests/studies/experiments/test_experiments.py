@@ -9,7 +9,7 @@ import rubricspace as rs
 from rubricspace import stats
 from rubricspace.bundled import ROOT
 from rubricspace.reports.studies.experiments import report
-from rubricspace.studies.experiments import Design, Experiment, compare
+from rubricspace.studies.experiments import Experiment, ExperimentPlan, compare
 
 RANDOM = {"descriptors": "2,many", "subsets": "given,random", "orthogonalisation": "gram-schmidt,random"}
 
@@ -204,13 +204,13 @@ def test_a_rubric_of_golden_summaries_alone_and_a_space_of_ones_own():
 )
 def test_a_design_that_cannot_run_names_the_setting(settings, message):
     with pytest.raises(rs.InputError, match=message):
-        Design.of(**settings)
+        ExperimentPlan.of(**settings)
 
 
 def test_without_text_for_lsa_the_default_space_is_used_and_named():
     bare = RUBRIC.replace(source="", background="", question="", golden=[])
     run = compare(bare, ANSWERS)
-    assert "default space" in run.caveat and run.design.space == ("default",)
+    assert "default space" in run.caveat and run.plan.space == ("default",)
     with pytest.raises(rs.InputError, match="needs material"):
         compare(bare, ANSWERS, space="lsa")
 

@@ -1,7 +1,6 @@
 """Rough tags for a language with no tagger: small words from their lists, and content words for nouns."""
 
-from rubricspace.cohesion.grammar.lemmas import lemma
-from rubricspace.cohesion.grammar.words import Sentence
+from rubricspace.cohesion.grammar.words import Sentence, lemma
 from rubricspace.text import get_language
 
 _INFINITIVE = ("ar", "er", "ir", "re")

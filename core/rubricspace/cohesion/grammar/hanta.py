@@ -4,8 +4,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from rubricspace.bundled import package_file
-from rubricspace.cohesion.grammar.lemmas import lemma
-from rubricspace.cohesion.grammar.words import Sentence, Word
+from rubricspace.cohesion.grammar.words import Sentence, Word, lemma
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
 _LONGEST_WORD = 40  # letters; HanTa's time grows with the square of a word's length

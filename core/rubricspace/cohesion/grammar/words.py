@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from rubricspace.text import Span, sentences
@@ -83,3 +84,18 @@ def _plain(word: str) -> str:
         return word
     visible = "".join(c for c in word if not is_invisible(c))
     return unicodedata.normalize("NFKC", visible.encode(errors="replace").decode()).replace("’", "'").strip()
+
+
+@lru_cache(100_000)
+def lemma(word: str, guess: str, language: str) -> str:
+    """Taggers cut too much ("specie", "giraff"); the dictionary takes "leaves" and "meeting" for verbs."""
+    from simplemma import is_known, lemmatize
+
+    if not is_known(word, language):
+        return guess
+    listed = lemmatize(word, language)
+    if listed.lower() == word.lower():
+        return listed
+    if guess.lower() != word.lower() and is_known(guess, language):
+        return guess
+    return listed if language != "en" or word.lower().endswith("s") else guess

@@ -102,7 +102,7 @@ def learning(run: Experiment) -> Part:
     table = pd.DataFrame({"Method": keys["label"].to_numpy(), "Grades": keys["graded"].to_numpy(int)})
     for statistic, name in ("r", "r"), ("qwk", "QWK"), ("rmse", "RMSE"):
         table[name] = intervals(rows[rows["statistic"] == statistic]).to_numpy()
-    caption = f"Agreement on held-out answers after calibrating on others, over {run.design.draws} draws."
+    caption = f"Agreement on held-out answers after calibrating on others, over {run.plan.draws} draws."
     return Part("Learning curve", caption, table)
 
 
@@ -149,7 +149,7 @@ def report(run: Experiment, other: pd.DataFrame | None = None) -> str:
     """`other` is the result of `run.between`."""
     tables = [methods(run), tests(run), *([] if other is None else [between(other)])]
     tables += [pairs(run, label) for label in run.cells.nlargest(1, "value")["label"]]
-    settings = pd.DataFrame([(name, _levels(v)) for name, v in run.design], columns=["Setting", "Value"])
+    settings = pd.DataFrame([(name, _levels(v)) for name, v in run.plan], columns=["Setting", "Value"])
     tables += [ablation(run), learning(run), parts.left_out(run.left_out)]
     tables.append(Part("Settings", "The same settings and answers give the same numbers.", settings))
     title = f"Experiment: {run.rubric.title or 'methods compared'}"

@@ -9,7 +9,7 @@ from scipy import sparse
 from rubricspace.arrays import Floats, Ints, unit_rows
 from rubricspace.scoring.ngrams import MIX
 from rubricspace.scoring.results import Reading
-from rubricspace.scoring.text_batch import Stream
+from rubricspace.scoring.text_batch import TextBatch
 
 _HASH_BITS = 18
 
@@ -67,14 +67,14 @@ class Features:
         if reading.credited is None:
             empty = np.zeros((len(reading.score), 0))
             return cls(reading.score, empty, sparse.csr_array(empty), empty, empty, empty)
-        stream, stated, size = reading.credited
-        words, content = stream.words, stream.words.content[stream.ids]
-        bags = stream.holds(stream.owners, stream.size, content)
+        batch, stated, size = reading.credited
+        words, content = batch.words, batch.words.content[batch.ids]
+        bags = batch.holds(batch.owners, batch.size, content)
         shares = np.column_stack([stated.axes, stated.recall]) - 0.5
-        sentences = np.bincount(stream.sentences[1], minlength=stream.size)
+        sentences = np.bincount(batch.sentences[1], minlength=batch.size)
         sizes = [
             (size + 0.05) / 0.5,
-            (stream.lengths + 5) / 60,
+            (batch.lengths + 5) / 60,
             (bags.sum(axis=1) + 3) / 25,
             (sentences + 1) / 4,
         ]
@@ -84,7 +84,7 @@ class Features:
         return cls(
             reading.score,
             np.hstack([covered * prior.axes**0.5, lengths * prior.length**0.5]),
-            _wording(stream, stream.keep(content), prior),
+            _wording(batch, batch.keep(content), prior),
             np.column_stack([each / 2, 0.7 * lengths[:, 0], 1.4 * reading.score / points]),
             unit_rows(bags @ (words.vectors * words.weights[:, None])).astype(float),
             stated.targets.astype(float) * 2.2 / np.sqrt(stated.targets.shape[1]),
@@ -113,13 +113,13 @@ def _bell(first: Floats, second: Floats) -> Floats:
     )
 
 
-def _wording(stream: Stream, content: Stream, prior: Prior) -> Any:
+def _wording(batch: TextBatch, content: TextBatch, prior: Prior) -> Any:
     """Which stems an answer has, which pairs of neighbours, and which pairs of content words close by."""
     stems, owners = content.words.stems[content.ids], content.owners
     close = [(stems[:-d] * stems[d:] * MIX) * (owners[:-d] == owners[d:]) for d in (1, 2, 3)]
-    pairs = _hashed(stream.grams(2), stream.owners, stream.size)
-    pairs += _hashed(np.concatenate(close), np.concatenate([owners[d:] for d in (1, 2, 3)]), stream.size)
-    singles = _hashed(stream.words.stems[stream.ids], stream.owners, stream.size)
+    pairs = _hashed(batch.ngrams(2), batch.owners, batch.size)
+    pairs += _hashed(np.concatenate(close), np.concatenate([owners[d:] for d in (1, 2, 3)]), batch.size)
+    singles = _hashed(batch.words.stems[batch.ids], batch.owners, batch.size)
     return singles * prior.words**0.5 + pairs * prior.pairs**0.5
 
 

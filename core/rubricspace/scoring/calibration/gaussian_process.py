@@ -16,7 +16,7 @@ _DISTRUST = 100.0
 _CLIPPED = 1.02  # makes up for the spread that the ends of the scale cut off
 
 
-class Process:
+class GaussianProcess:
     def __init__(
         self,
         graded: Features,

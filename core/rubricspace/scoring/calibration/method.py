@@ -6,15 +6,15 @@ import numpy as np
 
 from rubricspace.arrays import Floats, Ints
 from rubricspace.scoring.calibration.features import Features, Prior
-from rubricspace.scoring.calibration.gaussian_process import Process
+from rubricspace.scoring.calibration.gaussian_process import GaussianProcess
 from rubricspace.scoring.calibration.intervals import Calibration
-from rubricspace.scoring.results import Mark, Method, Reading
+from rubricspace.scoring.results import BatchFlag, Method, Reading
 from rubricspace.text import Tokens, batches, tokenize
 
 MOST_FITTED = 1500  # the fit grows with the cube of this; further grades serve to measure the error
 
 
-class Tuned:
+class CalibratedMethod:
     def __init__(
         self,
         method: Method,
@@ -32,7 +32,7 @@ class Tuned:
         reading = method.read(tokens)
         features = Features.of(reading, prior, points)
         standing, least_spread = self._standing(reading, tokens), 0.1 * points if reading.credited else 1e-9
-        self.process = Process(
+        self.process = GaussianProcess(
             features, grades[fitted], standing, prior, least_spread, bool(ends and ends[0] > ends[1])
         )
         self.usual = _least_likeness(features.meaning)
@@ -54,7 +54,9 @@ class Tuned:
         reading.settle("Fitted to your grades", self._bounded(guess, standing))
         if reading.credited:
             likeness = (features.meaning @ self.process.graded.meaning.T).max(axis=1)
-            reading.flags["unusual"] = Mark((likeness < self.usual) & (reading.credited.stream.lengths >= 8))
+            reading.flags["unusual"] = BatchFlag(
+                (likeness < self.usual) & (reading.credited.batch.lengths >= 8)
+            )
         return reading
 
     @property
@@ -65,7 +67,7 @@ class Tuned:
         """1 for an answer, falling to 0 for a blank or a text of which nothing counts."""
         if reading.credited is None:
             return (tokens.lengths > 0).astype(float)
-        counted = reading.credited.stream.lengths / np.maximum(tokens.lengths, 1)
+        counted = reading.credited.batch.lengths / np.maximum(tokens.lengths, 1)
         return np.asarray(np.maximum(counted / 0.5, reading.score / (0.05 * self.points)).clip(0, 1))
 
     def _bounded(self, guess: Floats, standing: Floats) -> Floats:

@@ -8,7 +8,7 @@ from rubricspace.arrays import Floats, Ints
 from rubricspace.rubric import Rubric
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, word_hashes
-from rubricspace.scoring.text_batch import Words
+from rubricspace.scoring.text_batch import DistinctWords
 from rubricspace.text import tokenize
 from rubricspace.text.opposites import fellows, opposites
 
@@ -31,7 +31,7 @@ class Contrasts:
         )
         self.targets = len(stems)
 
-    def correct(self, matches: Floats, words: Words) -> Floats:
+    def correct(self, matches: Floats, words: DistinctWords) -> Floats:
         """Mend `matches` (words, targets) in place. The result, of that shape, marks words that disagree."""
         against = np.zeros_like(matches)
         against[self.opposites.find(words)] = 1
@@ -58,7 +58,7 @@ class _Pairs:
             np.array([t for _, t in pairs], int),
         )
 
-    def find(self, words: Words) -> tuple[Ints, Ints]:
+    def find(self, words: DistinctWords) -> tuple[Ints, Ints]:
         held = np.flatnonzero(positions(words.stems, self.stems) >= 0)
         rows, pairs = np.nonzero(words.stems[held, None] == self.stems)
         return held[rows], self.terms[pairs]
@@ -66,8 +66,8 @@ class _Pairs:
 
 def _rejected_choices(rubric: Rubric, lexicon: Lexicon) -> list[tuple[str, int]]:
     """Where the question asks "X or Y" and only X is a target: the stem of Y, and the term of X."""
-    stream, stems = lexicon.read(tokenize([rubric.question])), list(lexicon.index)
-    at = np.flatnonzero(stream.terms >= 0)
-    nexts = np.searchsorted(at, np.flatnonzero(stream.words.among(lexicon.language.either)[stream.ids]))
-    choices = [sorted(stream.terms[at[i - 1 : i + 1]].tolist()) for i in nexts.tolist() if 0 < i < len(at)]
+    batch, stems = lexicon.read(tokenize([rubric.question])), list(lexicon.index)
+    at = np.flatnonzero(batch.terms >= 0)
+    nexts = np.searchsorted(at, np.flatnonzero(batch.words.among(lexicon.language.either)[batch.ids]))
+    choices = [sorted(batch.terms[at[i - 1 : i + 1]].tolist()) for i in nexts.tolist() if 0 < i < len(at)]
     return [(stems[wrong], right) for right, wrong in choices if right < lexicon.targets <= wrong]

@@ -4,8 +4,8 @@ import numpy as np
 
 from rubricspace.arrays import Floats, sums_by
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.ideas.word_matching import Stated
-from rubricspace.scoring.text_batch import Stream
+from rubricspace.scoring.ideas.word_matching import StatedShares
+from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import tokenize
 
 COPIED = 0.8  # the worth of a quoted word
@@ -27,21 +27,21 @@ class Development:
         full = room * usual if self.is_summary else max(usual, _SHORT_WORDS)
         self.full = _LETTERS_A_WORD * min(full, 0.8 * (rubric.max_words or np.inf))
 
-    def size(self, stream: Stream, relevance: Floats, worth: Floats) -> Floats:
+    def size(self, batch: TextBatch, relevance: Floats, worth: Floats) -> Floats:
         """The letters that each text spends on the topic, as a share of a fully developed answer's.
 
         `relevance` (words,) is each word's best match, and `worth` (tokens,) how far each token counts.
         """
-        letters = np.fromiter(map(len, stream.words.spelling), int).clip(max=_LONGEST_WORD) + 1
+        letters = np.fromiter(map(len, batch.words.spelling), int).clip(max=_LONGEST_WORD) + 1
         lean = 0.2 if self.is_summary else 0.9  # toward relevant words
-        sentences, owners = stream.sentences
-        sums = sums_by(sentences, (letters * (1 - lean + 2 * lean * relevance))[stream.ids] * worth)
+        sentences, owners = batch.sentences
+        sums = sums_by(sentences, (letters * (1 - lean + 2 * lean * relevance))[batch.ids] * worth)
         if self.is_summary:
-            sums = sums * _anchored(stream, relevance)
+            sums = sums * _anchored(batch, relevance)
         sums = np.minimum(sums, _SENTENCE + _RUN_ON * (sums - _SENTENCE))
-        return sums_by(owners, sums, stream.size) / self.full
+        return sums_by(owners, sums, batch.size) / self.full
 
-    def share(self, covered: Floats, stated: Stated, size: Floats) -> Floats:
+    def share(self, covered: Floats, stated: StatedShares, size: Floats) -> Floats:
         """The share of full points, from the share of axis points that is `covered`."""
         detail = np.minimum(stated.recall / _FULL_RECALL, 1) if self.has_golden else covered
         developed = np.clip(1 + np.log(np.maximum(size, 1e-9)) / np.log(_SPAN), 0, 1)
@@ -60,11 +60,11 @@ class Development:
         return np.asarray(np.minimum(_MARGIN * share, 1))
 
 
-def _anchored(stream: Stream, relevance: Floats) -> Floats:
+def _anchored(batch: TextBatch, relevance: Floats) -> Floats:
     """How far each sentence, or the one before it, has a telling word of the topic. Filler has none."""
-    words, (sentences, owners) = stream.words, stream.sentences
+    words, (sentences, owners) = batch.words, batch.sentences
     telling = np.maximum(relevance**2, 0.5 * (words.terms >= 0)) * np.clip(5.5 - words.zipf, 0, 1)
-    own = sums_by(sentences, telling[stream.ids])
+    own = sums_by(sentences, telling[batch.ids])
     return np.asarray(np.maximum(own, np.roll(own, 1) * (np.diff(owners, prepend=-1) == 0)).clip(max=1))
 
 

@@ -9,7 +9,7 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.ideas import negation
 from rubricspace.scoring.lexicon import Lexicon
-from rubricspace.scoring.text_batch import Stream
+from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import tokenize
 
 
@@ -40,19 +40,19 @@ class Misconception:
         while self.find(correct).any():  # what the instructor gave as right is never the misconception
             self.needed += 1
 
-    def find(self, stream: Stream) -> Bools:
+    def find(self, batch: TextBatch) -> Bools:
         """The tokens of the clauses that state it."""
-        language, (sentences, owners) = self.lexicon.language, stream.sentences
-        negating = negation.negators(stream, language)
-        numbers = negation.clauses(stream, language, negating)
-        refuted = stream.words.among(language.refuters)[stream.ids] & ~np.isin(stream.terms, self.terms)
+        language, (sentences, owners) = self.lexicon.language, batch.sentences
+        negating = negation.negators(batch, language)
+        numbers = negation.clauses(batch, language, negating)
+        refuted = batch.words.among(language.refuters)[batch.ids] & ~np.isin(batch.terms, self.terms)
         if self.denies:
-            stating = negation.denied(stream, language)
+            stating = negation.denied(batch, language)
         else:
             stating, refuted = np.ones_like(refuted), refuted | negating
         doubted = np.bincount(sentences[refuted], minlength=len(owners)) > 0
-        at = np.flatnonzero(np.isin(stream.terms, self.terms) & stating & ~doubted[sentences])
-        holders, terms = np.unique(np.stack([numbers[at], stream.terms[at]]), axis=1)
+        at = np.flatnonzero(np.isin(batch.terms, self.terms) & stating & ~doubted[sentences])
+        holders, terms = np.unique(np.stack([numbers[at], batch.terms[at]]), axis=1)
         enough = np.bincount(holders, minlength=len(numbers)) >= self.needed
         told = np.bincount(holders, np.isin(terms, self.telling), len(numbers)) > 0
         return np.asarray((enough & told)[numbers])

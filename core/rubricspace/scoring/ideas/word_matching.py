@@ -13,7 +13,7 @@ from rubricspace.scoring.ideas import negation
 from rubricspace.scoring.ideas.contrasts import Contrasts
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.published import basis
-from rubricspace.scoring.text_batch import Stream, Words
+from rubricspace.scoring.text_batch import DistinctWords, TextBatch
 from rubricspace.text import tokenize
 
 SYNONYM = 0.9  # the cosine at which a word is a full match
@@ -28,7 +28,7 @@ STRAY = 0.12  # this share of the evidence needed turns up by chance
 DENIAL = 0.5  # what a word loses in a clause that says the opposite of the rubric
 
 
-class Demand(NamedTuple):
+class MatchSettings(NamedTuple):
     """Full points need evidence of `scale * total ** growth`, where `total` is all an axis's weights."""
 
     scale: float
@@ -42,12 +42,12 @@ class Demand(NamedTuple):
     opposed: float  # what an axis loses when the answer has the opposite of one of its words instead
 
 
-SUMMARY = Demand(1.35, 0.45, 0.7, 0.8, 2.7, 0.11, 0.6, 0, 0)
-SHORT = Demand(0.92, 0.3, 0.8, 0.5, 1.15, 0.16, 0.75, 1, 0.6)
+SUMMARY = MatchSettings(1.35, 0.45, 0.7, 0.8, 2.7, 0.11, 0.6, 0, 0)
+SHORT = MatchSettings(0.92, 0.3, 0.8, 0.5, 1.15, 0.16, 0.75, 1, 0.6)
 
 
 @dataclass(frozen=True, eq=False)
-class Kinship:
+class WordSimilarity:
     """How each distinct word of a batch stands to the rubric."""
 
     nearest: Floats  # (words,) its highest cosine with a key term
@@ -56,7 +56,7 @@ class Kinship:
     coordinates: Floats  # (words, axes) on the orthogonalised axes, above the floor
 
 
-class Stated(NamedTuple):
+class StatedShares(NamedTuple):
     """The share that each text states of..."""
 
     axes: Floats  # (texts, axes)
@@ -67,7 +67,7 @@ class Stated(NamedTuple):
 
 class Matcher:
     def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
-        self.lexicon, self.demand = lexicon, SUMMARY if rubric.is_summary else SHORT
+        self.lexicon, self.settings = lexicon, SUMMARY if rubric.is_summary else SHORT
         self.contrasts = Contrasts(rubric, lexicon)
         worth = np.where(lexicon.holds([rubric.question])[0], QUESTION_WORD, 1)
         worth[self.contrasts.telling] = 1
@@ -83,7 +83,7 @@ class Matcher:
         self.affirmed, self.denied = self._polarities(rubric, axes)
 
     def _weights(self, axis: Axis, ranked: bool) -> Floats:
-        ranks = 1 / (1 + RANK * ranked * (np.arange(len(axis.descriptors)) - self.demand.equals).clip(0))
+        ranks = 1 / (1 + RANK * ranked * (np.arange(len(axis.descriptors)) - self.settings.equals).clip(0))
         parts = np.append(ranks, [EXAMPLE_WORD] * len(axis.examples))
         held = self.lexicon.holds(axis.descriptors + axis.examples)
         if not held.any():
@@ -102,12 +102,12 @@ class Matcher:
         )
 
     def _needed(self, axis: Axis, weights: Floats) -> float:
-        demand, total = self.demand, float(weights.sum())
+        settings, total = self.settings, float(weights.sum())
         example = min(self.lexicon.holds(axis.examples) @ weights, default=0)
         return float(
             max(
-                min(demand.scale * total**demand.growth, demand.at_most * total),
-                demand.of_example * example,
+                min(settings.scale * total**settings.growth, settings.at_most * total),
+                settings.of_example * example,
             )
         )
 
@@ -118,56 +118,58 @@ class Matcher:
         """
         phrases = [text for axis in axes for text in axis.descriptors if " " in text]
         texts = [rubric.source, *rubric.golden, *phrases, *(text for axis in axes for text in axis.examples)]
-        stream = self.lexicon.read(tokenize(texts))
+        batch = self.lexicon.read(tokenize(texts))
         seen = np.zeros((2, 2, len(self.lexicon) + 1), bool)
-        seen[(stream.owners > 0) * 1, negation.denied(stream, self.lexicon.language) * 1, stream.terms] = True
+        seen[(batch.owners > 0) * 1, negation.denied(batch, self.lexicon.language) * 1, batch.terms] = True
         source, (affirmed, denied) = seen[:, :, : self.lexicon.targets]
         return affirmed | ~denied, denied | (source[1] & ~affirmed)
 
-    def kinship(self, words: Words) -> Kinship:
-        size, unrelated = self.lexicon.targets, self.demand.unrelated
+    def similarity(self, words: DistinctWords) -> WordSimilarity:
+        size, unrelated = self.lexicon.targets, self.settings.unrelated
         cosines = words.vectors @ self.lexicon.vectors.T
         matches = np.clip((cosines[:, :size] - unrelated) / (SYNONYM - unrelated), 0, 1)
         against = self.contrasts.correct(matches, words)
         named = np.flatnonzero((words.terms >= 0) & (words.terms < size))
-        matches[named] *= self.demand.rival
+        matches[named] *= self.settings.rival
         matches[named, words.terms[named]] = 1
         coordinates = np.maximum(words.vectors @ self.axes.T - PROJECTION_FLOOR, 0)
-        return Kinship(
+        return WordSimilarity(
             cosines.max(axis=1), matches, against, coordinates * ~against.any(axis=1, keepdims=True)
         )
 
-    def match(self, stream: Stream, kinship: Kinship) -> Stated:
-        content, squares = stream.words.content[stream.ids], kinship.matches**2
-        denied = negation.denied(stream, self.lexicon.language)
-        sides = [stream.holds(stream.owners, stream.size, content & side) for side in (~denied, denied)]
+    def match(self, batch: TextBatch, similarity: WordSimilarity) -> StatedShares:
+        content, squares = batch.words.content[batch.ids], similarity.matches**2
+        denied = negation.denied(batch, self.lexicon.language)
+        sides = [batch.holds(batch.owners, batch.size, content & side) for side in (~denied, denied)]
         affirms, denies = (_pooled(side @ squares) for side in sides)
         found = np.maximum(affirms, denies)
         contrary = DENIAL * (found - np.maximum(affirms * self.affirmed, denies * self.denied))
         anywhere = found @ self.weights
 
-        sentences, owners = stream.sentences
-        local = _pooled(stream.holds(sentences, len(owners), content) @ squares) @ self.weights
+        sentences, owners = batch.sentences
+        local = _pooled(batch.holds(sentences, len(owners), content) @ squares) @ self.weights
         together, firsts = np.zeros_like(anywhere), np.flatnonzero(np.diff(owners, prepend=-1))
         together[owners[firsts]] = np.maximum.reduceat(local, firsts)
-        projection = np.sqrt(sides[0].maximum(sides[1]) @ kinship.coordinates)
+        projection = np.sqrt(sides[0].maximum(sides[1]) @ similarity.coordinates)
 
         evidence = MATCHED * (TOGETHER * together + (1 - TOGETHER) * anywhere) + PROJECTION * projection
         reached = np.clip((evidence / self.needed - STRAY) / (1 - STRAY), 0, 1)
-        shares = 1 - (1 - reached) ** self.demand.curve
+        shares = 1 - (1 - reached) ** self.settings.curve
         shares *= 1 - contrary @ self.weights / np.maximum(anywhere, 1e-9)
         denials = (contrary @ self.weights).sum(axis=1) / np.maximum(DENIAL * anywhere.sum(axis=1), 1e-9)
-        if self.demand.opposed:
-            instead = (sides[0] @ kinship.against > 0) & (found < SYNONYM)
+        if self.settings.opposed:
+            instead = (sides[0] @ similarity.against > 0) & (found < SYNONYM)
             opposed = np.minimum(instead @ self.weights / EXAMPLE_WORD, 1)
-            shares *= 1 - self.demand.opposed * opposed
+            shares *= 1 - self.settings.opposed * opposed
             denials = np.maximum(denials, opposed.mean(axis=1))
         found -= contrary
-        return Stated(shares.astype(float), (found @ self.golden).max(axis=1, initial=0), found, denials)
+        return StatedShares(
+            shares.astype(float), (found @ self.golden).max(axis=1, initial=0), found, denials
+        )
 
-    def parts(self, kinship: Kinship) -> Floats:
+    def parts(self, similarity: WordSimilarity) -> Floats:
         """(words, axes): each word's part in the evidence, or 0 where it is too slight to show."""
-        parts = kinship.matches**2 @ self.weights + PROJECTION * kinship.coordinates
+        parts = similarity.matches**2 @ self.weights + PROJECTION * similarity.coordinates
         return np.asarray(parts * (parts >= 0.1))
 
 

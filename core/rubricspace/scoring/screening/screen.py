@@ -14,9 +14,9 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
 from rubricspace.scoring.screening.copying import Copying, first_mentions, repetition
-from rubricspace.scoring.screening.segmentation import stretches
-from rubricspace.scoring.screening.word_order import Wording
-from rubricspace.scoring.text_batch import Stream
+from rubricspace.scoring.screening.segmentation import segment
+from rubricspace.scoring.screening.word_order import WordOrder
+from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import Gap, tokenize
 
 # What a cut costs between sentences, and inside one.
@@ -37,7 +37,7 @@ _WELL_KNOWN = 150  # terms
 class Screened:
     """An answer less its repeats, and marks on those tokens."""
 
-    stream: Stream
+    batch: TextBatch
     scrambled: Bools
     listed: Bools
     off_topic: Bools
@@ -53,7 +53,7 @@ class Screen:
         self.keys, self.targets = lexicon.keys, lexicon.targets
         descriptors = [text for axis in axes for text in axis.descriptors] if rubric.axes else []
         models = [*rubric.golden, *(text for axis in axes for text in axis.examples)]
-        self.models = lexicon.read(tokenize([*models, *descriptors])).grams(3)
+        self.models = lexicon.read(tokenize([*models, *descriptors])).ngrams(3)
         # The fewer words a rubric has, the less it says about an answer that it lacks one.
         self.knowledge = min(len(lexicon) / _WELL_KNOWN, 1)
         longest = [
@@ -66,36 +66,36 @@ class Screen:
             0 if rubric.is_summary else 2 * sum(longest) + 4
         )  # two items for each axis, and a few
         self.copying = Copying(rubric, lexicon)
-        self.wording = Wording([rubric.source, rubric.question, *models], descriptors, lexicon)
+        self.word_order = WordOrder([rubric.source, rubric.question, *models], descriptors, lexicon)
 
-    def read(self, whole: Stream, kinship: Floats) -> Screened:
-        """`kinship` is each distinct word's highest cosine with a key term of the rubric."""
-        repeated = self._marks(whole, {"repeated": repetition(whole)})["repeated"]
-        stream = whole.keep(~repeated | first_mentions(whole, repeated, self.targets))
-        evidence = {"copied": self.copying.evidence(stream), "off-topic": self._straying(stream, kinship)}
-        evidence |= self.wording.evidence(stream)
-        modelled = spread(positions(stream.grams(3), self.models) >= 0, 3)
+    def read(self, whole: TextBatch, similarity: Floats) -> Screened:
+        """`similarity` is each distinct word's highest cosine with a key term of the rubric."""
+        repeated = self._segments(whole, {"repeated": repetition(whole)})["repeated"]
+        batch = whole.keep(~repeated | first_mentions(whole, repeated, self.targets))
+        evidence = {"copied": self.copying.evidence(batch), "off-topic": self._straying(batch, similarity)}
+        evidence |= self.word_order.evidence(batch)
+        modelled = spread(positions(batch.ngrams(3), self.models) >= 0, 3)
         for values in evidence.values():  # wording that the instructor gave as right proves nothing
             values[modelled & (values > 0)] = 0
-        marks = self._marks(stream, evidence)
-        listed = marks["glued"] | marks["dense"]
-        items = stream.total(listed & (stream.words.content & ~stream.words.numeric)[stream.ids])
-        listed &= (items > self.fair_list)[stream.owners]
-        prose = ~(listed | marks["scrambled"] | marks["off-topic"])
-        copies = self.copying.judge(stream, marks["copied"], prose, modelled)
-        return Screened(stream, marks["scrambled"] & ~listed, listed, marks["off-topic"], prose, *copies)
+        found = self._segments(batch, evidence)
+        listed = found["glued"] | found["dense"]
+        items = batch.total(listed & (batch.words.content & ~batch.words.numeric)[batch.ids])
+        listed &= (items > self.fair_list)[batch.owners]
+        prose = ~(listed | found["scrambled"] | found["off-topic"])
+        copies = self.copying.judge(batch, found["copied"], prose, modelled)
+        return Screened(batch, found["scrambled"] & ~listed, listed, found["off-topic"], prose, *copies)
 
-    def _straying(self, stream: Stream, kinship: Floats) -> Floats:
+    def _straying(self, batch: TextBatch, similarity: Floats) -> Floats:
         """A rare word tells most: against if the rubric has it or its kin, and for if not."""
-        words = stream.words
+        words = batch.words
         rarity = np.clip((6.5 - words.zipf) / 3, 0.2, 1)
-        stranger = np.where(words.zipf < 2.5, 0.6, rarity) * np.clip((0.45 - kinship) * 6, -2, 1.8)
+        stranger = np.where(words.zipf < 2.5, 0.6, rarity) * np.clip((0.45 - similarity) * 6, -2, 1.8)
         stranger = np.minimum(stranger, stranger * self.knowledge)
         known = np.where(words.terms < self.keys, -4, -2) * rarity
-        return np.asarray(np.where(words.terms >= 0, known, stranger) * words.content, np.float32)[stream.ids]
+        return np.asarray(np.where(words.terms >= 0, known, stranger) * words.content, np.float32)[batch.ids]
 
-    def _marks(self, stream: Stream, evidence: dict[str, Floats]) -> dict[str, Bools]:
+    def _segments(self, batch: TextBatch, evidence: dict[str, Floats]) -> dict[str, Bools]:
         prices = np.array([self.costs[kind] for kind in evidence], np.float32).T
-        costs = prices.take((stream.gaps != Gap.SENTENCE).view(np.int8), axis=0)
-        marks = stretches(np.column_stack(list(evidence.values())), costs, stream.owners)
-        return dict(zip(evidence, np.ascontiguousarray(marks.T), strict=True))
+        costs = prices.take((batch.gaps != Gap.SENTENCE).view(np.int8), axis=0)
+        found = segment(np.column_stack(list(evidence.values())), costs, batch.owners)
+        return dict(zip(evidence, np.ascontiguousarray(found.T), strict=True))

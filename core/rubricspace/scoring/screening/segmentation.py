@@ -5,7 +5,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats, Ints
 
 
-def stretches(evidence: Floats, costs: Floats, owners: Ints) -> Bools:
+def segment(evidence: Floats, costs: Floats, owners: Ints) -> Bools:
     """Mark the stretches that gather most `evidence`, less the cost of opening and closing each (Viterbi).
 
     `evidence` and `costs` are (tokens, kinds); a cost is paid for a cut just before that token. A text's

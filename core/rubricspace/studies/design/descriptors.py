@@ -10,7 +10,7 @@ from rubricspace.spaces import Space
 from rubricspace.studies.design.passages import Material, material_of
 from rubricspace.studies.design.terms import EVERYDAY
 from rubricspace.text import get_language, tokenize
-from rubricspace.text.content import is_number
+from rubricspace.text.languages import is_number
 
 _RARE = 2.5  # a Zipf frequency, under which a word may be a common misspelling
 

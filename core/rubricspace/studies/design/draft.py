@@ -9,7 +9,7 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces.word_features import meaning
 from rubricspace.studies.design.passages import SOURCE, Material, material_of
-from rubricspace.studies.design.topics import cut, guide_of, topics_of
+from rubricspace.studies.design.topics import cut, outline_of, topics_of
 
 _DESCRIPTORS = 8
 _SUGGESTIONS = 5
@@ -23,9 +23,9 @@ _AND = {"en": "and", "es": "y", "de": "und", "pt": "e", "fr": "et"}
 def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
     """Up to `count` axes, in the order of the text. By default a longer text gets more."""
     material = material_of(rubric)
-    guide = guide_of(material)
-    if len(guide):
-        topics = topics_of(material, guide, count or _usual_count(material, guide))
+    outline = outline_of(material)
+    if len(outline):
+        topics = topics_of(material, outline, count or _usual_count(material, outline))
         if axes := _draft(material, _groups(topics), rubric.misconceptions):
             return axes
     raise InputError("There is too little to suggest axes from. Add the source or a golden summary.")
@@ -34,7 +34,7 @@ def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
 def uncovered_ideas(rubric: Rubric) -> tuple[Axis, ...]:
     """A drafted axis for each stretch of the source that no axis is about."""
     material = material_of(rubric.replace(golden=()))
-    source = guide_of(material)
+    source = outline_of(material)
     if not len(source) or not rubric.axes:
         return ()
     topics = cut(material, source, _usual_count(material, source))
@@ -68,11 +68,11 @@ def _groups(topics: Ints) -> list[Bools]:
     return [topics == topic for topic in range(topics.max() + 1)]
 
 
-def _usual_count(material: Material, guide: Ints) -> int:
-    root = material.terms.counts[guide].sum() ** 0.5
-    if material.origins[guide[0]] != SOURCE:
+def _usual_count(material: Material, outline: Ints) -> int:
+    root = material.terms.counts[outline].sum() ** 0.5
+    if material.origins[outline[0]] != SOURCE:
         return int(np.clip(round(root / 1.5), 1, _MOST))
-    by_length, paragraphs = int(np.clip(round(root / 3.2), 1, _MOST)), 1 + int(material.opens[guide].sum())
+    by_length, paragraphs = int(np.clip(round(root / 3.2), 1, _MOST)), 1 + int(material.opens[outline].sum())
     return paragraphs if abs(paragraphs - by_length) == 1 and paragraphs > 2 else by_length
 
 

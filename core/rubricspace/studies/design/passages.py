@@ -12,7 +12,7 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import Space, default_space
 from rubricspace.studies.design.terms import Terms, find_terms
 from rubricspace.text import Gap, get_language, tokenize
-from rubricspace.text.content import content_stems
+from rubricspace.text.languages import content_stems
 
 SOURCE = -1  # the origin of a passage that is not from a golden summary
 _FEW_SENTENCES = 4  # a golden summary with fewer is cut into clauses
@@ -55,10 +55,10 @@ class Material:
         inside, total = uses @ (weights * members), uses @ weights
         mass = inside * terms.weights
         centre = mass @ terms.meanings
-        kinship = (terms.meanings @ centre - mass).clip(0) / (np.linalg.norm(centre) or 1)
+        similarity = (terms.meanings @ centre - mass).clip(0) / (np.linalg.norm(centre) or 1)
         telling = np.minimum(terms.weights, 0.8) * (1 + 0.4 * terms.nouns) * np.where(self.asked, 0.3, 1)
         telling[self.everywhere] = 0
-        return np.asarray(inside**1.25 * (inside / total) ** 0.6 * np.sqrt(kinship + 0.1) * telling)
+        return np.asarray(inside**1.25 * (inside / total) ** 0.6 * np.sqrt(similarity + 0.1) * telling)
 
 
 def material_of(rubric: Rubric) -> Material:

@@ -12,7 +12,7 @@ from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.cohesion import CONTENT_WORDS, load_analyser
 from rubricspace.spaces.word_features import meaning, rarity
 from rubricspace.text import Gap, Tokens, get_language, tokenize
-from rubricspace.text.content import content_stems, is_number
+from rubricspace.text.languages import content_stems, is_number
 
 EVERYDAY = 5.7  # a Zipf frequency: one word in two thousand
 _OF = ("of", "de", "do", "da", "du")

@@ -12,7 +12,7 @@ _RESTATES = 0.7  # a passage with this share of its words from the question is n
 NONE = -1
 
 
-def guide_of(material: Material) -> Ints:
+def outline_of(material: Material) -> Ints:
     """The passages to cut into topics: those of the most typical golden summary, or else of the source."""
     sizes, asked = material.terms.counts.sum(axis=1), material.terms.counts @ material.asked
     useful = sizes > 0
@@ -26,9 +26,9 @@ def guide_of(material: Material) -> Ints:
     return np.flatnonzero(useful & (material.origins == typical))
 
 
-def topics_of(material: Material, guide: Ints, count: int) -> Ints:
-    """Each passage's topic, or NONE. The guide is cut in `count` stretches; the rest joins the nearest."""
-    vectors, topics = material.distinctive(material.vectors), cut(material, guide, count)
+def topics_of(material: Material, outline: Ints, count: int) -> Ints:
+    """Each passage's topic, or NONE. The outline is cut in `count` stretches; the rest joins the nearest."""
+    vectors, topics = material.distinctive(material.vectors), cut(material, outline, count)
     others = topics == NONE
     for _ in range(2):
         centres = np.array([vectors[topics == topic].sum(axis=0) for topic in range(topics.max() + 1)])
@@ -40,11 +40,11 @@ def topics_of(material: Material, guide: Ints, count: int) -> Ints:
 def cut(material: Material, passages: Ints, count: int) -> Ints:
     """Number `passages` by `count` unbroken stretches. All others get NONE."""
     topics, vectors = np.full(len(material.passages), NONE), material.distinctive(material.vectors)
-    topics[passages] = stretches(vectors[passages], _PARAGRAPH_BONUS * material.opens[passages], count)
+    topics[passages] = segments(vectors[passages], _PARAGRAPH_BONUS * material.opens[passages], count)
     return topics
 
 
-def stretches(vectors: Floats, bonuses: Floats, count: int) -> Ints:
+def segments(vectors: Floats, bonuses: Floats, count: int) -> Ints:
     """Number the rows by the `count` unbroken stretches whose sums are longest in total.
 
     Rows that point the same way add up to a long sum. A stretch also earns the bonus of its first row.

@@ -1,6 +1,6 @@
 """The study of Martínez-Huertas et al. (2018) on one's own answers, and a wider grid around it."""
 
 from rubricspace.studies.experiments.experiment import Experiment, compare
-from rubricspace.studies.experiments.factors import Design
+from rubricspace.studies.experiments.plan import ExperimentPlan
 
-__all__ = ["Design", "Experiment", "compare"]
+__all__ = ["Experiment", "ExperimentPlan", "compare"]

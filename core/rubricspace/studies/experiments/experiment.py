@@ -16,8 +16,8 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import Space, lsa_space
 from rubricspace.studies.experiments import tables
-from rubricspace.studies.experiments.factors import Design
 from rubricspace.studies.experiments.findings import findings
+from rubricspace.studies.experiments.plan import ExperimentPlan
 from rubricspace.studies.experiments.run import Progress, run
 from rubricspace.studies.ratings import read_sample
 from rubricspace.studies.results import typed
@@ -45,7 +45,7 @@ def compare(
     progress: Progress = lambda stage, share: None,
     **settings: Any,
 ) -> "Experiment":
-    """Run the paper's 2 x 2 design, or the grid that `settings`, the fields of `Design`, describe.
+    """Run the paper's 2 x 2 design, or the grid that `settings`, the fields of `ExperimentPlan`, describe.
 
     `grades` and `raters` are as for `validate`. `graded` (text, grade) adds a calibrated method.
     """
@@ -54,16 +54,18 @@ def compare(
     names = [each.name if isinstance(each, Space) else each for each in given]
     if len(set(names)) < len(set(given)):
         raise InputError("Two spaces have the same name. Give each its own: build_space(..., name=...).")
-    design = Design.of(**settings, **{"space": space if isinstance(space, str) else names} if names else {})
+    plan = ExperimentPlan.of(
+        **settings, **{"space": space if isinstance(space, str) else names} if names else {}
+    )
     sample = read_sample(rubric.check(), answers, grades, raters)
-    return Experiment.run(rubric, sample, design, graded=graded, spaces=own, progress=progress)
+    return Experiment.run(rubric, sample, plan, graded=graded, spaces=own, progress=progress)
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
     rubric: Rubric
     sample: Sample
-    design: Design
+    plan: ExperimentPlan
     graded: pd.DataFrame
     table: pd.DataFrame  # every statistic, one to a row
     version: str  # of Rubricspace
@@ -75,7 +77,7 @@ class Experiment:
         cls,
         rubric: Rubric,
         sample: Sample,
-        design: Design,
+        plan: ExperimentPlan,
         *,
         graded: pd.DataFrame | None = None,
         spaces: Mapping[str, Space] | None = None,
@@ -86,17 +88,17 @@ class Experiment:
         A design that names no space runs in pure LSA or, if the rubric cannot work there, in the default.
         """
         graded = typed(pd.DataFrame() if graded is None else graded, _GRADED)
-        blank = cls(rubric, sample, design, graded, pd.DataFrame(), "", spaces=spaces)
-        if "space" in design.model_fields_set:
+        blank = cls(rubric, sample, plan, graded, pd.DataFrame(), "", spaces=spaces)
+        if "space" in plan.model_fields_set:
             return blank.rerun(progress)
         with suppress(InputError):
             if lsa_space(rubric).dimensions >= _FEWEST_DIMENSIONS:
                 return blank.rerun(progress)
-        general = design.model_copy(update={"space": ("default",)})
-        return replace(blank, design=general, caveat=_NO_LSA).rerun(progress)
+        general = plan.model_copy(update={"space": ("default",)})
+        return replace(blank, plan=general, caveat=_NO_LSA).rerun(progress)
 
     def rerun(self, progress: Progress = lambda stage, share: None) -> Self:
-        table = run(self.rubric, self.sample, self.design, self.spaces or {}, self.graded, progress)
+        table = run(self.rubric, self.sample, self.plan, self.spaces or {}, self.graded, progress)
         return replace(self, table=table, version=version("rubricspace"))
 
     def matches(self, other: Self) -> bool:
@@ -125,7 +127,7 @@ class Experiment:
     def notes(self) -> list[str]:
         spaces = self.cells[["space", "dimensions"]].dropna().drop_duplicates().itertuples(index=False)
         used = ", ".join(f'"{name}" with {size:.0f} dimensions' for name, size in spaces)
-        facts = f"{len(self.sample):,} graded answers. Space: {used}. Seed {self.design.seed}."
+        facts = f"{len(self.sample):,} graded answers. Space: {used}. Seed {self.plan.seed}."
         sides = "In a contrast, Inbuilt Rubric is the mean of its versions."
         return [sides, f"{facts} Rubricspace {self.version}.", *self.sample.ratings.notes, *self.problems]
 
@@ -153,12 +155,12 @@ class Experiment:
 
     @property
     def settings(self) -> dict[str, Any]:
-        design, rubric = self.design.model_dump(mode="json"), self.rubric.model_dump(exclude_defaults=True)
+        plan, rubric = self.plan.model_dump(mode="json"), self.rubric.model_dump(exclude_defaults=True)
         notes = self.sample.ratings.notes
         return {
             "format": FORMAT,
             "version": self.version,
-            "design": design,
+            "design": plan,
             "rubric": rubric,
             "notes": notes,
             "caveat": self.caveat,
@@ -176,9 +178,9 @@ class Experiment:
             raise InputError("This run was saved by a newer Rubricspace. Update Rubricspace.")
         answers = typed(saved["answers"], _GRADED).assign(id="", problem="")
         sample = Sample.of(answers, Ratings(answers[["grade"]], notes=tuple(map(str, settings["notes"]))))
-        rubric, design = Rubric.from_dict(settings["rubric"]), Design.of(**settings["design"])
+        rubric, plan = Rubric.from_dict(settings["rubric"]), ExperimentPlan.of(**settings["design"])
         graded, results = typed(saved["graded"], _GRADED), typed(saved["results"], tables.COLUMNS)
-        return cls(rubric, sample, design, graded, results, str(settings["version"]), str(settings["caveat"]))
+        return cls(rubric, sample, plan, graded, results, str(settings["version"]), str(settings["caveat"]))
 
     def to_json(self) -> str:
         """The run file. It holds the answers' texts."""

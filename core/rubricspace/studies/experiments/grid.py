@@ -15,7 +15,7 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.published import basis
 from rubricspace.spaces import Space
-from rubricspace.studies.experiments.factors import Design
+from rubricspace.studies.experiments.plan import ExperimentPlan
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.studies.sample import Sample
 
@@ -47,11 +47,11 @@ class Grid:
     space: Space
     suffix: str
     sample: Sample
-    design: Design
+    plan: ExperimentPlan
 
     def cells(self) -> Iterator[Cell]:
         vectors = self.space.project(self.sample.tokens).astype(float)
-        for count, subset in product(self.design.descriptors, self.design.subsets):
+        for count, subset in product(self.plan.descriptors, self.plan.subsets):
             yield from self._inbuilt(vectors, count, subset)
         if self.rubric.golden:
             golden = self.space.project(self.rubric.golden).astype(float)
@@ -72,7 +72,7 @@ class Grid:
         }
 
     def _inbuilt(self, vectors: Floats, count: int | None, subset: str) -> Iterator[Cell]:
-        design = self.design
+        plan = self.plan
         drawn: dict[tuple[str, str, str], list[Floats]] = defaultdict(list)
         error = None
         for draw, axes in enumerate(self._choices(subset)):
@@ -83,7 +83,7 @@ class Grid:
                 continue
             for levels, scores in self._variants(vectors, concepts, draw if subset == "random" else None):
                 drawn[levels].append(scores)
-        for levels in product(design.weighting, design.orthogonalisation, design.normalisation):
+        for levels in product(plan.weighting, plan.orthogonalisation, plan.normalisation):
             name = self._inbuilt_name(count, subset, *levels)
             if error and not drawn[levels]:
                 yield Cell.failed(*name, len(vectors), error)
@@ -95,8 +95,8 @@ class Grid:
         if subset == "given":
             yield self.axes
             return
-        for draw in range(self.design.draws):
-            rng = np.random.default_rng([self.design.seed, 0, draw])
+        for draw in range(self.plan.draws):
+            rng = np.random.default_rng([self.plan.seed, 0, draw])
             orders = [rng.permutation(len(axis.descriptors)) for axis in self.axes]
             yield [
                 axis.model_copy(update={"descriptors": tuple(axis.descriptors[i] for i in order)})
@@ -107,26 +107,26 @@ class Grid:
         self, vectors: Floats, concepts: Floats, draw: int | None
     ) -> Iterator[tuple[tuple[str, str, str], Floats]]:
         """All orthogonalisations span the same concepts, so the off-topic coordinates are found once."""
-        design, count = self.design, len(concepts)
-        weighted = design.weighting != ("none",)
+        plan, count = self.plan, len(concepts)
+        weighted = plan.weighting != ("none",)
         coordinates = vectors @ (basis.complete(concepts) if weighted else concepts).T
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        for way in design.orthogonalisation:
+        for way in plan.orthogonalisation:
             for axes in self._orthogonal(concepts, way, draw):
                 coordinates[:, :count] = vectors @ axes.T
-                for norm in design.normalisation:
+                for norm in plan.normalisation:
                     scaled = (
                         coordinates / np.where(lengths > 0, lengths, 1) if norm == "unit" else coordinates
                     )
-                    for weighting in design.weighting:
+                    for weighting in plan.weighting:
                         yield (weighting, way, norm), basis.inbuilt_scores(scaled, count, weighting)
 
     def _orthogonal(self, concepts: Floats, way: str, draw: int | None) -> list[Floats]:
         """A random subset meets one random order, and the given descriptors meet all."""
         if way != "random":
             return [basis.symmetric(concepts) if way == "symmetric" else basis.gram_schmidt(concepts)]
-        draws = range(self.design.draws) if draw is None else [draw]
-        orders = (np.random.default_rng([self.design.seed, 1, d]).permutation(len(concepts)) for d in draws)
+        draws = range(self.plan.draws) if draw is None else [draw]
+        orders = (np.random.default_rng([self.plan.seed, 1, d]).permutation(len(concepts)) for d in draws)
         return [basis.gram_schmidt(concepts[order]) for order in orders]
 
     def _median(self, name: tuple[str, dict[str, Any]], drawn: Floats) -> Cell:

@@ -42,8 +42,8 @@ def _trial(scorer: Scorer, sample: Sample, graded: Ints, held_out: Ints) -> Floa
     grades = sample.grades
     if np.ptp(grades[graded]) == 0:
         return np.full(3, np.nan)
-    tuned = scorer.calibrate(
+    calibrated = scorer.calibrate(
         [sample.texts[i] for i in graded], grades[graded], scale=(grades.min(), grades.max())
     )
-    pair = tuned.score([sample.texts[i] for i in held_out])["score"].to_numpy(float), grades[held_out]
+    pair = calibrated.score([sample.texts[i] for i in held_out])["score"].to_numpy(float), grades[held_out]
     return np.array([stats.pearson(*pair).value, stats.qwk(*pair).value, stats.rmse(*pair)])

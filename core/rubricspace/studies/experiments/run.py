@@ -14,9 +14,9 @@ from rubricspace.spaces import Space, resolve_space
 from rubricspace.stats import Reliabilities
 from rubricspace.studies.experiments import tables
 from rubricspace.studies.experiments.ablation import ablation
-from rubricspace.studies.experiments.factors import Design
 from rubricspace.studies.experiments.grid import Cell, Grid
 from rubricspace.studies.experiments.learning import learning_curve, sizes
+from rubricspace.studies.experiments.plan import ExperimentPlan
 from rubricspace.studies.results import METHOD_NAMES, WORD_COUNT
 from rubricspace.studies.sample import Sample, honest
 
@@ -27,17 +27,17 @@ _Item = TypeVar("_Item")
 def run(
     rubric: Rubric,
     sample: Sample,
-    design: Design,
+    plan: ExperimentPlan,
     own: Mapping[str, Space],
     graded: pd.DataFrame,
     report: Progress,
 ) -> pd.DataFrame:
     """The tidy results. `graded` has the `text` and `grade` of answers that calibrate one more method."""
-    spaces = [resolve_space(rubric, own.get(name, name)) for name in design.space]
-    scorer = _studied(rubric, design, spaces[0], len(graded) > 0)
-    points = len(sizes(len(sample))) if design.learning_curve else 0
-    grids = list(_grids(rubric, sample, design, spaces))
-    expected = design.size + 2 * len(grids)
+    spaces = [resolve_space(rubric, own.get(name, name)) for name in plan.space]
+    scorer = _studied(rubric, plan, spaces[0], len(graded) > 0)
+    points = len(sizes(len(sample))) if plan.learning_curve else 0
+    grids = list(_grids(rubric, sample, plan, spaces))
+    expected = plan.size + 2 * len(grids)
     cells = list(_reported((cell for grid in grids for cell in grid.cells()), "Scoring", expected, report))
     inbuilt = [cell for cell in cells if cell.factors["method"] == "inbuilt"]
     if all(cell.problem for cell in inbuilt):
@@ -46,45 +46,49 @@ def run(
     if scorer and len(graded):
         cells.append(_calibrated(scorer, sample, graded))
     parts = _compared(cells, sample)
-    if scorer and design.ablation:
+    if scorer and plan.ablation:
         descriptors = sum(len(axis.descriptors) for axis in scorer.axes)
         rows = _reported(ablation(scorer, sample), "Leaving out each descriptor", descriptors, report)
         parts.append(tables.section("ablation", rows))
-    if scorer and design.learning_curve:
+    if scorer and plan.learning_curve:
         scorers = [scorer] + [Scorer(rubric, "holistic", space=spaces[0])] * (scorer.method != "holistic")
-        curve = learning_curve(scorers, sample, design.draws, design.seed)
+        curve = learning_curve(scorers, sample, plan.draws, plan.seed)
         steps = _reported(curve, "Calibrating on more and more grades", points * len(scorers), report)
         parts.append(tables.section("learning", (row for step in steps for row in step)))
     return pd.concat(parts, ignore_index=True)
 
 
-def _studied(rubric: Rubric, design: Design, space: Space, graded: bool) -> Scorer | None:
+def _studied(rubric: Rubric, plan: ExperimentPlan, space: Space, graded: bool) -> Scorer | None:
     """The scorer to calibrate or to leave descriptors out of, in the first space and weighting."""
-    method = design.method or rubric.method
-    if design.ablation and method not in ("inbuilt", "coverage"):
+    method = plan.method or rubric.method
+    if plan.ablation and method not in ("inbuilt", "coverage"):
         raise InputError(f"{METHOD_NAMES[method]} has no descriptors to leave out. Use inbuilt or coverage.")
-    if design.ablation or design.learning_curve or graded:
-        return Scorer(rubric, method, design.weighting[0], space=space)
-    if design.method == "holistic":
+    if plan.ablation or plan.learning_curve or graded:
+        return Scorer(rubric, method, plan.weighting[0], space=space)
+    if plan.method == "holistic":
         raise InputError("The holistic method scores from graded answers. Add --graded or --learning-curve.")
     return None
 
 
-def _grids(rubric: Rubric, sample: Sample, design: Design, spaces: Sequence[Space]) -> Iterator[Grid]:
+def _grids(rubric: Rubric, sample: Sample, plan: ExperimentPlan, spaces: Sequence[Space]) -> Iterator[Grid]:
     """One for each space and each number of dimensions that makes a different space of it."""
     axes = rubric.axes or ideas_of(rubric.golden, rubric.language)
     for space in spaces:
-        cuts = [space.first(count) if count else space for count in design.dimensions]
+        cuts = [space.first(count) if count else space for count in plan.dimensions]
         for size, cut in {cut.dimensions: cut for cut in cuts}.items():
             details = [space.name] * (len(spaces) > 1) + [f"{size} dimensions"] * (size < space.dimensions)
-            yield Grid(rubric, axes, cut, ", ".join(details), sample, design)
+            yield Grid(rubric, axes, cut, ", ".join(details), sample, plan)
 
 
 def _calibrated(scorer: Scorer, sample: Sample, graded: pd.DataFrame) -> Cell:
-    tuned = scorer.calibrate(graded["text"].tolist(), graded["grade"].tolist())
-    scores = honest(tuned, sample.texts, tuned.score(sample.texts)["score"].to_numpy(float))
-    factors = {"method": "calibrated", "space": tuned.space.name, "dimensions": tuned.space.dimensions}
-    return Cell(f"{METHOD_NAMES[tuned.method]}, calibrated", factors | {"graded": len(graded)}, scores)
+    calibrated = scorer.calibrate(graded["text"].tolist(), graded["grade"].tolist())
+    scores = honest(calibrated, sample.texts, calibrated.score(sample.texts)["score"].to_numpy(float))
+    factors = {
+        "method": "calibrated",
+        "space": calibrated.space.name,
+        "dimensions": calibrated.space.dimensions,
+    }
+    return Cell(f"{METHOD_NAMES[calibrated.method]}, calibrated", factors | {"graded": len(graded)}, scores)
 
 
 def _compared(cells: list[Cell], sample: Sample) -> list[pd.DataFrame]:

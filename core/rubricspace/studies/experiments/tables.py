@@ -9,8 +9,8 @@ import pandas as pd
 from rubricspace import stats
 from rubricspace.arrays import Bools, Floats
 from rubricspace.stats import Reliabilities
-from rubricspace.studies.experiments.factors import FEW
 from rubricspace.studies.experiments.grid import Cell
+from rubricspace.studies.experiments.plan import FEW
 from rubricspace.studies.results import GOLDEN, INBUILT, WORD_COUNT, Row, row, tidy
 from rubricspace.studies.sample import Sample
 

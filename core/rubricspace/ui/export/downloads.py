@@ -52,7 +52,7 @@ def _accept_all(exports: Exports) -> None:
         st.markdown(f"{show.count(blanks, 'blank or missing answer')} will get the worst mark.")
     if flagged := (flags != "").sum() - blanks:
         show.warning(f"This includes {show.count(flagged, 'flagged answer')}. Look at those first.")
-    trusted = review.closeness and review.closeness.useful
+    trusted = review.proposal_error and review.proposal_error.useful
     (show.caption if trusted else show.warning)(status.calibration(review))
     with st.container(horizontal=True):
         accept = errors.guarded(assignment.accept_all)

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.grading import coarse_points
-from rubricspace.grading.account import ledger
+from rubricspace.grading.account import account_of
 from rubricspace.grading.review import Review
 from rubricspace.ui import explanation, show
 from rubricspace.ui.grading import answer, navigation, status
@@ -116,4 +116,4 @@ def _detail(review: Review, key: str) -> None:
         answer.context(review, key)
         answer.proposal(review, key)
         if not review.unreadable[key]:
-            explanation.draw_points(review.evidence(key), ledger(review, key))
+            explanation.draw_points(review.evidence(key), account_of(review, key))

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from rubricspace.grading.account import ledger, mark_apart
-from rubricspace.grading.mark_form import Slip
+from rubricspace.grading.account import account_of, mark_apart
+from rubricspace.grading.mark_form import MarkForm
 from rubricspace.grading.review import Review
 from rubricspace.ui import errors, explanation, show
 from rubricspace.ui.explanation import QUIET
@@ -64,17 +64,17 @@ class Fields:
         return "\n".join(filter(None, [typed, *(line for line in earlier if line not in typed.splitlines())]))
 
 
-def draw(slip: Slip) -> None:
-    review, fields = slip.review, Fields(slip.identity)
-    answer.proposal(review, slip.key)
-    with st.container(gap="xxsmall", height=_AXES_HEIGHT if len(slip.axes) > _AXES_IN_VIEW else "content"):
-        for index in range(len(slip.axes)):
-            _axis(slip, index)
-    if slip.axes:
-        _reasons(slip)
-    with st.form(f"review.form.{slip.identity}", border=False), st.container(gap="xsmall"):
-        fields.draw_mark(review, slip.mark(_points(slip)))
-        fields.draw_comment(review, slip.comment)
+def draw(form: MarkForm) -> None:
+    review, fields = form.review, Fields(form.identity)
+    answer.proposal(review, form.key)
+    with st.container(gap="xxsmall", height=_AXES_HEIGHT if len(form.axes) > _AXES_IN_VIEW else "content"):
+        for index in range(len(form.axes)):
+            _axis(form, index)
+    if form.axes:
+        _reasons(form)
+    with st.form(f"review.form.{form.identity}", border=False), st.container(gap="xsmall"):
+        fields.draw_mark(review, form.mark(_points(form)))
+        fields.draw_comment(review, form.comment)
         st.form_submit_button(
             "Save and next",
             type="primary",
@@ -82,25 +82,25 @@ def draw(slip: Slip) -> None:
             width="stretch",
             key="review.save",
             on_click=errors.guarded(_save),
-            args=(slip, fields),
+            args=(form, fields),
         )
 
 
-def _reasons(slip: Slip) -> None:
+def _reasons(form: MarkForm) -> None:
     """Why the proposal is not just the points of the ideas found, or the mark the sum of the boxes."""
-    review, points = slip.review, _points(slip)
-    lines = [] if review.marked[slip.key] else ledger(review, slip.key)
-    alone, note = mark_apart(slip, points), ""
+    review, points = form.review, _points(form)
+    lines = [] if review.marked[form.key] else account_of(review, form.key)
+    alone, note = mark_apart(form, points), ""
     if alone is not None:
         note = f"The boxes above would by themselves make a mark of {show.number(alone)}."
-    elif points == slip.points and not all(line.is_total for line in lines):
+    elif points == form.points and not all(line.is_total for line in lines):
         note = "The boxes above allow for this already."
     shown = explanation.sum_html(lines) if len(lines) > 1 else ""
     st.html(f'<div style="{QUIET};line-height:1.4">{shown}<i>{note}</i></div>')
 
 
-def _axis(slip: Slip, index: int) -> None:
-    axis, share = slip.axes[index], slip.covered(index, _points(slip)[index])
+def _axis(form: MarkForm, index: int) -> None:
+    axis, share = form.axes[index], form.covered(index, _points(form)[index])
     out_of = f"of {show.number(axis.points)}"
     with st.container(**_ROW):
         st.html(explanation.axis_label(index, axis.name, share))
@@ -108,23 +108,23 @@ def _axis(slip: Slip, index: int) -> None:
             show.plain(f"{axis.name}, {out_of}"),
             min_value=0.0,
             max_value=float(axis.points),
-            value=slip.points[index],
-            step=slip.step,
-            key=_axis_key(slip, index),
+            value=form.points[index],
+            step=form.step,
+            key=_axis_key(form, index),
             **_NUMBER,
         )
         st.html(f'<span style="{QUIET}">{out_of}</span>', width=_OUT_OF)
 
 
-def _axis_key(slip: Slip, index: int) -> str:
-    return f"review.axis.{index}.{slip.identity}"
+def _axis_key(form: MarkForm, index: int) -> str:
+    return f"review.axis.{index}.{form.identity}"
 
 
-def _points(slip: Slip) -> list[float]:
-    return [st.session_state.get(_axis_key(slip, i), points) for i, points in enumerate(slip.points)]
+def _points(form: MarkForm) -> list[float]:
+    return [st.session_state.get(_axis_key(form, i), points) for i, points in enumerate(form.points)]
 
 
-def _save(slip: Slip, fields: Fields) -> None:
-    points = _points(slip)
-    mark = slip.save(fields.mark(slip.mark(points)), points, fields.comment())
-    navigation.leave(slip.key, f"Saved {show.number(mark)}.")
+def _save(form: MarkForm, fields: Fields) -> None:
+    points = _points(form)
+    mark = form.save(fields.mark(form.mark(points)), points, fields.comment())
+    navigation.leave(form.key, f"Saved {show.number(mark)}.")

@@ -55,7 +55,7 @@ def _distribution(review: Review, results: "pd.Series[float]") -> None:
 
 
 def _heat_map(review: Review, results: "pd.Series[float]") -> None:
-    shares = axis_shares(review.fit.guide.axes, review.fit.guide_scores)
+    shares = axis_shares(review.fit.idea_scorer.axes, review.fit.idea_scores)
     order = results.sort_values(ascending=review.ends[0] > review.ends[1], kind="stable").index
     cells, pooled = grading.heat_map(shares.loc[order], review.names.labels)
     st.subheader("Axes by student", anchor=False)

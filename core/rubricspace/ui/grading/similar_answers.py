@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rubricspace.grading.mark_form import Batch
+from rubricspace.grading.mark_form import GroupMarkForm
 from rubricspace.grading.review import Review
 from rubricspace.ui import errors, show
 from rubricspace.ui.grading import answer, navigation, status
@@ -18,7 +18,7 @@ def draw_groups(review: Review) -> None:
     if not keys:
         return
     gathered = navigation.GROUP in st.session_state and navigation.opened() == keys[0]
-    batch = Batch(review, tuple(keys), keys[0] if gathered else None)
+    batch = GroupMarkForm(review, tuple(keys), keys[0] if gathered else None)
     if not batch.rows:
         show.info("These answers are no longer in the assignment.")
         return
@@ -65,7 +65,7 @@ def _choose_group(review: Review) -> list[str]:
     return groups[labels.index(chosen)]
 
 
-def _member(batch: Batch, row: list[str]) -> list[str]:
+def _member(batch: GroupMarkForm, row: list[str]) -> list[str]:
     """Draw answers that have one text, and give them back if they are ticked."""
     review, key = batch.review, row[0]
     same = f" and {show.count(len(row) - 1, 'other')} with the same text" if len(row) > 1 else ""
@@ -76,11 +76,11 @@ def _member(batch: Batch, row: list[str]) -> list[str]:
     return row if ticked else []
 
 
-def _tick(batch: Batch, row: list[str]) -> str:
+def _tick(batch: GroupMarkForm, row: list[str]) -> str:
     return f"review.tick.{row[0]}.{batch.identity}"
 
 
-def _save(batch: Batch, fields: Fields) -> None:
+def _save(batch: GroupMarkForm, fields: Fields) -> None:
     keys = [key for row in batch.rows if st.session_state[_tick(batch, row)] for key in row]
     mark = batch.save(keys, fields.mark(batch.proposal), fields.comment())
     show.flash(f"Gave {show.number(mark)} to {show.count(len(keys), 'answer')}.")

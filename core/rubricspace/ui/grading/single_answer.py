@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from rubricspace.grading.mark_form import Slip
+from rubricspace.grading.mark_form import MarkForm
 from rubricspace.grading.review import Review
 from rubricspace.rubric import Rubric
 from rubricspace.ui import errors, show, state
@@ -35,7 +35,7 @@ def draw(review: Review) -> None:
         if rubric.question or rubric.golden:
             show.expander("What was asked", "review.task", lambda: _task(rubric), type="compact")
     with controls, st.container(gap="xsmall"):
-        marking.draw(Slip(review, key))
+        marking.draw(MarkForm(review, key))
     st.html(f"<script>{_KEYS.read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True)
 
 

@@ -33,9 +33,9 @@ def calibration(review: Review) -> str:
     """What the proposals rest on, and how close they come."""
     if not review.scored:
         return f"You are marking by hand, with no proposals. {review.fit.problem}"
-    if review.closeness and review.closeness.useful and review.ends != review.assignment.scale.ends:
+    if review.proposal_error and review.proposal_error.useful and review.ends != review.assignment.scale.ends:
         return f"Your marks suggest that {review.ends[1]:g} is the best mark. If it is, say so under Scale."
-    if close := review.closeness:
+    if close := review.proposal_error:
         verdict = "" if close.useful else " That is no better than guessing the average: read every answer."
         error = round(close.error, 0 if close.error >= 10 else 1 if close.error >= 0.1 else 2)
         return (
@@ -68,7 +68,7 @@ def census(review: Review) -> str:
 
 
 def more_on_calibration(review: Review) -> str | None:
-    if review.closeness:
+    if review.proposal_error:
         return (
             "Each of your grades is compared with the proposal that it would get if it were left out, so "
             "this is the error to expect on answers that you have not marked."

@@ -8,7 +8,7 @@ import streamlit as st
 
 from rubricspace.places import WORKSPACE_VARIABLE, workspace_file
 from rubricspace.practice.drafts import bring_in, draft_table, namesakes, progress
-from rubricspace.practice.feedback import coach_of
+from rubricspace.practice.feedback import provider_for
 from rubricspace.practice.submissions import checked
 from rubricspace.ui import show
 from rubricspace.ui.highlight import highlight
@@ -55,7 +55,7 @@ def preview(assignment: Assignment) -> None:
     )
     st.session_state.setdefault("practice.name", "Preview")
     with st.container(border=True, width=760):
-        student.draw(coach_of(assignment), drafts, submit)
+        student.draw(provider_for(assignment), drafts, submit)
 
 
 def drafts(assignment: Assignment) -> None:
@@ -65,7 +65,7 @@ def drafts(assignment: Assignment) -> None:
         show.empty("No drafts yet. They appear here as soon as students submit them.")
         return
     with st.spinner("Scoring the drafts…"):
-        table["estimate"] = coach_of(assignment).estimates(table["text"].tolist())
+        table["estimate"] = provider_for(assignment).estimates(table["text"].tolist())
     students = progress(table)
     left, right = st.columns([5, 4], gap="medium")
     with left:

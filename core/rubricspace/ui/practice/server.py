@@ -12,8 +12,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rubricspace.practice.feedback import Coach
-from rubricspace.practice.submissions import Desk
+from rubricspace.practice.feedback import FeedbackProvider
+from rubricspace.practice.submissions import DraftInbox
 from rubricspace.ui import access, server, show
 from rubricspace.ui.practice import student
 from rubricspace.ui.sidebar import DARKER_CAPTIONS, ICON
@@ -28,32 +28,32 @@ _SETTINGS = {"server.maxMessageSize": 4, "client.toolbarMode": "minimal"}  # meg
 
 def serve(assignment: Assignment, *, host: str, port: int | None, browser: bool) -> None:
     """Serve the rubric as it is now, until stopped."""
-    coach, desk = Coach(assignment), Desk(assignment.drafts, assignment.version)
-    coach.feedback("Warm up. The first student should not wait for the tagger to load.")
+    provider, inbox = FeedbackProvider(assignment), DraftInbox(assignment.drafts, assignment.version)
+    provider.feedback("Warm up. The first student should not wait for the tagger to load.")
 
     def main() -> None:
-        st.set_page_config(page_title=coach.task.title, page_icon=ICON)
+        st.set_page_config(page_title=provider.task.title, page_icon=ICON)
         st.html(DARKER_CAPTIONS)
         st.space("small")  # this page has no header bar to keep its title off the edge
         token = st.context.cookies.get(COOKIE, "")
         if _TOKEN.fullmatch(token):
-            submit = partial(desk.submit, token, st.context.ip_address or "")
-            student.draw(coach, desk.drafts(token), submit, served=True)
+            submit = partial(inbox.submit, token, st.context.ip_address or "")
+            student.draw(provider, inbox.drafts(token), submit, served=True)
         else:
-            show.error(student.phrases(coach.task.language)["no_cookie"])
+            show.error(student.phrases(provider.task.language)["no_cookie"])
 
     def report(error: Exception) -> bool:
         """The cause may name a file or quote the rubric, so it goes to the terminal alone."""
         print(error, file=sys.stderr, flush=True)
-        show.error(student.phrases(coach.task.language)["failed"])
+        show.error(student.phrases(provider.task.language)["failed"])
         return True
 
-    guards = [Middleware(access.OwnSiteOnly), Middleware(StudentDoor)]
+    guards = [Middleware(access.OwnSiteOnly), Middleware(StudentRoutesOnly)]
     app = st.App(main, middleware=guards, lifespan=server.announce, on_script_error=report)
     server.launch(app, host=host, port=port, browser=browser, **_SETTINGS)
 
 
-class StudentDoor:
+class StudentRoutesOnly:
     """Lets through only what the one page needs, and gives each browser a token that scripts cannot read."""
 
     def __init__(self, app: ASGIApp) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from rubricspace.practice.feedback import Coach, Feedback, Idea, Task
+from rubricspace.practice.feedback import Feedback, FeedbackProvider, Idea, Task
 from rubricspace.practice.submissions import MAX_CHARACTERS, MAX_NAME
 from rubricspace.reports import advice
 from rubricspace.ui import palette, show
@@ -34,15 +34,19 @@ def phrases(language: str) -> dict[str, str]:
 
 
 def draw(
-    coach: Coach, drafts: Sequence[Draft], submit: Callable[[str, str], None], *, served: bool = False
+    provider: FeedbackProvider,
+    drafts: Sequence[Draft],
+    submit: Callable[[str, str], None],
+    *,
+    served: bool = False,
 ) -> None:
     """`submit(name, text)` saves a draft or raises `Refused`. A preview is not `served`."""
-    task = coach.task
+    task = provider.task
     _task(task)
     _form(task, drafts, submit)
     if drafts:
-        feedback = coach.feedback(drafts[-1].text)
-        estimates = [*coach.estimates([draft.text for draft in drafts[:-1]]), feedback.estimate]
+        feedback = provider.feedback(drafts[-1].text)
+        estimates = [*provider.estimates([draft.text for draft in drafts[:-1]]), feedback.estimate]
         _result(task, feedback, estimates)
         _ideas(task, feedback.ideas)
         _marked_text(task, feedback, drafts[-1].text)

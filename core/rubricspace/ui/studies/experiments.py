@@ -10,7 +10,7 @@ from rubricspace.reports.studies import experiments as tables
 from rubricspace.reports.studies.parts import Plot
 from rubricspace.studies.experiments import Experiment
 from rubricspace.ui import charts, errors, palette, show, state
-from rubricspace.ui.studies import controls, designs
+from rubricspace.ui.studies import controls, new_experiment
 from rubricspace.workspace import Assignment, Run, studies
 
 _MOST_BARS = 12
@@ -25,7 +25,7 @@ def draw(assignment: Assignment, source: str | None) -> None:
     if assignment.problem:
         show.empty(assignment.problem, "rubric", "Go to the rubric")
     elif graded := controls.usable(assignment, source):
-        designs.offer(assignment, graded, bar)
+        new_experiment.offer(assignment, graded, bar)
     if runs := assignment.runs.list():
         with bar:
             run = _choose(assignment, {run.number: run for run in runs})
@@ -38,13 +38,13 @@ def draw(assignment: Assignment, source: str | None) -> None:
 
 def _choose(assignment: Assignment, runs: dict[int, Run]) -> Experiment:
     """One of the saved runs, with what can be done to it."""
-    if st.session_state.get(designs.RUN) not in runs:
-        st.session_state[designs.RUN] = next(iter(runs))
+    if st.session_state.get(new_experiment.RUN) not in runs:
+        st.session_state[new_experiment.RUN] = next(iter(runs))
     number = st.selectbox(
         "Saved runs",
         runs,
         format_func=lambda n: _title(runs[n]),
-        key=designs.RUN,
+        key=new_experiment.RUN,
         label_visibility="collapsed",
     )
     run = studies.experiment_of(assignment, runs[number])
@@ -78,9 +78,9 @@ def _views(assignment: Assignment, run: Experiment) -> dict[str, Callable[[], No
         "Reliabilities": lambda: controls.draw(tables.methods(run), titled=False),
         "Tests": partial(_tests, run),
     }
-    if run.design.ablation:
+    if run.plan.ablation:
         views["Each descriptor"] = lambda: controls.draw(tables.ablation(run), titled=False)
-    if run.design.learning_curve:
+    if run.plan.learning_curve:
         views["Learning curve"] = partial(_learning, run)
     return views | {"Against another assignment": partial(_between, assignment, run)}
 

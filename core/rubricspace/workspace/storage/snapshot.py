@@ -11,19 +11,18 @@ from rubricspace.arrays import best_sum
 from rubricspace.files import texts_to_score
 from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.storage.attempts import rank_attempts
 from rubricspace.workspace.storage.database import Records
 from rubricspace.workspace.storage.drafts import Drafts
 from rubricspace.workspace.storage.marks import Marks, save_scale
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
-from rubricspace.workspace.storage.uploads import Added, Roles, Rows, Uploads
+from rubricspace.workspace.storage.uploads import Added, Roles, Rows, Uploads, rank_attempts
 
 _NO_AXES_HIGH = 10
 
 
 @dataclass(frozen=True)
-class Saved:
+class Snapshot:
     """A snapshot, read as it is needed. After a change, open the assignment again."""
 
     records: Records

@@ -17,7 +17,7 @@ _NAME = "Student name"
 
 
 @dataclass(frozen=True, eq=False)
-class Intake:
+class PendingUpload:
     """`table` is what `read_table` gave, and `columns` the grader's choice among its columns."""
 
     assignment: Assignment

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.rubric import WEIGHTINGS
 from rubricspace.spaces import space_choices
-from rubricspace.studies.experiments import Design
+from rubricspace.studies.experiments import ExperimentPlan
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.ui import errors, show
 from rubricspace.workspace import Assignment, studies
@@ -40,7 +40,7 @@ def offer(assignment: Assignment, source: str, bar: DeltaGenerator) -> None:
         chosen = "The paper's design", {}
     if chosen:
         with errors.refusals():
-            _run(assignment, source, chosen[0], Design.of(**chosen[1]))
+            _run(assignment, source, chosen[0], ExperimentPlan.of(**chosen[1]))
             st.rerun()
 
 
@@ -101,16 +101,16 @@ def _other_factors() -> dict[str, Any]:
                 format_func=METHOD_NAMES.__getitem__,
                 help="For what each descriptor adds, and for the learning curve.",
             ),
-            "draws": st.number_input("Random draws", 1, 99, Design().draws),
+            "draws": st.number_input("Random draws", 1, 99, ExperimentPlan().draws),
             "seed": st.number_input("Seed", 0, 2**31, 0, help="The same seed gives the same random draws."),
         }
 
 
-def _run(assignment: Assignment, source: str, name: str, design: Design) -> None:
+def _run(assignment: Assignment, source: str, name: str, plan: ExperimentPlan) -> None:
     bar = st.progress(0.0, "Preparing the space…")
     try:
         number = studies.run_experiment(
-            assignment, source, design, name, lambda stage, share: bar.progress(share, f"{stage}…")
+            assignment, source, plan, name, lambda stage, share: bar.progress(share, f"{stage}…")
         )
     finally:
         bar.empty()

@@ -44,7 +44,7 @@ _RISING = AfterValidator(lambda counts: tuple(sorted(set(counts), key=lambda cou
 _Counts = Annotated[tuple[Annotated[int, Field(ge=1)] | None, ...], _SOME, BeforeValidator(_counts), _RISING]
 
 
-class Design(BaseModel):
+class ExperimentPlan(BaseModel):
     """Every combination of the first seven fields is a cell. A count of None is all there are."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -66,7 +66,7 @@ class Design(BaseModel):
     def of(cls, **settings: Any) -> Self:
         """A design from values as people type them."""
         try:
-            design = cls(**settings)
+            plan = cls(**settings)
         except ValidationError as error:
             first = error.errors()[0]
             name = first["loc"][0]
@@ -78,11 +78,11 @@ class Design(BaseModel):
                 raise InputError(f"The setting {name} is empty. Choose at least one level.") from None
             why = _COUNTS if name in ("descriptors", "dimensions") else first["msg"].replace("Input", "It", 1)
             raise InputError(f"The setting {name} cannot be {first['input']!r}. {why}.") from None
-        if design.size > MAX_CELLS:
+        if plan.size > MAX_CELLS:
             raise InputError(
-                f"This design has {design.size:,} cells and the limit is {MAX_CELLS}. Vary fewer things."
+                f"This design has {plan.size:,} cells and the limit is {MAX_CELLS}. Vary fewer things."
             )
-        return design
+        return plan
 
     @property
     def size(self) -> int:
