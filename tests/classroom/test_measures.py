@@ -14,7 +14,7 @@ from rubricspace.classroom.topics import (
     suggest_topics,
     write_topics,
 )
-from rubricspace.text import get_language, likeliest_language, tokenize
+from rubricspace.text import get_language, language_of, tokenize
 
 ENGLISH = get_language("en")
 TEXT = "In 1831, Darwin sailed on the Beagle. The Beagle, a ship, was small."
@@ -51,7 +51,7 @@ def test_frequent_words_give_uses_and_answers_without_small_words():
     ],
 )
 def test_the_language_is_told_from_small_words(code, text):
-    assert likeliest_language(tokenize([text])).code == code
+    assert language_of([text]) == code
 
 
 def test_lists_count_inflections_and_only_the_small_words_that_were_asked_for():

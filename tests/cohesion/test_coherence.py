@@ -9,10 +9,10 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import rubricspace as rs
 from rubricspace.cohesion import text_path
-from rubricspace.cohesion.spelling import correct
 from rubricspace.cohesion.windows import DISTANCES
 from rubricspace.spaces import default_space
 from rubricspace.studies.window_sweep import sweep_windows
+from rubricspace.text.spelling import correct
 
 SEA = ["ship", "sailor", "ocean", "wave", "harbour", "anchor", "storm", "captain", "island", "deck"]
 BANK = ["money", "loan", "bank", "credit", "debt", "profit", "market", "tax", "price", "wage"]

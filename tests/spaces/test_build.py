@@ -139,7 +139,7 @@ def test_words_of_one_topic_are_near_though_they_never_meet(topical):
 @pytest.mark.parametrize("memory", [10**9, 10_000], ids=["in memory", "beyond memory"])
 def test_blocks_and_streaming_give_the_same_space(topical, memory, monkeypatch, tmp_path):
     whole = rs.build_space(topical, dimensions=12)
-    monkeypatch.setattr(counts, "BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr("rubricspace.spaces.lsa.BATCH_CHARACTERS", 20_000)
     monkeypatch.setattr(counts, "BLOCK_DOCUMENTS", 250)
     monkeypatch.setattr(counts, "MEMORY_CELLS", memory)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))

@@ -18,7 +18,7 @@ from rubricspace.classroom.topics import Topics, parse_topics, rubric_topics, su
 from rubricspace.classroom.tree import Tree, grow_tree
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
-from rubricspace.text import MAX_WORDS, Span, get_language, likeliest_language, tokenize
+from rubricspace.text import MAX_WORDS, Span, get_language, language_of, tokenize
 from rubricspace.text.inputs import each_text
 
 MIN_ANSWERS = 10
@@ -82,7 +82,7 @@ def map_class(
     tokens = tokenize(usable)
     own = rubric_topics(rubric) if rubric else {}
     language = language or (rubric.language if rubric and own else None)
-    spoken = get_language(language) if language else likeliest_language(tokens)
+    spoken = get_language(language or language_of(usable))
     given = parse_topics(topics) if isinstance(topics, str) else topics
     topics = given or own or suggest_topics(tokens, spoken)
     blocks, notes = measure(usable, tokens, topics, spoken)

@@ -27,7 +27,7 @@ def command(
     output: options.Output = None,
 ) -> None:
     """Measure the cohesion and coherence of answers."""
-    from rubricspace.cohesion import language_of, measure
+    from rubricspace.cohesion import chosen_language, measure
     from rubricspace.files import read_answers, texts_to_score
     from rubricspace.rubric import Rubric
     from rubricspace.spaces import resolve_space
@@ -37,7 +37,7 @@ def command(
         table = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
         texts, setting = texts_to_score(table), Rubric.load(rubric) if rubric else Rubric()
         if language or not rubric:
-            setting = setting.replace(language=language_of(texts, language))
+            setting = setting.replace(language=chosen_language(texts, language))
         chosen = resolve_space(setting, space) if space or rubric else None
         found = measure(
             texts, setting.language, window=window, step=step, space=chosen, parse=parse,

@@ -9,7 +9,7 @@ from types import ModuleType
 from rubricspace.cohesion.feedback import MissingLink, advice, missing_links, opening, phrases
 from rubricspace.cohesion.grammar import CONTENT_WORDS, load_analyser
 from rubricspace.cohesion.maps import Concept, ConceptMap
-from rubricspace.cohesion.tables import coherence, cohesion, concept_map, language_of, measure, text_path
+from rubricspace.cohesion.tables import chosen_language, coherence, cohesion, concept_map, measure, text_path
 from rubricspace.cohesion.windows import STEP, WINDOW, TextPath
 
 __all__ = [
@@ -21,10 +21,10 @@ __all__ = [
     "MissingLink",
     "TextPath",
     "advice",
+    "chosen_language",
     "coherence",
     "cohesion",
     "concept_map",
-    "language_of",
     "load_analyser",
     "measure",
     "missing_links",

@@ -7,37 +7,10 @@ from rubricspace.cohesion.grammar import Sentence, Word
 from rubricspace.text import Span, fold, get_language
 from rubricspace.text.words import canonical
 
-# Third-person pronouns by what they agree with: m, f, n (singular by gender) and p (plural).
-_PRONOUNS = {
-    "en": {"m": "he him his", "f": "she her hers", "n": "it its", "p": "they them their theirs these"},
-    "de": {
-        "m": "er ihn dieser",
-        "n": "dieses",
-        "mn": "ihm sein seine seinem seinen seiner seines",
-        "fp": "sie diese ihr ihre ihrem ihren ihrer ihres",
-        "p": "ihnen",
-    },
-    "es": {"m": "él", "f": "ella", "p": "ellos ellas estos estas"},
-    "pt": {"m": "ele dele", "f": "ela dela", "p": "eles elas deles delas"},
-    "fr": {"m": "il", "f": "elle", "p": "ils elles eux"},
-}
-_AGREEMENT = {
-    language: {word: agreement for agreement, words in table.items() for word in words.split()}
-    for language, table in _PRONOUNS.items()
-}
-# Pronouns that, at the start of a sentence, take up the whole statement before.
-_RESUMPTIVE = frozenset("this that dies das esto eso isto isso cela ceci ça".split())
 _AGENT = "a"  # agreement of an English noun that may be a person, if no name is at hand: sailor, artist
 _AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "man")
 _THE_LATTER = frozenset(["dieser", "diese", "dieses"])  # by rule, the nearest noun that agrees
 _EMPTY_IT = re.compile(r"it (?:is|was|'s|seems|\w+ be) (?:\w+ ){0,3}(?:that|to|whether) |il (?:y|faut|s') ")
-# Set phrases, whose nouns name no idea: two sentences are not linked by both giving an example.
-_IDIOMS = frozenset(
-    """for_example for_instance in_fact in_addition in_conclusion in_order in_turn in_contrast of_course
-    as_a_result the_other_hand a_lot zum_beispiel in_bezug im_bezug mit_hilfe im_gegensatz im_laufe zum_teil
-    im_allgemeinen im_folgenden im_wesentlichen in_der_regel auf_grund des_weiteren por_ejemplo sin_embargo
-    por_exemplo no_entanto par_exemple en_effet""".split()
-)
 _PEOPLE = frozenset(
     "man woman boy girl child person mother father son daughter brother sister husband wife king queen "
     "friend student teacher author writer reader doctor scientist narrator president".split()
@@ -70,7 +43,7 @@ def _nouns(sentence: Sentence, language: str) -> dict[int, Mention]:
     """Nouns by lemma. A name of several words is one concept, known by its last: Charles Darwin is Darwin."""
     found: dict[int, Mention] = {}
     for i, word in enumerate(sentence):
-        if not _is_concept(word, language) or _ends_idiom(sentence, i):
+        if not _is_concept(word, language) or _ends_idiom(sentence, i, language):
             continue
         span = Span(word.start, word.end, _label(word, language))
         if i - 1 in found and word.pos == sentence[i - 1].pos == "PROPN":
@@ -95,9 +68,10 @@ def _is_concept(word: Word, language: str) -> bool:
     return word.is_noun and spelled and not small
 
 
-def _ends_idiom(sentence: Sentence, i: int) -> bool:
+def _ends_idiom(sentence: Sentence, i: int, language: str) -> bool:
+    """Two sentences are not linked by both giving an example."""
     words = [word.text.lower() for word in sentence[max(i - 2, 0) : i + 1]]
-    return "_".join(words) in _IDIOMS or "_".join(words[-2:]) in _IDIOMS
+    return not get_language(language).idioms.isdisjoint(["_".join(words), "_".join(words[-2:])])
 
 
 def _agreement(sentence: Sentence, i: int, language: str) -> str:
@@ -119,10 +93,12 @@ def _antecedent(
     sentence: Sentence, i: int, earlier: list[Mention], before: list[list[Mention]], language: str
 ) -> Mention | None:
     """The one concept that agrees with a pronoun, in the nearest sentence where any does."""
-    pronoun = sentence[i].text.lower()
-    if pronoun in _RESUMPTIVE and i < 3 and before and not earlier:
+    pronoun, spoken = sentence[i].text.lower(), get_language(language)
+    if pronoun in spoken.resumptive and i < 3 and before and not earlier:
         return before[0][0]
-    agreement = _AGREEMENT[language].get(pronoun, "")
+    agreement = next(
+        (kind for kind, words in spoken.personal_pronouns.items() if pronoun in words.split()), ""
+    )
     if not agreement or _EMPTY_IT.match("".join(f"{word.text.lower()} " for word in sentence[i : i + 7])):
         return None
     # A subject may as well continue the subject before: "Darwin sailed home. Reading Malthus, he ..."

@@ -16,7 +16,7 @@ from rubricspace.cohesion.windows import DISTANCES, STEP, WINDOW, TextPath, Wind
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis
 from rubricspace.spaces import Space
-from rubricspace.text import MAX_WORDS, get_language, likeliest_language, tokenize
+from rubricspace.text import MAX_WORDS, batches, get_language, language_of, tokenize
 from rubricspace.text.inputs import each_text
 
 MEASURES = (
@@ -32,8 +32,6 @@ MEASURES = (
     "complex_nominals",
 )
 _BATCH = 100  # texts in memory at once, and between two reports of progress
-_TELLING = 1000  # texts, and characters of each, that show the language
-_SMALL_WORDS = 0.15  # the least share in prose; below it they may be chance, as "sea" is in Spanish
 _MAX_CHARACTERS = 15 * MAX_WORDS
 Row = dict[str, Any]
 
@@ -43,7 +41,7 @@ def concept_map(
 ) -> ConceptMap:
     """The map of one text, with the concepts of `axes` marked."""
     _check(text)
-    language = language_of([text], language)
+    language = chosen_language([text], language)
     analyser = load_analyser(language, parse=parse)
     said = statements(analyser.read([text])[0], language)
     return maps.build(ConceptMap(text, language, analyser.name), said, axes)
@@ -59,7 +57,7 @@ def text_path(
 ) -> TextPath:
     """The path of one text's windows, and its sharpest turn. A text that is too short is refused."""
     _check(text)
-    return trace(next(clean([text], language_of([text], language, space), space)), Windows(window, step))
+    return trace(next(clean([text], chosen_language([text], language, space), space)), Windows(window, step))
 
 
 def cohesion(
@@ -74,7 +72,7 @@ def cohesion(
     `space` is for semantic overlap, and defaults to general word vectors. `parse=False` avoids spaCy.
     """
     texts = list(each_text(texts))
-    language = language_of(texts, language, space)
+    language = chosen_language(texts, language, space)
     analyser = load_analyser(language, parse=parse)
     rows = _rows(texts, partial(_cohesion, analyser, space or Space("default", language, (), general=True)))
     table = _table(rows, MEASURES, ("advice", "note"))
@@ -93,7 +91,7 @@ def coherence(
     """A row for each text: its windows, their four `DISTANCES` in `space` (default: TF-IDF) and a note."""
     texts = list(each_text(texts))
     rows = _rows(
-        texts, partial(_coherence, language_of(texts, language, space), Windows(window, step), space)
+        texts, partial(_coherence, chosen_language(texts, language, space), Windows(window, step), space)
     )
     return _table(rows, ("windows", *DISTANCES), ("note",))
 
@@ -109,7 +107,7 @@ def measure(
     progress: Callable[[int], object] = lambda done: None,
 ) -> pd.DataFrame:
     """The columns of `cohesion` and `coherence` together. `progress` is told how many texts are done."""
-    language, parts = language_of(texts, language, space), []
+    language, parts = chosen_language(texts, language, space), []
     for done in range(0, len(texts) or 1, _BATCH):
         progress(done)
         batch = texts[done : done + _BATCH]
@@ -123,15 +121,9 @@ def _side_by_side(table: pd.DataFrame, paths: pd.DataFrame) -> pd.DataFrame:
     return table.join(paths).assign(note=[" ".join(dict.fromkeys(pair)).strip() for pair in pairs])
 
 
-def language_of(texts: Sequence[str | None], named: str | None, space: Space | None = None) -> str:
+def chosen_language(texts: Sequence[str | None], named: str | None, space: Space | None = None) -> str:
     """The language that is named, else the space's, else the one that the texts seem to be in."""
-    if language := named or (space.language if space else None):
-        return get_language(language).code
-    openings = (text[:_TELLING] for text in texts[:_TELLING] if isinstance(text, str))
-    tokens = tokenize(openings)
-    likeliest = likeliest_language(tokens)
-    is_clear = tokens.among(likeliest.stop_words)[tokens.ids].sum() >= _SMALL_WORDS * len(tokens.ids)
-    return likeliest.code if is_clear else "en"
+    return get_language(named or (space.language if space else language_of(texts))).code
 
 
 def _check(text: object) -> None:
@@ -149,11 +141,9 @@ def _rows(given: Sequence[Any], measure: Callable[[list[str]], Iterator[Row]]) -
             _check(text)
         except InputError as error:
             row["note"] = str(error)
-    readable = [i for i, row in enumerate(rows) if not row]
-    for batch in (readable[at : at + _BATCH] for at in range(0, len(readable), _BATCH)):
-        for i, row in zip(batch, measure([given[i] for i in batch]), strict=True):
-            rows[i] = row
-    return rows
+    readable = [text for text, row in zip(given, rows, strict=True) if not row]
+    measured = (row for batch in batches(readable, most=_BATCH) for row in measure(batch))
+    return [row or next(measured) for row in rows]
 
 
 def _table(rows: list[Row], numbers: Sequence[str], texts: Sequence[str]) -> pd.DataFrame:

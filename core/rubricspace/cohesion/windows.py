@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricspace.arrays import Floats, Ints, unit_rows
-from rubricspace.cohesion.spelling import correct
 from rubricspace.errors import InputError
 from rubricspace.spaces import Space
 from rubricspace.text import Gap, Span, get_language, tokenize
+from rubricspace.text.spelling import correct
 
 WINDOW, STEP = 0.25, 10
 DISTANCES = ("average_distance", "minimum_distance", "maximum_distance", "nearest_neighbour_distance")

@@ -1,9 +1,9 @@
 """The one reader of answers and documents, and the one writer of spreadsheets."""
 
 from rubricspace.files.answers import iter_answers, read_answers, read_documents, read_table
+from rubricspace.files.attempts import set_aside
 from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES
 from rubricspace.files.sources import Pasted, Source
-from rubricspace.files.students import set_aside
 from rubricspace.files.tables.cells import answers_from, texts_to_score
 from rubricspace.files.tables.columns import Columns, find_column, guess_columns, names_of
 from rubricspace.files.tables.grades import to_grades

@@ -1,19 +1,23 @@
-"""Who a student is: the same student in two rows or two files, and which of their attempts counts."""
+"""Who a student is: the same student in two rows, or in two files that name them differently."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import TypeVar
 
 import pandas as pd
 
 from rubricspace.files.labels import words_of
 from rubricspace.files.tables.columns import guess_columns, names_of, profiles
-from rubricspace.files.tables.dates import to_times
 
-Keep = Literal["latest", "first"]
+_Other = TypeVar("_Other")
 UNNAMED = "row "  # before a number, it stands in for an id that the file does not give
+
+
+def student_keys(ids: "pd.Series[str]") -> "pd.Series[str]":
+    """Equal for the rows of one student, within one table."""
+    return ids.str.casefold()
 
 
 def participant_number(student: str) -> str:
@@ -27,15 +31,16 @@ def align_ids(ids: Iterable[str], known: Iterable[str]) -> list[str]:
     ids, known = list(ids), set(known)
     spellings = defaultdict(set)
     for student in known - set(ids):
-        spellings[_key(student)].add(student)
-    matches = [spellings[_key(student)] if student not in known else set() for student in ids]
+        spellings[_loose_id(student)].add(student)
+    matches = [spellings[_loose_id(student)] if student not in known else set() for student in ids]
     return [
         min(match) if len(match) == 1 and _same_kind(student, min(match)) else student
         for student, match in zip(ids, matches, strict=True)
     ]
 
 
-def _key(student: str) -> str:
+def _loose_id(student: str) -> str:
+    """Without case, "Participant" or the leading zeros that Excel drops."""
     return participant_number(student).casefold().lstrip("0")
 
 
@@ -43,7 +48,12 @@ def _same_kind(one: str, other: str) -> bool:
     return one.isdigit() or other.isdigit() or one.casefold() == other.casefold()
 
 
-def name_words(name: str) -> list[str]:
+def name_key(name: str) -> str:
+    """Equal for "Zoë Abernath" and "ABERNATH, Zoe"."""
+    return " ".join(sorted(_name_words(name)))
+
+
+def _name_words(name: str) -> list[str]:
     return words_of(re.sub(r"['’]", "", name))
 
 
@@ -52,7 +62,7 @@ def clashes(student: str, one: str, other: str) -> bool:
 
     A real id survives a nickname or a slip. A place in a list does not: "3" is each class's third Maria.
     """
-    if one == other or not (first := name_words(one)) or not (second := name_words(other)):
+    if one == other or not (first := _name_words(one)) or not (second := _name_words(other)):
         return False
     found = [
         [word in b or (len(word) > 2 and word in "".join(b)) for word in a if len(word) > 1]
@@ -70,58 +80,6 @@ def without_clashes(
         f"{student} ({name})" if clashes(student, owners.setdefault(student, name), name) else student
         for student, name in zip(ids, names, strict=True)
     ]
-
-
-def attempt_numbers(answers: pd.DataFrame) -> pd.Series:
-    """Each row's place among its student's attempts: by attempt number, then date, then the rows' order."""
-    numbers: dict[object, int] = {}
-    if attempts := _repeated(answers):
-        clocks = _clocks(answers)
-        for rows in attempts:
-            clock = next((each for each in clocks if all(each[row] for row in rows)), None)
-            numbers |= {
-                row: n for n, row in enumerate(sorted(rows, key=clock.__getitem__) if clock else rows, 1)
-            }
-    return pd.Series(numbers, dtype=int).reindex(answers.index, fill_value=1)
-
-
-def set_aside(answers: pd.DataFrame, keep: Keep = "latest") -> pd.Series:
-    """Why each row does not count, or "" for the one attempt of each student that does.
-
-    An empty attempt never displaces a written one.
-    """
-    notes = {}
-    if attempts := _repeated(answers):
-        number = attempt_numbers(answers).to_dict()
-        written = ((answers["text"] != "") | (answers["problem"] != "")).to_dict()
-        for rows in attempts:
-            rows.sort(key=number.__getitem__)
-            counted = ([row for row in rows if written[row]] or rows)[-1 if keep == "latest" else 0]
-            for row in set(rows) - {counted}:
-                why = f"the {keep} counts" if written[row] else "it is empty"
-                notes[row] = f"Attempt {number[row]} of {len(rows)} is set aside: {why}."
-    return pd.Series(notes, dtype="str").reindex(answers.index, fill_value="")
-
-
-def _repeated(answers: pd.DataFrame) -> list[list[Hashable]]:
-    """The rows of each student who has several."""
-    students = answers["id"].str.casefold()
-    attempts = defaultdict(list)
-    for row, student in students[students.duplicated(keep=False)].items():
-        attempts[student].append(row)
-    return list(attempts.values())
-
-
-def _clocks(answers: pd.DataFrame) -> list[dict[object, tuple[int, ...]]]:
-    """Columns that put attempts in order: attempt numbers first, then dates."""
-    columns = profiles(answers.drop(columns=["id", "text", "problem"]))
-    numbers: list[list[tuple[int, ...]]] = [
-        [(int(cell),) if cell.isdecimal() and len(cell) < 9 else () for cell in answers[column.title]]
-        for column in columns
-        if column.role == "attempt"
-    ]
-    dates = [to_times(answers[column.title].tolist()) for column in columns if column.is_date]
-    return [dict(zip(answers.index, clock, strict=True)) for clock in [*numbers, *dates]]
 
 
 @dataclass(frozen=True)
@@ -153,12 +111,12 @@ def _exact(person: Person) -> set[str]:
 
 
 def _loose(person: Person) -> set[str]:
-    """Without "Participant", the leading zeros that Excel drops, or an address's domain."""
-    return {participant_number(each).partition("@")[0].lstrip("0") for each in _exact(person)} - {""}
+    """An address matches the username that it starts with."""
+    return {_loose_id(each).partition("@")[0] for each in person.ids} - {""}
 
 
 def _named(person: Person) -> set[str]:
-    return {" ".join(sorted(name_words(person.name)))} - {""}
+    return {name_key(person.name)} - {""}
 
 
 _WAYS: list[tuple[str, Callable[[Person], set[str]]]] = [("id", _exact), ("id", _loose), ("name", _named)]
@@ -169,9 +127,10 @@ def match(ours: Mapping[str, Person], theirs: Mapping[int, Person]) -> dict[int,
     found: dict[int, tuple[str, str]] = {}
     for way, keys in _WAYS:
         taken = {own for own, _ in found.values()}
-        left = {own: person for own, person in ours.items() if own not in taken}
-        right = {other: person for other, person in theirs.items() if other not in found}
-        found |= {other: (own, way) for own, other in _sure_pairs(left, right, keys)}
+        left = [(key, own) for own, person in ours.items() if own not in taken for key in keys(person)]
+        right = [(key, row) for row, person in theirs.items() if row not in found for key in keys(person)]
+        pairs = sure_pairs(left, right, lambda key, own, row: _are_strangers(key, ours[own], theirs[row]))
+        found |= {row: (own, way) for own, row in pairs}
     return found
 
 
@@ -185,20 +144,18 @@ def _are_strangers(key: str, one: Person, other: Person) -> bool:
     return is_namesake or clashes(key, one.name, other.name)
 
 
-def _sure_pairs(
-    ours: Mapping[str, Person], theirs: Mapping[int, Person], keys: Callable[[Person], set[str]]
-) -> list[tuple[str, int]]:
-    owners: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
-    for own, person in ours.items():
-        for key in keys(person):
-            owners[key][0].append(own)
-    for other, person in theirs.items():
-        for key in keys(person):
-            owners[key][1].append(other)
-    pairs = {
-        (left[0], right[0])
-        for key, (left, right) in owners.items()
-        if len(left) == len(right) == 1 and not _are_strangers(key, ours[left[0]], theirs[right[0]])
-    }
+def sure_pairs(
+    ours: Iterable[tuple[str, str]],
+    theirs: Iterable[tuple[str, _Other]],
+    are_strangers: Callable[[str, str, _Other], bool] = lambda key, own, other: False,
+) -> list[tuple[str, _Other]]:
+    """From (key, student) on two sides: the pairs who alone share a key, and have no other such partner."""
+    owners: dict[str, tuple[set[str], set[_Other]]] = defaultdict(lambda: (set(), set()))
+    for key, own in ours:
+        owners[key][0].add(own)
+    for key, other in theirs:
+        owners[key][1].add(other)
+    alone = [(key, a.pop(), b.pop()) for key, (a, b) in owners.items() if len(a) == len(b) == 1]
+    pairs = {(own, other) for key, own, other in alone if not are_strangers(key, own, other)}
     lefts, rights = Counter(own for own, _ in pairs), Counter(other for _, other in pairs)
     return [(own, other) for own, other in pairs if lefts[own] == rights[other] == 1]

@@ -17,7 +17,7 @@ def account_of(review: Review, key: str) -> list[Line]:
     if math.isnan(result):
         return lines
     points, same = sum(line.value for line in lines), review.ends == (0, scorer.points)
-    mark = _as_mark(review, points) if reason else result
+    mark = review.mark_for(points, scorer.points) if reason else result
     if not (same and math.isclose(mark, points)):
         how = "Rounded to your scale" if same else f"{points:g} of {scorer.points:g} points, on your scale"
         lines.append(Line(how, mark, is_total=True))
@@ -41,11 +41,6 @@ def _result(review: Review, key: str) -> tuple[float, str]:
 def mark_apart(form: MarkForm, points: Sequence[float]) -> float | None:
     """The mark that these axis points make by themselves, if more than rounding parts it from the form's."""
     scorer, mark, (worst, best) = form.review.fit.idea_scorer, form.mark(points), form.review.ends
-    alone = _as_mark(form.review, best_sum(points, scorer.rubric.best_of))
+    alone = form.review.mark_for(best_sum(points, scorer.rubric.best_of), scorer.points)
     rounding = abs(best - worst) * form.step / 2 / scorer.points
     return alone if mark is not None and abs(mark - alone) > rounding + 1e-6 else None
-
-
-def _as_mark(review: Review, points: float) -> float:
-    worst, best = review.ends
-    return float(review.fit.scale.snap(worst + points / review.fit.idea_scorer.points * (best - worst)))

@@ -15,6 +15,7 @@ from rubricspace.reports.class_summary import summarise_class
 from rubricspace.reports.feedback import feedback_sheets
 from rubricspace.reports.writeback import Marked
 from rubricspace.scoring import Scorer
+from rubricspace.stats import rescale
 from rubricspace.workspace.assignment import Assignment
 
 
@@ -83,7 +84,7 @@ class Exports:
         worst, best = min(a.scale.low, 0), a.scale.high
         if a.scale.lowest_is_best and maximum != a.scale.high:
             worst, best = a.scale.ends
-        shares = ((marks - worst) / (best - worst)).tolist()
+        shares = rescale(marks, (worst, best), (0, 1)).tolist()
         comments = self.marks["comment"].fillna("").tolist()
         rows = zip(
             a.answers.index, self._people(), shares, comments, self._numbers(OTHER).fillna(0), strict=True

@@ -10,6 +10,7 @@ from rubricspace import grading
 from rubricspace.errors import InputError
 from rubricspace.grading.review import BATCH, Review
 from rubricspace.rubric import Axis
+from rubricspace.stats import rescale
 from rubricspace.workspace.scale import Scale
 
 
@@ -81,8 +82,7 @@ class MarkForm:
         return (points if theirs else self._found[index]) / self.axes[index].points
 
     def _share(self, mark: float) -> float:
-        worst, best = self.review.ends
-        return (mark - worst) / (best - worst)
+        return float(rescale(mark, self.review.ends, (0, 1)))
 
     def mark(self, points: Sequence[float]) -> float | None:
         """The mark that goes with these axis points."""
@@ -90,8 +90,7 @@ class MarkForm:
             return self.start
         share, before = (0.0, []) if self.start is None else (self._share(self.start), self.points)
         share = grading.mark_after(share, before, points, self.review.fit.idea_scorer)
-        worst, best = self.review.ends
-        return float(self.review.assignment.scale.snap(worst + share * (best - worst)))
+        return self.review.mark_for(share)
 
     def save(self, mark: float | None, points: Sequence[float], comment: str) -> float:
         """Confirm the mark. The axis points are saved as the grader's once they have changed one."""

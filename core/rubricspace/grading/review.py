@@ -12,6 +12,7 @@ from rubricspace.arrays import Floats, Ints
 from rubricspace.files import write_table
 from rubricspace.reports.class_summary import ClassSummary, summarise_class
 from rubricspace.scoring import Explanation, NearCopy, Scorer
+from rubricspace.stats import rescale
 from rubricspace.workspace import scorers
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
@@ -75,6 +76,10 @@ class Review:
         if abs(trend) < 1e-6:
             return scale.ends
         return (scale.low, scale.high) if trend > 0 else (scale.high, scale.low)
+
+    def mark_for(self, earned: float, full: float = 1) -> float:
+        """The mark that so many of the `full` points make."""
+        return float(self.assignment.scale.snap(rescale(earned, (0, full), self.ends)))
 
     @cached_property
     def results(self) -> "pd.Series[float]":

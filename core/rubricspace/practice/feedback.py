@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rubricspace.cohesion import ConceptMap, concept_map
-from rubricspace.practice.off_topic import OffTopicSentences
 from rubricspace.reports.advice import Standing, passages, standing
 from rubricspace.rubric import Axis
 from rubricspace.scoring import AxisEvidence
+from rubricspace.scoring.screening.off_topic import OffTopicSentences
 from rubricspace.text import Span, tokenize
 from rubricspace.text.languages import content_stems
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.scale import Scale
+from rubricspace.workspace.scorers import proposals
 
 _QUOTATION = 4  # words in a row
 _ONE_AT_A_TIME = threading.Lock()  # the tagger and the scorer's caches are shared by every student
@@ -65,10 +66,8 @@ class FeedbackProvider:
     def estimates(self, texts: Sequence[str]) -> list[float]:
         """The mark that each text would be proposed."""
         with _ONE_AT_A_TIME:
-            scores = self._scorer.score(texts)["score"]
-        if self._scorer.calibration is None:
-            scores = self.task.scale.convert(scores, 0, self._scorer.points)
-        return list(self.task.scale.snap(scores))
+            scores = self._scorer.score(texts)
+        return list(proposals(self._scorer, scores, self.task.scale)["proposal"])
 
     def _feedback(self, text: str) -> Feedback:
         estimate = self.estimates([text])[0]

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from rubricspace.errors import InputError
 from rubricspace.rubric import file
+from rubricspace.text import LanguageCode
 
 FORMAT = 1
 MAX_AXES = 50
@@ -61,7 +62,7 @@ class Axis(_Frozen):
 class Rubric(_Frozen):
     format: int = Field(default=FORMAT, ge=1)
     title: str = ""
-    language: Annotated[Literal["en", "es", "de", "pt", "fr"], _AnyCase] = "en"
+    language: Annotated[LanguageCode, _AnyCase] = "en"
     kind: Annotated[Literal["summary", "short"] | None, _AnyCase] = None
     method: Annotated[Method, _AnyCase] = "coverage"
     weighting: Annotated[Weighting, _AnyCase] = "none"

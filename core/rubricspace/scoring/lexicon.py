@@ -10,10 +10,8 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.ngrams import word_hashes
 from rubricspace.scoring.text_batch import DistinctWords, TextBatch
 from rubricspace.spaces import Space
-from rubricspace.text import Tokens, fold, get_language, tokenize
-
-_MISSPELT = 2.5  # a word rarer than this Zipf value may be a slip for one of the rubric's
-_LONGEST_MENDED = 30
+from rubricspace.text import Tokens, get_language, tokenize
+from rubricspace.text.spelling import Speller
 
 
 class Lexicon:
@@ -41,8 +39,7 @@ class Lexicon:
         words += self._add([rubric.source])
         self.vectors = unit_rows(space.embed(self.words[: self.keys])[0])
         self._known = frozenset(words) | self.language.stop_words
-        self._unaccented = {fold(word): word for word in reversed(words)}
-        self._slips = {slip: word for word in reversed(words) if len(word) > 3 for slip in _slips(fold(word))}
+        self._speller = Speller(words, self.language)
 
     def _add(self, texts: Sequence[str]) -> list[str]:
         words = sorted(tokenize(texts).words)  # so that the order of the axes plays no part
@@ -71,7 +68,7 @@ class Lexicon:
     def _words(self, words: Sequence[str]) -> DistinctWords:
         zipf = self.language.zipf(words)
         pairs = zip(words, zipf.tolist(), strict=True)
-        mended = [word if word in self._known else self._mend(word, usage) for word, usage in pairs]
+        mended = [word if word in self._known else self._speller.mend(word, usage) for word, usage in pairs]
         stems = self.language.stems(mended)
         content = np.array([word not in self._stop for word in mended], bool)
         terms = self._terms(mended, stems)
@@ -88,26 +85,8 @@ class Lexicon:
             [-1 if word in self._stop else self.index.get(stem, -1) for word, stem in pairs], np.int32
         )
 
-    def _mend(self, word: str, zipf: float) -> str:
-        plain = fold(word)
-        if plain in self._unaccented:
-            return self._unaccented[plain]
-        if zipf < _MISSPELT and len(plain) > 2:
-            meant = next((self._slips[slip] for slip in _slips(plain) if slip in self._slips), word)
-            # A slip is far rarer than the word that was meant; "alkane" is as common as "alkene".
-            if meant is word or not zipf or self.language.zipf([meant])[0] > zipf + 0.7:
-                return meant
-        return word
-
 
 def _labels(rubric: Rubric) -> list[str]:
     """Capitals that end a descriptor or golden summary, as in "vitamin A", are no stop words."""
     texts = [*rubric.golden, *(text for axis in rubric.axes for text in axis.descriptors)]
     return [found[1].lower() for text in texts if (found := re.search(r"\b([A-Z])\W*$", text[-5:]))]
-
-
-def _slips(word: str) -> list[str]:
-    """A word, and the word less each letter. Two words that share one of these are a slip apart."""
-    if not word.isalpha() or len(word) > _LONGEST_MENDED:
-        return []
-    return [word, *(word[:i] + word[i + 1 :] for i in range(len(word)))]

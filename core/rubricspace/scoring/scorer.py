@@ -66,7 +66,7 @@ class Scorer:
         A missing text (None or NaN) is left unscored.
         """
         given = listed(texts)
-        pieces = batches([text or "" for text in given]) if given else [[]]
+        pieces = batches(text or "" for text in given)
         table = pd.concat([self._table(tokenize(piece)) for piece in pieces], ignore_index=True)
         if missing := [row for row, text in enumerate(given) if text is None]:
             table.loc[missing, table.columns != "flags"] = np.nan

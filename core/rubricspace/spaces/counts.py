@@ -1,10 +1,10 @@
 """Count a corpus of any size in one reading, and weight its counts."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,6 @@ from rubricspace.text import get_language, tokenize
 
 MEMORY_CELLS = 100_000_000  # of 8 bytes each; a larger matrix waits on disk
 BLOCK_DOCUMENTS = 50_000
-BATCH_CHARACTERS = 4_000_000
 _MAX_VOCABULARY = 2_000_000  # a term first met after so many others is too rare to be kept
 
 
@@ -79,19 +78,6 @@ class Counts:
     @cached_property
     def _scratch(self) -> Path:
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="rubricspace-")))
-
-
-def batches(documents: Iterable[str], limit: int | None) -> Iterator[list[str]]:
-    """The first `limit` documents, in lists small enough to tokenise at once."""
-    batch, size = [], 0
-    for document in islice(documents, limit):
-        batch.append(document)
-        size += len(document) + 1
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def term_weights(counts: Counts, weighting: TermWeighting) -> tuple[Floats, Floats]:

@@ -10,11 +10,10 @@ from rubricspace.files import read_documents
 from rubricspace.files.limits import MAX_UPLOAD_BYTES
 from rubricspace.files.sources import gather
 from rubricspace.spaces import wikipedia
-from rubricspace.spaces.counts import BATCH_CHARACTERS, batches
-from rubricspace.spaces.lsa import Progress, build
+from rubricspace.spaces.lsa import BATCH_CHARACTERS, Progress, build
 from rubricspace.spaces.recipe import Recipe
 from rubricspace.spaces.space import Space
-from rubricspace.text import LANGUAGES, get_language, tokenize
+from rubricspace.text import LANGUAGES, batches, language_of
 
 _PROBLEMS_NAMED = 10
 
@@ -23,8 +22,8 @@ def build_from_files(recipe: Recipe, paths: Sequence[Path], progress: Progress) 
     """The space of all readable text in `paths`. Its notes name the files that were left out."""
     problems: list[str] = []
     texts = (text for path in paths for text in _texts(path, recipe, problems, progress))
-    opening = next(batches(texts, None), None)
-    if opening is None:
+    opening = next(batches(texts))
+    if not opening:
         raise InputError(problems[0] if problems else "There is no text in these files. Choose others.")
     _check_language(opening, recipe.language)
     space = build(recipe, chain(opening, texts), "corpus", progress)
@@ -54,10 +53,7 @@ def _texts(path: Path, recipe: Recipe, problems: list[str], progress: Progress) 
 
 def _check_language(texts: list[str], chosen: str) -> None:
     """Stems and stop words of the wrong language would quietly spoil the space."""
-    tokens = tokenize(text[:20_000] for text in texts)
-    uses = {code: int(tokens.among(get_language(code).stop_words)[tokens.ids].sum()) for code in LANGUAGES}
-    likely = max(uses, key=uses.__getitem__)
-    if uses[likely] > max(2 * uses[chosen], len(tokens.ids) / 4, 20):
+    if (likely := language_of(texts, chosen)) != chosen:
         raise InputError(
             f"The text reads as {LANGUAGES[likely]}, not {LANGUAGES[chosen]}. "
             f"Choose {LANGUAGES[likely]} ({likely}) as the language."

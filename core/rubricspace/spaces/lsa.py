@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import islice
 from operator import length_hint
 from typing import Any
 
@@ -10,13 +11,15 @@ import numpy as np
 from rubricspace.arrays import Floats, Ints
 from rubricspace.errors import InputError
 from rubricspace.spaces import svd
-from rubricspace.spaces.counts import Counts, batches, term_weights, weighted
+from rubricspace.spaces.counts import BLOCK_DOCUMENTS, Counts, term_weights, weighted
 from rubricspace.spaces.documents import split
 from rubricspace.spaces.recipe import Recipe
 from rubricspace.spaces.space import Space, Table, even_out
+from rubricspace.text import batches
 from rubricspace.text.inputs import each_text
 
 Progress = Callable[[float, str], None]  # is told the share done, from 0 to 1, and the present step
+BATCH_CHARACTERS = 4_000_000
 _READING = 0.4  # the share of the work
 _SMALL = 1000  # documents; a smaller corpus cannot spare the terms that occur in only one
 _UNPLACED = 1e-4  # a term's vector is shorter than this if it lies outside the dimensions kept
@@ -55,7 +58,9 @@ def build(recipe: Recipe, texts: Iterable[str], name: str, progress: Progress | 
 
 def _read(counts: Counts, texts: Iterable[str], recipe: Recipe, report: Progress) -> None:
     expected = (recipe.unit == "whole" and length_hint(texts)) or recipe.max_documents or np.inf
-    for batch in batches(split(texts, recipe), recipe.max_documents):
+    for batch in batches(
+        islice(split(texts, recipe), recipe.max_documents), BATCH_CHARACTERS, most=BLOCK_DOCUMENTS
+    ):
         counts.add(batch)
         report(_READING * min(counts.documents / expected, 1), f"Read {counts.documents:,} passages")
 

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from rubricspace import bundled
 from rubricspace.errors import InputError
+from rubricspace.text import LanguageCode
 
 MAX_DIMENSIONS = 1000
 MAX_TERMS = 500_000
-LanguageCode = Literal["en", "es", "de", "pt", "fr"]
 Form = Literal["stem", "lemma", "word"]
 TermWeighting = Literal["log-entropy", "tf-idf", "none"]
 

@@ -15,9 +15,9 @@ from pydantic import BaseModel, Field, TypeAdapter
 from safetensors import SafetensorError
 
 from rubricspace.errors import InputError
-from rubricspace.spaces.recipe import Form, LanguageCode
+from rubricspace.spaces.recipe import Form
 from rubricspace.spaces.space import Space, Table
-from rubricspace.text import LANGUAGES
+from rubricspace.text import LANGUAGES, LanguageCode
 
 FORMAT = 1
 HEADER, _TERMS, _ARRAYS = "space.json", "terms.json", "arrays.safetensors"

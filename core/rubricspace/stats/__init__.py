@@ -7,7 +7,7 @@ from rubricspace.stats.agreement import agreement, qwk, qwk_loss, rmse, smd
 from rubricspace.stats.correlation import beyond_length, correlations, pearson, spearman
 from rubricspace.stats.estimate import Estimate, mean
 from rubricspace.stats.raters import icc, prmse, rater_mean, rater_pairs
-from rubricspace.stats.scales import round_step, standardised, step_of, to_step
+from rubricspace.stats.scales import rescale, round_step, standardised, step_of, to_step
 from rubricspace.stats.significance import Outcome, Reliabilities, holm, kolmogorov_smirnov, welch, williams
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "qwk_loss",
     "rater_mean",
     "rater_pairs",
+    "rescale",
     "rmse",
     "round_step",
     "smd",

@@ -1,6 +1,7 @@
-"""Scales: the step that grades are in, rounding to a step, and standard scores."""
+"""Scales: the step that grades are in, rounding to a step, conversion, and standard scores."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +22,11 @@ def to_step(values: ArrayLike, step: float) -> Floats:
     """The nearest multiples of `step`. Halves round upward, even where 0.35 / 0.1 falls just short of 3.5."""
     rounded: Floats = np.round(np.floor(np.divide(values, step) + 0.5 + 1e-9) * step, 9)
     return rounded
+
+
+def rescale(values: Any, old: tuple[Any, Any], new: tuple[float, float]) -> Any:
+    """Values on a scale from `old[0]` to `old[1]`, in proportion on one from `new[0]` to `new[1]`."""
+    return new[0] + (values - old[0]) / (old[1] - old[0]) * (new[1] - new[0])
 
 
 def round_step(least: float) -> float:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from rubricspace import files
 from rubricspace.errors import InputError
-from rubricspace.files.students import align_ids
+from rubricspace.files.attempts import counted_rows
 
 
 def read_graded(
@@ -47,10 +47,9 @@ def read_graded(
 
 
 def _texts_by_id(ids: pd.Series, answers: pd.DataFrame) -> pd.Series:
-    counted = answers[files.set_aside(answers) == ""].set_index("id")
-    ids = pd.Series(align_ids(ids, counted.index), index=ids.index)
-    if len(strangers := ids[~ids.isin(counted.index)]):
+    rows = counted_rows(ids, answers)
+    if len(strangers := ids[rows < 0]):
         raise InputError(
             f'The graded id "{strangers.iloc[0]}" is not among the answers. Correct or remove it.'
         )
-    return ids.map(counted["text"].where(counted["problem"] == ""))
+    return answers["text"].where(answers["problem"] == "").iloc[rows].set_axis(ids.index)

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from rubricspace import files
+from rubricspace.arrays import best_sum
 from rubricspace.errors import InputError
-from rubricspace.files.students import align_ids
+from rubricspace.files.attempts import counted_rows
 from rubricspace.files.tables.columns import quoted
 from rubricspace.rubric import Rubric
 from rubricspace.studies.rating_columns import TOTAL, RatingColumns
@@ -59,14 +60,11 @@ def _whole(answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def _joined(ids: list[str], answers: pd.DataFrame) -> np.ndarray:
-    """For each id, the position of the student's attempt that counts, or -1."""
-    known = answers["id"].str.strip()
-    counts = files.set_aside(answers.assign(id=known)) == ""
-    places = dict(zip(known[counts], np.flatnonzero(counts).tolist(), strict=True))
-    targets = np.array([places.get(student, -1) for student in align_ids(ids, places)], int)
+    targets = counted_rows(ids, answers)
     if not (targets >= 0).any():
+        known = answers["id"][:3].tolist()
         raise InputError(
-            f"No id of the grades ({quoted(ids[:3])}) is the id of an answer ({quoted(known[:3].tolist())}). "
+            f"No id of the grades ({quoted(ids[:3])}) is the id of an answer ({quoted(known)}). "
             'Give both the same ids, in a column titled "id".'
         )
     return targets
@@ -119,5 +117,5 @@ def _summed(
             f"name {quoted(cells['axis'].unique().tolist())}. Use the rubric's names, or add a total."
         )
     raters = pd.concat(axes.values()).columns
-    ordered = np.sort([table.reindex(columns=raters) for table in axes.values()], axis=0)[::-1]
-    return pd.DataFrame(ordered[:best_of].sum(axis=0), axes[names[0]].index, raters)
+    grades = np.stack([table.reindex(columns=raters) for table in axes.values()], axis=-1)
+    return pd.DataFrame(best_sum(grades, best_of), axes[names[0]].index, raters)

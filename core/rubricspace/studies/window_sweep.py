@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rubricspace.arrays import Floats
-from rubricspace.cohesion import language_of
+from rubricspace.cohesion import chosen_language
 from rubricspace.cohesion.windows import DISTANCES, Cleaned, Windows, clean, distances
 from rubricspace.errors import InputError
 from rubricspace.spaces import Space
@@ -39,7 +39,7 @@ def sweep_windows(
     settings = [Windows(window, step) for window, step in product(windows, steps)]
     graded, targets, lengths = _graded(texts, np.asarray(grades, float))
     features = np.empty((len(settings), len(graded), len(DISTANCES)))
-    for i, text in enumerate(clean(graded, language_of(graded, language, space), space)):
+    for i, text in enumerate(clean(graded, chosen_language(graded, language, space), space)):
         features[:, i] = [_features(text, setting) for setting in settings]
         if i % 25 == 0:
             progress(i / len(graded))

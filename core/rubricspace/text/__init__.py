@@ -1,6 +1,6 @@
 """Words, sentences and what is known of each language."""
 
-from rubricspace.text.languages import LANGUAGES, Language, get_language, language_of, likeliest_language
+from rubricspace.text.languages import LANGUAGES, Language, LanguageCode, get_language, language_of
 from rubricspace.text.spans import Span
 from rubricspace.text.tokens import MAX_WORDS, Gap, Tokens, batches, is_too_long, sentences, tokenize
 from rubricspace.text.words import fold
@@ -10,6 +10,7 @@ __all__ = [
     "MAX_WORDS",
     "Gap",
     "Language",
+    "LanguageCode",
     "Span",
     "Tokens",
     "batches",
@@ -17,7 +18,6 @@ __all__ = [
     "get_language",
     "is_too_long",
     "language_of",
-    "likeliest_language",
     "sentences",
     "tokenize",
 ]

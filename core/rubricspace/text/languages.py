@@ -5,21 +5,39 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import Stemmer
 
 from rubricspace.arrays import Floats
 from rubricspace.errors import InputError
-from rubricspace.text.tokens import Tokens, tokenize
+from rubricspace.text.tokens import batches, tokenize
 from rubricspace.text.words import fold
 
-LANGUAGES = {"en": "English", "es": "Spanish", "de": "German", "pt": "Portuguese", "fr": "French"}
+_ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+LANGUAGES: dict[str, str] = {code: entry["name"] for code, entry in _ENTRIES.items()}
+if TYPE_CHECKING:
+    LanguageCode = str
+else:
+    LanguageCode = Literal[tuple(LANGUAGES)]
+
+_OPENING = 20_000  # characters of a text that show its language
+_SMALL_WORDS = 0.15  # the least share in prose; below it they may be chance, as "sea" is in Spanish
+_OVERRULING_WORDS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
+    """An entry of languages.toml."""
+
     code: str
+    name: str  # in English, as Snowball calls its stemmer
+    accented: str  # its letters beyond a to z
+    conjunction: str  # "and"
+    personal_pronouns: dict[str, str]  # by what they agree with: m, f, n (singular by gender) and p (plural)
+    opposite_prefixes: list[str]
+    opposites: list[str]
     articles: frozenset[str]
     prepositions: frozenset[str]
     coordinators: frozenset[str]
@@ -33,10 +51,10 @@ class Language:
     either: frozenset[str]
     without: frozenset[str]  # ends a denial: "cannot live without"
     refuters: frozenset[str]  # show that a belief is only reported: "it is a myth"
-
-    @property
-    def name(self) -> str:
-        return LANGUAGES[self.code]
+    of: frozenset[str]  # joins two nouns into one term: "origin of species"
+    resumptive: frozenset[str]  # at the start of a sentence, takes up the whole statement before
+    idioms: frozenset[str]  # set phrases whose nouns name no idea
+    vague: frozenset[str]  # words of quantity, place and time, for a language that has no tagger
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -67,22 +85,25 @@ def _frequencies(code: str) -> dict[str, float]:
 def get_language(code: str) -> Language:
     if code not in LANGUAGES:
         raise InputError(f"The language {code!r} is not supported. Use one of: {', '.join(LANGUAGES)}.")
-    lists = tomllib.loads(Path(__file__).with_name("small_words.toml").read_text("utf-8"))[code]
-    return Language(code, **{group: frozenset(words.split()) for group, words in lists.items()})
+    entry = dict(_ENTRIES[code])
+    entry |= {group: frozenset(words.split()) for group, words in entry.pop("words").items()}
+    return Language(code, **entry)
 
 
-def language_of(texts: Iterable[str], expected: str) -> str:
-    """The code of the language that some texts open in. A few words are too little to overrule `expected`."""
-    tokens = tokenize(text[:2000] for text in texts)
-    return likeliest_language(tokens).code if len(tokens.ids) >= 8 else expected
+def language_of(texts: Iterable[str | None], expected: str | None = None) -> str:
+    """The code of the language whose small words the texts use most. If unclear, `expected` or English."""
+    tokens = tokenize(next(batches(text[:_OPENING] for text in texts if isinstance(text, str))))
+    counts = np.bincount(tokens.ids, minlength=len(tokens.words))
 
+    def uses(words: frozenset[str]) -> int:
+        return int(counts[tokens.among(words)].sum())
 
-def likeliest_language(tokens: Tokens) -> Language:
-    """The supported language whose small words a batch uses most; English if none."""
-    uses = np.bincount(tokens.ids, minlength=len(tokens.words))
-    return max(
-        map(get_language, LANGUAGES), key=lambda language: uses[tokens.among(language.stop_words)].sum()
-    )
+    likeliest = max(map(get_language, LANGUAGES), key=lambda language: uses(language.stop_words))
+    is_clear = uses(likeliest.stop_words) >= _SMALL_WORDS * len(tokens.ids)
+    if expected:  # only the words that two languages do not share can tell them apart
+        found, own = likeliest.stop_words, get_language(expected).stop_words
+        is_clear &= len(tokens.ids) >= _OVERRULING_WORDS and uses(found - own) > 2 * uses(own - found)
+    return likeliest.code if is_clear else expected or "en"
 
 
 def content_stems(text: str, code: str) -> frozenset[str]:

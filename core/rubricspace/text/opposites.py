@@ -1,9 +1,7 @@
 """Stems that mean the opposite of each other."""
 
-import tomllib
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 
 from rubricspace.text.languages import get_language
 from rubricspace.text.words import fold
@@ -27,12 +25,11 @@ def fellows(stem: str, code: str) -> set[str]:
 
 @cache
 def _tables(code: str) -> tuple[dict[str, set[str]], list[tuple[str, str]]]:
-    data = tomllib.loads(Path(__file__).with_name("opposites.toml").read_text("utf-8"))[code]
-    listed = defaultdict(set)
-    for entry in data["words"]:
-        left, right = (get_language(code).stems(side.split()) for side in entry.split("/"))
+    language, listed = get_language(code), defaultdict(set)
+    for entry in language.opposites:
+        left, right = (language.stems(side.split()) for side in entry.split("/"))
         for side, other in ((left, right), (right, left)):
             for stem in side:
                 listed[stem].update(other)
-    pairs = [fold(entry).split("/") for entry in data["prefixes"]]
+    pairs = [fold(entry).split("/") for entry in language.opposite_prefixes]
     return listed, [*((a, b) for a, b in pairs), *((b, a) for a, b in pairs)]

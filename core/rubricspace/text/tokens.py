@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +16,9 @@ from rubricspace.text.spans import Span
 from rubricspace.text.words import CAPITAL_LOOK_ALIKES, canonical, is_invisible
 
 MAX_WORDS = 20_000  # in one answer
+
+
+_Item = TypeVar("_Item", bound=Sized)
 
 
 class Gap(IntEnum):
@@ -214,11 +216,22 @@ def is_too_long(text: str) -> bool:
     )
 
 
-def batches(texts: Sequence[str], characters: int = 1_500_000) -> Iterator[Sequence[str]]:
-    """The texts in order, in batches small enough for memory to stay flat."""
-    sizes = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 100) // characters
-    edges = [*np.flatnonzero(np.diff(sizes, prepend=-1)).tolist(), len(texts)]
-    return (texts[start:stop] for start, stop in pairwise(edges))
+def batches(
+    items: Iterable[_Item],
+    characters: int = 1_500_000,
+    size: Callable[[_Item], int] = len,
+    most: int = 15_000,
+) -> Iterator[list[_Item]]:
+    """The items in order, in lists small enough for memory to stay flat. No items give one empty list."""
+    batch: list[_Item] = []
+    total = 0
+    for item in items:
+        if total >= characters or len(batch) == most:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size(item)
+    yield batch
 
 
 def sentences(text: str) -> list[Span]:

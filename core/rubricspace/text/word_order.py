@@ -17,7 +17,7 @@ from rubricspace.text.languages import Language
 from rubricspace.text.tokens import Gap
 
 # Rows are the first word's class and columns the second's, in the order of `_classes`. The last
-# column is punctuation. An article before a conjunction is wrong in all five languages.
+# column is punctuation. An article before a conjunction is wrong in every supported language.
 # fmt: off
 _GRAMMAR = np.array([
     # word  art.  prep. and   that  pron. aux.  not   filler ,.

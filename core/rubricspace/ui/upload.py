@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.files import TABLE_SUFFIXES, Columns, Pasted, Source, guess_columns, read_table
-from rubricspace.files.students import Keep
+from rubricspace.files.attempts import Keep
 from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names

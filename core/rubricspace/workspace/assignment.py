@@ -94,12 +94,7 @@ class Assignment(Snapshot):
     @cached_property
     def proposals(self) -> pd.DataFrame:
         """By key, on the teacher's scale: the proposal and, once calibrated, its interval (low, high)."""
-        found = self.scores.reindex(columns=["score", "low", "high"]).rename(columns={"score": "proposal"})
-        if self.scorer.scale is None:  # an uncalibrated cosine or coordinate is no mark
-            return found * np.nan
-        if self.scorer.calibration is None:
-            found = self.scale.convert(found, *self.scorer.scale)
-        return found.assign(proposal=self.scale.snap(found["proposal"]))
+        return scorers.proposals(self.scorer, self.scores, self.scale)
 
     @cached_property
     def sheet(self) -> pd.DataFrame:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.files import Columns, answers_from, names_of, set_aside, to_grades
+from rubricspace.files.attempts import Keep
 from rubricspace.files.lms.quiz import maximum_of, quiz_points
-from rubricspace.files.students import Keep, without_clashes
+from rubricspace.files.students import student_keys, without_clashes
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.scale import MAX_MARK, Scale
 from rubricspace.workspace.storage.uploads import Added, Roles
@@ -114,8 +115,9 @@ class PendingUpload:
     def choose_attempts(self, saved: Assignment) -> None:
         """After `save`, make each first attempt count in place of the latest. Marked answers stay."""
         chosen = self.answers[(self._aside == "") & (set_aside(self.answers) != "")]
-        wanted = set(zip(chosen["id"].str.casefold(), chosen["text"], strict=True))
-        marked = set(saved.attempts["id"].reindex(saved.marks.confirmed.index))
-        for key, student, text in saved.attempts[["id", "text"]].itertuples():
-            if (student.casefold(), text) in wanted and student not in marked:
+        wanted = set(zip(student_keys(chosen["id"]), chosen["text"], strict=True))
+        students = student_keys(saved.attempts["id"])
+        marked = set(students.reindex(saved.marks.confirmed.index))
+        for key, student, text in zip(students.index, students, saved.attempts["text"], strict=True):
+            if (student, text) in wanted and student not in marked:
                 saved.choose_attempt(key)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rubricspace.errors import InputError
-from rubricspace.stats import to_step
+from rubricspace.stats import rescale, to_step
 
 MAX_MARK = 100_000
 
@@ -44,9 +44,7 @@ class Scale:
 
     def convert(self, values: Any, worst: Any, best: Any) -> Any:
         """Values that ran from `worst` to `best`, in proportion on this scale."""
-        start, end = self.ends
-        exact = start + (values - worst) / (best - worst) * (end - start)
-        return np.clip(np.round(exact, 6), self.low, self.high)
+        return np.clip(np.round(rescale(values, (worst, best), self.ends), 6), self.low, self.high)
 
     def check(self, grade: float) -> None:
         if not self.low <= grade <= self.high:

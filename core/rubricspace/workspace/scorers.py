@@ -46,3 +46,13 @@ def explanation_of(scorer: Scorer, text: str) -> Explanation:
 def copies_among(texts: Texts, source: str, question: str) -> list[NearCopy]:
     """Nothing else in a rubric bears on them, so other edits keep the result."""
     return near_copies(texts, Rubric(source=source, question=question))
+
+
+def proposals(scorer: Scorer, scores: pd.DataFrame, scale: Scale) -> pd.DataFrame:
+    """On the teacher's scale: the proposal and, once calibrated, its interval (low, high)."""
+    found = scores.reindex(columns=["score", "low", "high"]).rename(columns={"score": "proposal"})
+    if scorer.scale is None:  # an uncalibrated cosine or coordinate is no mark
+        return found * float("nan")
+    if scorer.calibration is None:
+        found = scale.convert(found, *scorer.scale)
+    return found.assign(proposal=scale.snap(found["proposal"]))

@@ -4,12 +4,6 @@ from rubricspace.cohesion.grammar.words import Sentence, lemma
 from rubricspace.text import get_language
 
 _INFINITIVE = ("ar", "er", "ir", "re")
-# Words of quantity, place and time that are no stop words, yet never name an idea.
-_VAGUE = frozenset(
-    """otro todo poco mucho tanto mismo más menos casi dentro fuera arriba abajo solo sólo bien antes después
-    luego siempre tener hacer ir poder outro pouco muito mesmo mais quase fora só bem depois sempre ter
-    fazer autre tout peu beaucoup même plus moins presque avant après puis toujours avoir faire""".split()
-)
 
 
 def tag(sentence: Sentence, code: str) -> None:
@@ -32,6 +26,6 @@ def tag(sentence: Sentence, code: str) -> None:
             word.lemma = lemma(spelling, spelling, code)
             conjugated = word.lemma.endswith(_INFINITIVE) and not spelling.startswith(word.lemma)
             word.pos = "VERB" if conjugated and previous not in ("DET", "ADP") else "NOUN"
-            word.pos = "X" if word.lemma in _VAGUE else word.pos
+            word.pos = "X" if word.lemma in language.vague else word.pos
             word.lemma = spelling if conjugated else word.lemma
         previous = word.pos

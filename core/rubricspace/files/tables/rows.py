@@ -24,6 +24,7 @@ from rubricspace.files.tables.header import (
 )
 from rubricspace.files.tables.workbooks import is_workbook, sheets
 from rubricspace.files.tables.write import GUARDED
+from rubricspace.text import batches
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _PREVIEWS = {"distributionchannel": "preview", "status": "Survey Preview"}  # Qualtrics
@@ -120,7 +121,8 @@ def _chunks(name: str, rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
     header, start = _header(name, [row for _, row in sample])
     body = (fitted(name, number, row, len(header)) for number, row in chain(sample[start:], numbered))
     done = 0
-    for batch in _batches(row for row in body if row != header):
+    data = (row for row in body if row != header)
+    for batch in batches(data, _CHUNK_CHARACTERS, lambda row: sum(map(len, row)) + len(row), _CHUNK_ROWS):
         table = _one_row_a_student(_without_previews(_frame(batch, header)))
         yield table.set_axis(range(done, done + len(table)))
         done += len(table)
@@ -160,18 +162,6 @@ def fitted(name: str, number: int, row: Row, width: int) -> Row:
             "Put quotation marks around an answer that holds the separator, or give every column a title."
         )
     return (row + [""] * width)[:width]
-
-
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    size = 0
-    for row in rows:
-        if len(batch) == _CHUNK_ROWS or size > _CHUNK_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-        batch.append(row)
-        size += sum(map(len, row)) + len(row)
-    yield batch
 
 
 def _frame(rows: list[Row], titles: list[str]) -> pd.DataFrame:

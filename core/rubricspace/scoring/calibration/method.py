@@ -9,6 +9,7 @@ from rubricspace.scoring.calibration.features import Features, Prior
 from rubricspace.scoring.calibration.gaussian_process import GaussianProcess
 from rubricspace.scoring.calibration.intervals import Calibration
 from rubricspace.scoring.results import BatchFlag, Method, Reading
+from rubricspace.stats import rescale
 from rubricspace.text import Tokens, batches, tokenize
 
 MOST_FITTED = 1500  # the fit grows with the cube of this; further grades serve to measure the error
@@ -36,7 +37,7 @@ class CalibratedMethod:
             features, grades[fitted], standing, prior, least_spread, bool(ends and ends[0] > ends[1])
         )
         self.usual = _least_likeness(features.meaning)
-        rest = [self.read(tokenize(batch)) for batch in batches([texts[i] for i in spare])]
+        rest = [self.read(tokenize(batch)) for batch in batches(texts[i] for i in spare) if batch]
         left_out = np.concatenate([self._bounded(self.process.left_out, standing), *(r.score for r in rest)])
         doubt = np.concatenate([self.process.left_out_doubt, *(r.doubt for r in rest)])
         rows = np.concatenate([fitted, spare])
@@ -48,9 +49,8 @@ class CalibratedMethod:
         features = Features.of(reading, self.prior, self.points)
         guess, reading.doubt = self.process.predict(features)
         standing = self._standing(reading, tokens)
-        worst, best = self._ends
-        if reading.credited and not np.allclose((worst, best), (0, self.points)):
-            reading.settle("Converted to your scale", worst + reading.score / self.points * (best - worst))
+        if reading.credited and not np.allclose(self._ends, (0, self.points)):
+            reading.settle("Converted to your scale", rescale(reading.score, (0, self.points), self._ends))
         reading.settle("Fitted to your grades", self._bounded(guess, standing))
         if reading.credited:
             likeness = (features.meaning @ self.process.graded.meaning.T).max(axis=1)

@@ -14,6 +14,7 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
 from rubricspace.scoring.screening.copying import Copying, first_mentions, repetition
+from rubricspace.scoring.screening.off_topic import off_topic_evidence
 from rubricspace.scoring.screening.segmentation import segment
 from rubricspace.scoring.screening.word_order import WordOrder
 from rubricspace.scoring.text_batch import TextBatch
@@ -72,7 +73,10 @@ class Screen:
         """`similarity` is each distinct word's highest cosine with a key term of the rubric."""
         repeated = self._segments(whole, {"repeated": repetition(whole)})["repeated"]
         batch = whole.keep(~repeated | first_mentions(whole, repeated, self.targets))
-        evidence = {"copied": self.copying.evidence(batch), "off-topic": self._straying(batch, similarity)}
+        evidence = {
+            "copied": self.copying.evidence(batch),
+            "off-topic": off_topic_evidence(batch, similarity, self.keys, self.knowledge),
+        }
         evidence |= self.word_order.evidence(batch)
         modelled = spread(positions(batch.ngrams(3), self.models) >= 0, 3)
         for values in evidence.values():  # wording that the instructor gave as right proves nothing
@@ -84,15 +88,6 @@ class Screen:
         prose = ~(listed | found["scrambled"] | found["off-topic"])
         copies = self.copying.judge(batch, found["copied"], prose, modelled)
         return Screened(batch, found["scrambled"] & ~listed, listed, found["off-topic"], prose, *copies)
-
-    def _straying(self, batch: TextBatch, similarity: Floats) -> Floats:
-        """A rare word tells most: against if the rubric has it or its kin, and for if not."""
-        words = batch.words
-        rarity = np.clip((6.5 - words.zipf) / 3, 0.2, 1)
-        stranger = np.where(words.zipf < 2.5, 0.6, rarity) * np.clip((0.45 - similarity) * 6, -2, 1.8)
-        stranger = np.minimum(stranger, stranger * self.knowledge)
-        known = np.where(words.terms < self.keys, -4, -2) * rarity
-        return np.asarray(np.where(words.terms >= 0, known, stranger) * words.content, np.float32)[batch.ids]
 
     def _segments(self, batch: TextBatch, evidence: dict[str, Floats]) -> dict[str, Bools]:
         prices = np.array([self.costs[kind] for kind in evidence], np.float32).T

@@ -1,6 +1,5 @@
 """Find descriptors that do little or no work."""
 
-import difflib
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +10,7 @@ from rubricspace.studies.design.passages import Material, material_of
 from rubricspace.studies.design.terms import EVERYDAY
 from rubricspace.text import get_language, tokenize
 from rubricspace.text.languages import is_number
-
-_RARE = 2.5  # a Zipf frequency, under which a word may be a common misspelling
+from rubricspace.text.spelling import Speller
 
 
 @dataclass(frozen=True)
@@ -43,10 +41,11 @@ def weak_descriptors(rubric: Rubric, space: Space) -> list[WeakDescriptor]:
 def _meant(word: str, material: Material) -> str:
     """The word of the material that a rare word, absent from it, nearly spells."""
     terms, language = material.terms, get_language(material.terms.language)
-    if is_number(word) or language.stems([word])[0] in terms.stems or language.zipf([word])[0] >= _RARE:
+    if is_number(word) or language.stems([word])[0] in terms.stems:
         return ""
     spellings = {part.lower(): part for wording in terms.wordings for part in wording.split()}
-    return next((spellings[close] for close in difflib.get_close_matches(word, spellings, 1, 0.85)), "")
+    meant = Speller(list(spellings), language).mend(word, language.zipf([word])[0])
+    return spellings[meant] if meant != word else ""
 
 
 def _unknown(words: list[str], unknown: list[str], space: Space) -> str:

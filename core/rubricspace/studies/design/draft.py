@@ -10,6 +10,7 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces.word_features import meaning
 from rubricspace.studies.design.passages import SOURCE, Material, material_of
 from rubricspace.studies.design.topics import cut, outline_of, topics_of
+from rubricspace.text import get_language
 
 _DESCRIPTORS = 8
 _SUGGESTIONS = 5
@@ -17,7 +18,6 @@ _POINTS = 2
 _MOST = 7  # axes, unless more are asked for
 _NEAR = 0.12  # the least cosine between an axis and a passage about it
 _AKIN = 0.25  # the least cosine between words of like meaning
-_AND = {"en": "and", "es": "y", "de": "und", "pt": "e", "fr": "et"}
 
 
 def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
@@ -102,7 +102,7 @@ def _name(material: Material, merit: Floats, taken: Sequence[str]) -> str:
     if " " in first or not rest or merit[terms.wordings.index(rest[0])] < merit.max() / 3:
         return name
     before_i = terms.language == "es" and rest[0].lower().startswith(("i", "hi"))
-    return f"{name} {'e' if before_i else _AND[terms.language]} {rest[0]}"
+    return f"{name} {'e' if before_i else get_language(terms.language).conjunction} {rest[0]}"
 
 
 def _example(material: Material, members: Bools) -> str:

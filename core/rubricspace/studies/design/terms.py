@@ -15,7 +15,6 @@ from rubricspace.text import Gap, Tokens, get_language, tokenize
 from rubricspace.text.languages import content_stems, is_number
 
 EVERYDAY = 5.7  # a Zipf frequency: one word in two thousand
-_OF = ("of", "de", "do", "da", "du")
 _TAGGED = 4000  # words; tagging is slow, so the later words of a long text count as unknown
 _UNKNOWN, _NOUN, _MODIFIER, _VERB, _OTHER = range(5)
 _KINDS = {"NOUN": _NOUN, "PROPN": _NOUN, "ADJ": _MODIFIER, "NUM": _MODIFIER, "VERB": _VERB}
@@ -62,7 +61,7 @@ def find_terms(passages: Sequence[str], code: str) -> Terms:
 
     kinds = _kinds(passages, tokens, code)
     everyday = (language.zipf(tokens.words) >= EVERYDAY)[tokens.ids]
-    wordings = _wordings(tokens, terms, _typed(passages, tokens, code), kinds, everyday)
+    wordings = _wordings(tokens, terms, _typed(passages, tokens, code), kinds, everyday, language.of)
     phrases = np.array([" " in wording for wording in wordings], bool)
     telling = phrases | (mean(everyday | (kinds == _OTHER)) <= 0.5)
     return Terms(
@@ -106,7 +105,9 @@ def _kinds(passages: Sequence[str], tokens: Tokens, code: str) -> Ints:
     return kinds
 
 
-def _wordings(tokens: Tokens, terms: Ints, typed: Sequence[str], kinds: Ints, everyday: Bools) -> list[str]:
+def _wordings(
+    tokens: Tokens, terms: Ints, typed: Sequence[str], kinds: Ints, everyday: Bools, of: frozenset[str]
+) -> list[str]:
     """For each term, its commonest spelling, or the phrase that holds most of its uses."""
     spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     phrases: defaultdict[int, Counter[str]] = defaultdict(Counter)
@@ -114,7 +115,7 @@ def _wordings(tokens: Tokens, terms: Ints, typed: Sequence[str], kinds: Ints, ev
     for i in content:
         spellings[terms[i]][typed[i]] += 1
     for i, j in pairwise(content):
-        near = j == i + 1 or (j == i + 2 and typed[i + 1] in _OF)
+        near = j == i + 1 or (j == i + 2 and typed[i + 1] in of)
         nominal = (
             _NOUN in kinds[[i, j]] and kinds[[i, j]].max() <= _MODIFIER and (kinds[j] == _NOUN or j == i + 1)
         )

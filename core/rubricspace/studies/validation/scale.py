@@ -50,7 +50,7 @@ def from_points(scores: Floats, points: float, ratings: Floats, stated: Range | 
     if (low, high) == (0, points):
         return Paired(scores, ratings, f"{note}, as the rubric's points do.")
     note += f", so scores of 0 to {points:g} points were converted in proportion."
-    return Paired(low + scores / points * (high - low), ratings, note)
+    return Paired(stats.rescale(scores, (0, points), (low, high)), ratings, note)
 
 
 def from_calibration(scores: Floats, scale: Range, ratings: Floats) -> Paired:

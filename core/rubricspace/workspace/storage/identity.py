@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from itertools import count
 
 import pandas as pd
 
-from rubricspace.files.students import UNNAMED, align_ids, clashes, name_words
+from rubricspace.files.students import UNNAMED, align_ids, clashes, name_key, sure_pairs
 
 _TELLING_WORDS = 4  # two namesakes may well give the same answer if it is shorter
 _OTHER_ID = "Student id"
@@ -43,31 +44,19 @@ def _renamed(rows: pd.DataFrame, known: pd.DataFrame) -> dict[str, str]:
     """One name over one text is one student, whatever id each file gives."""
     if known.empty:
         return {}
-    before, now = _authors(known), _authors(rows)
-    pairs = {
-        (min(now[w]), min(before[w]))
-        for w in now.keys() & before.keys()
-        if len(now[w]) == len(before[w]) == 1
-    }
-    news, olds = Counter(new for new, _ in pairs), Counter(old for _, old in pairs)
-    renamed = {new: old for new, old in pairs if new != old and news[new] == olds[old] == 1}
+    renamed = {new: old for new, old in sure_pairs(_authors(rows), _authors(known)) if new != old}
     taken = {*rows["id"], *known["id"]}
     for displaced in set(rows["id"]).intersection(renamed.values()) - renamed.keys():
         renamed[displaced] = next(free for n in count(2) if (free := f"{displaced} ({n})") not in taken)
     return renamed
 
 
-def _authors(rows: pd.DataFrame) -> dict[tuple[str, ...], set[str]]:
-    """The ids under which each name has handed in each text."""
-    authors = defaultdict(set)
+def _authors(rows: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    """Each text with its writer's name, and the id that it was handed in under."""
     for student, name, text in rows[["id", "name", "text"]].to_numpy().tolist():
-        if (
-            name
-            and len(words := text.split()) >= _TELLING_WORDS
-            and not re.fullmatch(rf"{UNNAMED}\d+", student)
-        ):
-            authors[("".join(words), *sorted(name_words(name)))].add(student)
-    return authors
+        is_telling = name and len(words := text.split()) >= _TELLING_WORDS
+        if is_telling and not re.fullmatch(rf"{UNNAMED}\d+", student):
+            yield f"{''.join(words)} {name_key(name)}", student
 
 
 def _keys(rows: pd.DataFrame, unnamed: "pd.Series[bool]") -> list[str]:

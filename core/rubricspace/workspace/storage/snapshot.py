@@ -9,6 +9,7 @@ import pandas as pd
 
 from rubricspace.arrays import best_sum
 from rubricspace.files import texts_to_score
+from rubricspace.files.students import student_keys
 from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Records
@@ -101,7 +102,7 @@ class Snapshot:
 
     def choose_attempt(self, key: str) -> None:
         """Make this the attempt that counts for its student, having seen the others."""
-        students = self.attempts["id"].str.casefold()
+        students = student_keys(self.attempts["id"])
         same = students.index[students == students[key]]
         earlier = [other for other in self.option("chosen", []) if other not in same]
         # Should its file be removed, a marked attempt is next in line.

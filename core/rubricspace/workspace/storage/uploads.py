@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 
 from rubricspace.errors import InputError
 from rubricspace.files import to_grades
-from rubricspace.files.students import attempt_numbers
+from rubricspace.files.attempts import attempt_numbers, counting
+from rubricspace.files.students import student_keys
 from rubricspace.files.tables.grades import to_number
 from rubricspace.workspace.storage.database import Deleted, Records, insert, now
 from rubricspace.workspace.storage.identity import identify
@@ -127,7 +128,7 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
 def _rows(records: Records, numbers: tuple[int, ...]) -> Rows:
     parts = [_read(records, number) for number in numbers] or [_parse([], Roles(), 0)]
     attempts, columns, grades, raters = (pd.concat(frames) for frames in zip(*parts, strict=True))
-    attempts["arrival"] = pd.factorize(attempts["id"].str.casefold())[0]
+    attempts["arrival"] = pd.factorize(student_keys(attempts["id"]))[0]
     order = attempts.index[~attempts.index.duplicated(keep="last")]
     attempts, columns, grades, raters = (
         frame.groupby(level=0).last().reindex(order) if len(parts) > 1 else frame
@@ -184,29 +185,17 @@ def rank_attempts(rows: Rows, confirmed: frozenset[str], chosen: tuple[str, ...]
     """
     table = rows.attempts.sort_values(["arrival", "attempt"])
     student = table["arrival"]
-    ranks = pd.DataFrame(
-        {
-            "chosen": pd.Index(chosen, dtype=str).get_indexer(table.index),
-            "confirmed": table.index.isin(confirmed),
-            "has_text": (table["text"].str.strip() != "")
-            .groupby([student, table["upload"]])
-            .transform("any"),
-            "handed_in": (table["problem"] != "").groupby([student, table["upload"]]).transform("any"),
-            "written": (table["text"] != "") | (table["problem"] != ""),
-            "attempt": table["attempt"],
-        }
+    choice = pd.Series(pd.Index(chosen, dtype=str).get_indexer(table.index), table.index)
+    marked = pd.Series(table.index.isin(confirmed), table.index)
+    has_text, has_problem = (
+        found.groupby([student, table["upload"]]).transform("any")
+        for found in (table["text"].str.strip() != "", table["problem"] != "")
     )
-    ranks["handed_in"] |= ranks["has_text"]
-    counts, by_default = (_best(student, ranks.iloc[:, first:]) for first in (0, 2))
-    unseen = by_default & ~counts & ~ranks["confirmed"] & (ranks["chosen"] < 0)
+    handed_in = (has_text, has_text | has_problem)  # in that upload
+    counts = counting(table, choice, marked, *handed_in)
+    unseen = counting(table, *handed_in) & ~counts & ~marked & (choice < 0)
     return table.drop(columns="arrival").assign(
         attempts=student.groupby(student).transform("size"),
         counts=counts,
         newer=counts & unseen.groupby(student).transform("any"),
     )
-
-
-def _best(student: "pd.Series[int]", ranks: pd.DataFrame) -> "pd.Series[bool]":
-    """Whether each row is its student's highest, going by the columns from left to right."""
-    ordered = student.reindex(ranks.sort_values(ranks.columns.tolist(), kind="stable").index)
-    return ~ordered.duplicated(keep="last").reindex(student.index)

@@ -1,9 +1,10 @@
-"""Single sentences that seem beside the point. Advice only: the scorer needs more to deduct."""
+"""Text that is beside the point: the evidence that costs points, and single sentences for advice."""
 
-from wordfreq import top_n_list
+import numpy as np
 
 from rubricspace.arrays import Floats, unit_rows
 from rubricspace.rubric import Rubric
+from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.spaces import resolve_space
 from rubricspace.text import Span, sentences
 from rubricspace.text.languages import content_stems
@@ -14,8 +15,22 @@ _NEAR, _NEAR_WITHOUT_SOURCE = 0.18, 0.1  # cosines; with less material, relevant
 _COMMON_WORDS = 3000
 
 
+def off_topic_evidence(batch: TextBatch, similarity: Floats, keys: int, knowledge: float) -> Floats:
+    """For each token. A rare word tells most: against if the rubric has it or its kin, and for if not."""
+    words = batch.words
+    rarity = np.clip((6.5 - words.zipf) / 3, 0.2, 1)
+    stranger = np.where(words.zipf < 2.5, 0.6, rarity) * np.clip((0.45 - similarity) * 6, -2, 1.8)
+    stranger = np.minimum(stranger, stranger * knowledge)
+    known = np.where(words.terms < keys, -4, -2) * rarity
+    return np.asarray(np.where(words.terms >= 0, known, stranger) * words.content, np.float32)[batch.ids]
+
+
 class OffTopicSentences:
+    """Advice only: one sentence is too little evidence to deduct points."""
+
     def __init__(self, rubric: Rubric) -> None:
+        from wordfreq import top_n_list
+
         passages = (rubric.question, rubric.source, *rubric.golden)
         material = [span.of(passage) for passage in passages for span in sentences(passage)]
         material += [" ".join(axis.descriptors + axis.examples) for axis in rubric.axes]
