@@ -8,7 +8,7 @@ from rubricspace.files import read_answers
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Roles, Scale
 
-EXPORTS = Path(__file__).parents[1] / "files" / "exports"
+EXPORTS = Path(__file__).parents[2] / "files" / "exports"
 TABS = ["Fill in my gradebook", "Table of marks", "Feedback and report", "Whole assignment"]
 
 
