@@ -1,8 +1,9 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats as reference
 
 from rubricspace import stats
 from rubricspace.stats import Reliabilities
@@ -61,16 +62,30 @@ def test_holm_matches_p_adjust_of_r():
     assert adjusted == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.7, np.nan], nan_ok=True)
 
 
-@given(st.integers(0, 999))
-def test_kolmogorov_smirnov_matches_scipy(seed):
-    rng = np.random.default_rng(seed)
-    first, second = rng.normal(size=300).round(2), rng.normal(0.1, size=450)
-    expected, outcome = reference.ks_2samp(first, second), stats.kolmogorov_smirnov(first, second)
-    assert outcome.statistic == pytest.approx(expected.statistic)
-    assert outcome.p == pytest.approx(expected.pvalue, abs=0.025)
+@given(st.lists(st.booleans(), min_size=2, max_size=10).filter(lambda sides: len(set(sides)) == 2))
+def test_kolmogorov_smirnovs_p_is_the_share_of_all_splits_with_as_large_a_gap(sides):
+    def gap(first):
+        return np.abs(np.cumsum(np.where(first, 1 / sum(first), -1 / (len(first) - sum(first))))).max()
+
+    values, sides = np.arange(len(sides)), np.array(sides)
+    gaps = np.array([gap(np.isin(values, chosen)) for chosen in combinations(values, sides.sum())])
+    outcome = stats.kolmogorov_smirnov(values[sides], [*values[~sides], np.nan])
+    assert outcome.statistic == pytest.approx(gap(sides))
+    assert outcome.p == pytest.approx(np.mean(gaps > gap(sides) - 1e-9))
 
 
-def test_welch_matches_scipy():
-    first, second = [3, 1, 4, 1, 5, 9, 2], [6, 5, 8, 9]
-    expected = reference.ttest_ind(first, second, equal_var=False)
-    assert stats.welch(first, second) == pytest.approx((expected.statistic, expected.df, expected.pvalue))
+def test_samples_that_alternate_do_not_differ():
+    assert stats.kolmogorov_smirnov(np.arange(30), np.arange(30) + 0.5).p == pytest.approx(1)
+
+
+def test_welch_gives_the_known_result_on_students_sleep_data():
+    first = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
+    second = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
+    outcome = stats.welch(first, second)
+    assert (outcome.statistic, outcome.p) == pytest.approx((-1.8608, 0.07939), rel=1e-4)
+
+
+def test_welch_takes_one_sample_that_does_not_vary():
+    # t = (3 - 5) / sqrt(2 / 2) on 1 df, which is Cauchy's distribution
+    assert stats.welch([2, 4], [5, 5, 5]).p == pytest.approx(1 - 2 * np.arctan(2) / np.pi)
+    assert np.isnan(stats.welch([2, 2], [5, 5, 5]).p)

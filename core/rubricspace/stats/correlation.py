@@ -1,6 +1,7 @@
 """Correlations with Fisher's interval."""
 
 import numpy as np
+import scipy  # loads scipy.stats, which takes a second, at its first use
 from numpy.typing import ArrayLike
 
 from rubricspace.arrays import Floats
@@ -41,15 +42,10 @@ def correlations(rows: Floats, y: Floats) -> Floats:
     return np.asarray(np.clip(units[1:] @ units[0], -1, 1))
 
 
-def _ranks(values: Floats) -> Floats:
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray(np.cumsum(counts) - (counts - 1) / 2)[places]
-
-
 def spearman(x: ArrayLike, y: ArrayLike) -> Estimate:
     """Pearson's r of the mid-ranks, with the variance (1 + r²/2) / (n - 3) of Bonett and Wright (2000)."""
     pair = complete(x, y)
-    r = _r(np.array([_ranks(row) for row in pair]))
+    r = _r(scipy.stats.rankdata(pair, axis=1))
     return _estimate(r, pair.shape[1], variance=1 + r**2 / 2)
 
 

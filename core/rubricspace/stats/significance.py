@@ -1,11 +1,12 @@
 """Two-sided tests that correlations, means or distributions are equal."""
 
+import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # loads scipy.stats, which takes a second, at its first use
 from numpy.typing import ArrayLike
-from scipy import special
 
 from rubricspace.arrays import Floats
 from rubricspace.stats.correlation import directions
@@ -31,7 +32,7 @@ def williams(first: float, second: float, between: float, n: int) -> Outcome:
     if spread <= 0:
         return Outcome()
     t = float((first - second) * np.sqrt((n - 1) * max(1 + between, 0) / spread))
-    return Outcome(t, n - 3, float(2 * special.stdtr(n - 3, -abs(t))))
+    return Outcome(t, n - 3, float(2 * scipy.stats.t.sf(abs(t), n - 3)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ def _wald(gaps: Floats, covariance: Floats) -> Outcome:
     if not real.any():
         return Outcome(0.0, 0, 1.0)
     statistic = float(((gaps @ axes[:, real]) ** 2 / variances[real]).sum())
-    return Outcome(statistic, int(real.sum()), float(special.chdtrc(real.sum(), statistic)))
+    return Outcome(statistic, int(real.sum()), float(scipy.stats.chi2.sf(statistic, real.sum())))
 
 
 def holm(p_values: ArrayLike) -> Floats:
@@ -100,23 +101,21 @@ def holm(p_values: ArrayLike) -> Floats:
 
 
 def kolmogorov_smirnov(first: ArrayLike, second: ArrayLike) -> Outcome:
-    """The largest gap D between two samples' distributions, with Kolmogorov's limiting p. No `df`."""
-    a, b = np.sort(complete(first)[0]), np.sort(complete(second)[0])
+    """The largest gap D between two samples' distributions, with an exact p up to 10,000 values. No `df`."""
+    a, b = complete(first)[0], complete(second)[0]
     if not len(a) or not len(b):
         return Outcome()
-    both = np.concatenate([a, b])
-    gap = np.abs(
-        np.searchsorted(a, both, "right") / len(a) - np.searchsorted(b, both, "right") / len(b)
-    ).max()
-    return Outcome(float(gap), p=float(special.kolmogorov(gap * np.sqrt(len(a) * len(b) / len(both)))))
+    with warnings.catch_warnings(action="ignore"):  # SciPy warns when rounding takes an exact p just past 1
+        test = scipy.stats.ks_2samp(a, b)
+    return Outcome(float(test.statistic), p=float(test.pvalue))
 
 
 def welch(first: ArrayLike, second: ArrayLike) -> Outcome:
-    """Welch's t that two independent samples have the same mean."""
+    """Welch's t that two independent samples have the same mean. No `df`."""
     a, b = complete(first)[0], complete(second)[0]
     if min(len(a), len(b)) < 2 or np.ptp(a) + np.ptp(b) < 1e-12:
         return Outcome()
-    sizes = np.array([len(a), len(b)])
-    errors = np.array([a.var(ddof=1), b.var(ddof=1)]) / sizes
-    t, df = (a.mean() - b.mean()) / np.sqrt(errors.sum()), errors.sum() ** 2 / (errors**2 / (sizes - 1)).sum()
-    return Outcome(float(t), float(df), float(2 * special.stdtr(df, -abs(t))))
+    # From the moments, because ttest_ind warns of a sample that does not vary.
+    moments = (a.mean(), a.std(ddof=1), len(a), b.mean(), b.std(ddof=1), len(b))
+    t, p = scipy.stats.ttest_ind_from_stats(*moments, equal_var=False)
+    return Outcome(float(t), p=float(p))
