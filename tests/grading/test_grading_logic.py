@@ -116,6 +116,20 @@ def test_the_consistency_check_finds_the_slip_and_spares_the_loner():
     assert grading.inconsistent(points[:1], np.array([8.0]), 10).empty
 
 
+def test_the_consistency_check_compares_with_the_truly_nearest_in_a_large_class():
+    rng = np.random.default_rng(0)
+    points, grades = rng.normal(0, 0.1, (2500, 12)), rng.integers(0, 11, 2500).astype(float)
+    found = grading.inconsistent(points, grades, 10)
+    assert len(found) > 1000
+    for position, similar in found["similar"][::10].items():
+        assert similar == np.linalg.norm(points - points[position], axis=1).argsort()[1:4].tolist()
+
+
+def test_identical_answers_are_compared_with_each_other_and_never_with_themselves():
+    found = grading.inconsistent(np.ones((2, 4), np.float32), np.array([2.0, 9]), 10)
+    assert found["similar"].to_dict() == {0: [1], 1: [0]}
+
+
 def class_scores():
     rows = {
         "a": (3, "", 2, 1),

@@ -12,7 +12,7 @@ from rubricspace.text import tokenize
 
 REACH = 0.9  # the greatest distance between two answers of a group
 _LENGTH_WEIGHT, _SCORE_WEIGHT = 0.7, 1.5
-_BLOCK = 1000  # answers are compared pair by pair only within blocks of this size
+_BLOCK = 1000  # groups are found only within blocks of this size
 _BATCH = 2000
 _NEIGHBOURS = 3
 _FAR = 1.2  # beyond this distance an answer says nothing about another's grade
@@ -63,15 +63,17 @@ def inconsistent(points: Floats, grades: Floats, width: float) -> pd.DataFrame:
     The index is the answer's position. `expected` is its neighbours' weighted mean grade and `similar`
     holds their positions, the nearest first.
     """
+    from sklearn.neighbors import NearestNeighbors
+
     found = []
-    for rows, distances in _blocks(points, np.arange(len(points))):
-        np.fill_diagonal(distances, np.inf)
-        near = np.argsort(distances, axis=1, kind="stable")[:, :_NEIGHBOURS]
-        weights = (1 - np.take_along_axis(distances, near, 1) / _FAR).clip(0) ** 2
-        expected = (weights * grades[rows[near]]).sum(axis=1) / weights.sum(axis=1).clip(1e-12)
-        gaps = np.abs(grades[rows] - expected) * weights.any(axis=1)
-        found += [
-            (gaps[i] * weights[i, 0] ** 0.25, rows[i], expected[i], rows[near[i]][weights[i] > 0].tolist())
+    if len(points) > 1:
+        search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS, len(points) - 1), algorithm="brute")
+        distances, near = search.fit(points).kneighbors()
+        weights = (1 - distances / _FAR).clip(0) ** 2
+        expected = (weights * grades[near]).sum(axis=1) / weights.sum(axis=1).clip(1e-12)
+        gaps = np.abs(grades - expected) * weights.any(axis=1)
+        found = [
+            (gaps[i] * weights[i, 0] ** 0.25, i, expected[i], near[i][weights[i] > 0].tolist())
             for i in np.flatnonzero(gaps >= _GAP * width)
         ]
     table = pd.DataFrame(found, columns=["surprise", "position", "expected", "similar"]).set_index("position")
