@@ -90,7 +90,7 @@ def test_a_refusal_is_one_message_and_spoils_no_file(run, tmp_path):
     ("arguments", "heavy"),
     [
         (["--help"], {"numpy"}),
-        (["score", RUBRIC, ANSWERS], {"streamlit", "sklearn", "gensim", "scipy.stats"}),
+        (["score", RUBRIC, ANSWERS], {"streamlit", "altair", "sklearn", "gensim", "scipy.stats"}),
     ],
 )
 def test_the_command_imports_only_what_it_needs(arguments, heavy):

@@ -1,5 +1,7 @@
 """Colours that colour-blind readers can tell apart, on light and dark grounds."""
 
+import streamlit as st
+
 # Okabe and Ito's set without its yellow and black, then two from Paul Tol's.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#8E6BD0")
 PRIMARY = COLOURS[0]
@@ -10,6 +12,11 @@ NEUTRAL = "#8A8F98"
 def colour(index: int) -> str:
     """The colour of the axis, group or series at this position."""
     return COLOURS[index % len(COLOURS)]
+
+
+def ink() -> str:
+    """The colour for text inside a chart."""
+    return "#E6EAEE" if st.context.theme.type == "dark" else "#1F2933"
 
 
 def tint(colour: str, strength: float) -> str:

@@ -56,7 +56,10 @@ def _check_address(host: str, port: int | None) -> None:
 
 
 def _own_names() -> list[str]:
-    """This computer's IPv4 addresses, which a phone can always use, and then its name."""
+    """This computer's IPv4 addresses, which a phone can always use, and then its name.
+
+    The standard library can only look the name up, which on many computers gives a loopback address.
+    """
     found = (each for interface in psutil.net_if_addrs().values() for each in interface)
     addresses = [each.address for each in found if each.family == socket.AF_INET]
     return [*(address for address in addresses if not is_loopback(address)), socket.gethostname()]

@@ -5,7 +5,7 @@ import streamlit as st
 
 from rubricspace.classroom import ClassMap
 from rubricspace.classroom.pls import SCHEMES
-from rubricspace.ui import charts, errors, show
+from rubricspace.ui import errors, show
 from rubricspace.ui.classroom import specs
 from rubricspace.ui.classroom.choices import SCHEME
 from rubricspace.ui.classroom.view_state import Scene, title
@@ -57,7 +57,7 @@ def model(found: ClassMap) -> None:
         "(its 99% interval holds 0)."
     )
     summary = found.model.summary
-    charts.draw(None, specs.path_diagram(paths, summary["r_squared"]), alt="The path diagram")
+    st.altair_chart(specs.path_diagram(paths, summary["r_squared"]), alt="The path diagram")
     st.caption(
         f"Goodness of fit: {found.model.gof:.2f}. Competence is built from the other measures, so its R² is "
         "always near 1 and is no sign of validity."

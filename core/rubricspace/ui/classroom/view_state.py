@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -56,17 +57,13 @@ class Scene:
     @property
     def encoding(self) -> dict[str, Any]:
         """Colour and shape by group, and a tooltip that names the student."""
-        labels, title = [str(label) for label in self.groups.cat.categories], str(self.groups.name)
-        group = {
-            "field": "group",
-            "type": "nominal",
-            "legend": {"title": None, "orient": "top", "symbolOpacity": 1},
-        }
-        tips = {"who": "Student", "place": "Place", "group": title}
+        labels = [str(label) for label in self.groups.cat.categories]
+        legend = alt.Legend(title=None, orient="top", symbolOpacity=1)
+        tips = {"who:N": "Student", "place:N": "Place", "group:N": str(self.groups.name)}
         return {
-            "color": {**group, "scale": charts.colours(labels)},
-            "shape": {**group, "scale": {"domain": labels, "range": _SHAPES}},
-            "tooltip": [{"field": field, "title": title} for field, title in tips.items()],
+            "color": alt.Color("group:N", legend=legend, scale=charts.colours(labels)),
+            "shape": alt.Shape("group:N", legend=legend).scale(domain=labels, range=_SHAPES),
+            "tooltip": [alt.Tooltip(field, title=title) for field, title in tips.items()],
         }
 
 
@@ -97,15 +94,12 @@ def title(measure: object) -> str:
     return f"{topic} (topic)" if topic in ("Competence", "Diversity", "Structure") else topic
 
 
-def draw_linked(spec: dict[str, Any], name: str, alt: str) -> None:
-    """Draw a chart in which a click on a mark of the layer that holds `PICK` opens that answer."""
+def draw_linked(chart: alt.LayerChart, name: str, description: str) -> None:
+    """Draw a chart in which a click on a mark of the layer that holds `charts.pick` opens that answer."""
     key = f"classroom.{name}"
 
     def choose() -> None:
-        for picked in st.session_state[key]["selection"].get("pick", []):
+        for picked in st.session_state[key]["selection"].get(charts.PICK, []):
             st.session_state[CHOSEN] = picked["key"]
 
-    st.vega_lite_chart(None, spec, key=key, on_select=choose, alt=alt)
-
-
-PICK = [{"name": "pick", "select": {"type": "point", "fields": ["key"], "toggle": False}}]
+    st.altair_chart(chart, key=key, on_select=choose, alt=description)

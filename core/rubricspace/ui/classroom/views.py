@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.files import write_table
-from rubricspace.ui import charts, show
+from rubricspace.ui import show
 from rubricspace.ui.classroom import specs
 from rubricspace.ui.classroom.view_state import CHOSEN, QUARTERS, Scene, draw_linked
 from rubricspace.ui.explanation import flag_names
@@ -36,11 +36,11 @@ def clusters(scene: Scene, count: int, controls: DeltaGenerator) -> None:
     if number := controls.menu_button("Mark a cluster together", names, format_func=names.__getitem__):
         review_group(members.to_dict()[number], f"Cluster {number}")
     st.caption("Answers that join lower down are more alike, and the dashed cut parts them into clusters.")
-    spec = specs.dendrogram(scene, count, scene.some_people(_MAX_POINTS))
-    draw_linked(spec, "tree", "The tree of similar answers")
+    tree = specs.dendrogram(scene, count, scene.some_people(_MAX_POINTS))
+    draw_linked(tree, "tree", "The tree of similar answers")
     st.caption("Each cell shows how far a cluster is above (+) or below (−) the class's average.")
     profiles = scene.found.tree.profiles(count).rename(index=names)
-    charts.draw(None, specs.profiles(profiles), alt="Each cluster's profile")
+    st.altair_chart(specs.profiles(profiles), alt="Each cluster's profile")
 
 
 def order(scene: Scene, assignment: Assignment) -> None:

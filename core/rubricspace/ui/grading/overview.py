@@ -1,14 +1,12 @@
 """The class as a whole: its distribution, its ideas and its near-copies."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from rubricspace import grading
 from rubricspace.grading.review import Review
 from rubricspace.reports.class_summary import ClassSummary, axis_shares
-from rubricspace.ui import charts, palette, show
+from rubricspace.ui import palette, show
 from rubricspace.ui.grading import answer
 
 _NAMED = 70  # students whose names fit under the heat map
@@ -27,6 +25,8 @@ def draw_charts(review: Review) -> None:
 
 
 def _distribution(review: Review, results: "pd.Series[float]") -> None:
+    import altair as alt
+
     scale, marks = review.assignment.scale, review.fit.scorer.scale is not None
     st.subheader("Distribution", anchor=False)
     what = (
@@ -37,24 +37,17 @@ def _distribution(review: Review, results: "pd.Series[float]") -> None:
     )
     bars = grading.distribution(results.to_numpy(), (scale.low, scale.high, scale.step) if marks else None)
     title = "Mark" if marks else "Score"
-    spec = {
-        "height": 150,
-        "mark": {"type": "bar", "color": palette.PRIMARY, "tooltip": True},
-        "encoding": {
-            "x": {
-                "field": "range",
-                "type": "ordinal",
-                "sort": None,
-                "title": title,
-                "axis": {"labelAngle": 0},
-            },
-            "y": {"field": "answers", "type": "quantitative", "title": "Answers", "axis": {"tickMinStep": 1}},
-        },
-    }
-    charts.draw(bars, spec, alt=f"How many answers have each {title.lower()}")
+    chart = alt.Chart(bars, height=150).encode(
+        alt.X("range:O", sort=None, title=title).axis(labelAngle=0),
+        alt.Y("answers:Q", title="Answers").axis(tickMinStep=1),
+    )
+    about = f"How many answers have each {title.lower()}"
+    st.altair_chart(chart.mark_bar(color=palette.PRIMARY, tooltip=True), alt=about)
 
 
 def _heat_map(review: Review, results: "pd.Series[float]") -> None:
+    import altair as alt
+
     shares = axis_shares(review.fit.idea_scorer.axes, review.fit.idea_scores)
     order = results.sort_values(ascending=review.ends[0] > review.ends[1], kind="stable").index
     cells, pooled = grading.heat_map(shares.loc[order], review.names.labels)
@@ -63,28 +56,15 @@ def _heat_map(review: Review, results: "pd.Series[float]") -> None:
     show.caption(f"The share of each axis's points that the answer covers, best marks first.{each}")
     cells["column"] = cells["place"].astype(str) + " " + cells["student"]  # two students can share a name
     name = "slice(datum.value, indexof(datum.value, ' ') + 1)"
-    labels = {"labelExpr": name, "labelAngle": -60, "labelOverlap": False, "labelLimit": 110}
-    spec: dict[str, Any] = {
-        "height": {"step": 28},
-        "mark": "rect",
-        "encoding": {
-            "x": _nominal("column", labels if len(order) <= _NAMED else None),
-            "y": _nominal("axis", {"labelLimit": 220}),
-            "color": {
-                "field": "share",
-                "type": "quantitative",
-                "title": None,
-                "scale": {"range": _SHADES, "domain": [0, 1], "interpolate": "rgb"},
-                "legend": {"format": "%", "gradientLength": 100},
-            },
-            "tooltip": [{"field": "student"}, {"field": "axis"}, {"field": "share", "format": ".0%"}],
-        },
-    }
-    charts.draw(cells, spec, alt="A heat map of how much of each axis each student covers")
-
-
-def _nominal(field: str, axis: dict[str, Any] | None) -> dict[str, Any]:
-    return {"field": field, "type": "nominal", "sort": None, "title": None, "axis": axis}
+    labels = alt.Axis(labelExpr=name, labelAngle=-60, labelOverlap=False, labelLimit=110)
+    shades = alt.Scale(range=_SHADES, domain=[0, 1], interpolate="rgb")
+    chart = alt.Chart(cells, height=alt.Step(28)).encode(
+        alt.X("column:N", sort=None, title=None, axis=labels if len(order) <= _NAMED else None),
+        alt.Y("axis:N", sort=None, title=None).axis(labelLimit=220),
+        alt.Color("share:Q", title=None, scale=shades).legend(format="%", gradientLength=100),
+        tooltip=["student:N", "axis:N", alt.Tooltip("share:Q", format=".0%")],
+    )
+    st.altair_chart(chart.mark_rect(), alt="A heat map of how much of each axis each student covers")
 
 
 def draw_summary(review: Review) -> None:
@@ -109,29 +89,19 @@ def draw_summary(review: Review) -> None:
 
 def _levels(summary: ClassSummary) -> None:
     """A panel for each level, so that no colour has to be read."""
+    import altair as alt
+
     counts = summary.ideas.rename_axis("idea").reset_index().melt("idea", list(_LEVELS), "level", "answers")
-    answers = {"field": "answers", "type": "quantitative"}
-    room = {"domain": [0, 1.15 * summary.counted], "nice": False}
-    colour = {"field": "level", "scale": {"domain": list(_LEVELS), "range": list(_LEVELS.values())}}
-    panel = {
-        "width": 210,
-        "height": {"step": 30},
-        "encoding": {
-            "y": _nominal("idea", {"labelLimit": 220}),
-            "x": {**answers, "scale": room, "axis": None},
-        },
-        "layer": [
-            {"mark": "bar", "encoding": {"color": {**colour, "legend": None}}},
-            {
-                "mark": {"type": "text", "align": "left", "dx": 4, "color": charts.ink()},
-                "encoding": {"text": answers},
-            },
-        ],
-    }
-    header = {"labelAnchor": "start", "labelFontSize": 13, "labelColor": charts.ink()}
-    panels = {"field": "level", "sort": list(_LEVELS), "title": None, "header": header}
-    alt = "For each idea, how many answers cover it, partly cover it and miss it"
-    charts.draw(counts, {"padding": {"top": 16}, "facet": {"column": panels}, "spec": panel}, alt=alt)
+    base = alt.Chart(counts, width=210, height=alt.Step(30)).encode(
+        alt.X("answers:Q", axis=None).scale(domain=[0, 1.15 * summary.counted], nice=False),
+        alt.Y("idea:N", sort=None, title=None).axis(labelLimit=220),
+    )
+    colour = alt.Color("level:N", legend=None).scale(domain=list(_LEVELS), range=list(_LEVELS.values()))
+    figures = base.mark_text(align="left", dx=4, color=palette.ink()).encode(text="answers:Q")
+    header = alt.Header(labelAnchor="start", labelFontSize=13, labelColor=palette.ink())
+    panels = alt.Column("level:N", sort=list(_LEVELS), title=None, header=header)
+    chart = (base.mark_bar().encode(colour) + figures).facet(column=panels, padding={"top": 16})
+    st.altair_chart(chart, alt="For each idea, how many answers cover it, partly cover it and miss it")
 
 
 def draw_copies(review: Review) -> None:

@@ -11,7 +11,7 @@ from rubricspace.reports.class_summary import MISSING
 from rubricspace.rubric import Axis
 from rubricspace.studies import design
 from rubricspace.studies.design import edits
-from rubricspace.ui import charts, palette, show
+from rubricspace.ui import palette, show
 from rubricspace.ui.rubric.editor import Editor
 
 
@@ -98,32 +98,21 @@ def _golden(editor: Editor, shares: pd.DataFrame) -> None:
         )
 
 
-def _heat_map(table: pd.DataFrame, alt: str, columns: str, number_format: str) -> None:
+def _heat_map(table: pd.DataFrame, about: str, columns: str, number_format: str) -> None:
     """Values from 0 to 1, with a row for each axis and numbered columns."""
+    import altair as alt
+
     rows = [f"{number}. {name}" for number, name in enumerate(table.index, 1)]
     numbered = pd.DataFrame(table.to_numpy(), pd.Index(rows, name="row"), range(1, table.shape[1] + 1))
-    value = {"field": "value", "type": "quantitative"}
-    strength = {**value, "scale": {"domain": [0, 1], "range": [0.04, 0.5], "clamp": True}, "legend": None}
-    figures = {
-        "mark": {"type": "text", "color": charts.ink()},
-        "encoding": {"text": {**value, "format": number_format}},
-    }
-    spec = {
-        "height": {"step": 28},
-        "encoding": {
-            "y": {
-                "field": "row",
-                "type": "nominal",
-                "sort": None,
-                "title": None,
-                "axis": {"labelLimit": 130},
-            },
-            "x": {"field": "column", "type": "ordinal", "title": columns, "axis": {"labelAngle": 0}},
-            "tooltip": [{"field": "row", "title": "Axis"}, {**value, "title": alt, "format": number_format}],
-        },
-        "layer": [
-            {"mark": {"type": "rect", "color": palette.PRIMARY}, "encoding": {"opacity": strength}},
-            *[figures] * (table.shape[1] <= 8),
+    base = alt.Chart(numbered.reset_index().melt("row", var_name="column"), height=alt.Step(28)).encode(
+        alt.X("column:O", title=columns).axis(labelAngle=0),
+        alt.Y("row:N", sort=None, title=None).axis(labelLimit=130),
+        tooltip=[
+            alt.Tooltip("row:N", title="Axis"),
+            alt.Tooltip("value:Q", title=about, format=number_format),
         ],
-    }
-    charts.draw(numbered.reset_index().melt("row", var_name="column"), spec, alt=alt)
+    )
+    strength = alt.Opacity("value:Q", legend=None).scale(domain=[0, 1], range=[0.04, 0.5], clamp=True)
+    cells = base.mark_rect(color=palette.PRIMARY).encode(strength)
+    figures = base.mark_text(color=palette.ink()).encode(alt.Text("value:Q", format=number_format))
+    st.altair_chart(cells + figures if table.shape[1] <= 8 else cells, alt=about)

@@ -7,7 +7,7 @@ from rubricspace.spaces import Space, explore, resolve_space, space_choices
 from rubricspace.spaces.catalogue import find_space, saved_spaces
 from rubricspace.spaces.saved import Header
 from rubricspace.text import LANGUAGES
-from rubricspace.ui import charts, errors, palette, show, state
+from rubricspace.ui import errors, palette, show, state
 from rubricspace.workspace import Assignment
 
 
@@ -91,6 +91,8 @@ def _vocabulary(space: Space, current: Assignment | None) -> None:
 
 
 def _spectrum(space: Space) -> None:
+    import altair as alt
+
     values = explore.singular_values(space)
     if values.empty:
         show.caption("This space holds no LSA, so it has no singular values.")
@@ -98,8 +100,11 @@ def _spectrum(space: Space) -> None:
     show.caption(
         "How much of the text each LSA dimension carries. Where the curve is flat, each adds little."
     )
-    x = {"field": "dimension", "type": "quantitative", "title": "Dimension", "axis": {"tickMinStep": 1}}
-    y = {"field": "value", "type": "quantitative", "title": "Singular value"}
-    mark = {"type": "line", "point": len(values) <= 50, "tooltip": True, "color": palette.PRIMARY}
-    spec = {"mark": mark, "encoding": {"x": x, "y": y}, "height": 260}
-    charts.draw(values, spec, alt="The singular values, largest first")
+    line = alt.Chart(values, height=260).mark_line(
+        point=len(values) <= 50, tooltip=True, color=palette.PRIMARY
+    )
+    x, y = (
+        alt.X("dimension:Q", title="Dimension").axis(tickMinStep=1),
+        alt.Y("value:Q", title="Singular value"),
+    )
+    st.altair_chart(line.encode(x, y), alt="The singular values, largest first")

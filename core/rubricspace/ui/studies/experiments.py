@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+import altair as alt
 import streamlit as st
 
 from rubricspace.reports.studies import experiments as tables
@@ -16,7 +16,8 @@ from rubricspace.workspace import Assignment, Run, studies
 _MOST_BARS = 12
 _PAPERS_CELLS = 4
 _INTERVAL = [
-    {"field": name, "title": title, "format": ".2f"} for name, title in (("low", "From"), ("high", "To"))
+    alt.Tooltip("low:Q", title="From", format=".2f"),
+    alt.Tooltip("high:Q", title="To", format=".2f"),
 ]
 
 
@@ -101,34 +102,16 @@ def _overview(run: Experiment) -> None:
 def _ranking(run: Experiment) -> None:
     cells = run.cells.dropna(subset="value").sort_values("value", ascending=False)
     shown = cells.drop(cells.index[cells["method"] == "inbuilt"][_MOST_BARS:])
-    labels = {"labelLimit": 460, "labelFlush": False}
-    encoding: dict[str, Any] = {
-        "y": {"field": "label", "type": "nominal", "sort": None, "title": None, "axis": labels},
-        "color": {
-            "condition": {"test": "datum.method == 'inbuilt'", "value": palette.PRIMARY},
-            "value": palette.NEUTRAL,
-        },
-        "tooltip": [{"field": "value", "title": "r", "format": ".2f"}, *_INTERVAL],
-    }
-    across = {
-        "type": "quantitative",
-        "title": "r with the grade",
-        "scale": {"zero": False},
-        "axis": {"tickCount": 8},
-    }
-    layers = [
-        {
-            "mark": {"type": "rule", "strokeWidth": 2},
-            "encoding": {"x": {"field": "low", **across}, "x2": {"field": "high"}},
-        },
-        {
-            "mark": {"type": "circle", "size": 90, "opacity": 1},
-            "encoding": {"x": {"field": "value", **across}},
-        },
-    ]
-    spec = {"height": 30 * len(shown) + 60, "encoding": encoding, "layer": layers}
-    charts.draw(
-        shown[["label", "method", "value", "low", "high"]], spec, alt="Each method's r, with its interval"
+    inbuilt = alt.when(method="inbuilt")
+    base = alt.Chart(shown[["label", "method", "value", "low", "high"]], height=30 * len(shown) + 60).encode(
+        alt.X("value:Q", title="r with the grade").scale(zero=False).axis(tickCount=8),
+        alt.Y("label:N", sort=None, title=None).axis(labelLimit=460, labelFlush=False),
+        color=inbuilt.then(alt.value(palette.PRIMARY)).otherwise(alt.value(palette.NEUTRAL)),
+        tooltip=[alt.Tooltip("value:Q", title="r", format=".2f"), *_INTERVAL],
+    )
+    intervals = base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", title="r with the grade"), x2="high")
+    st.altair_chart(
+        intervals + base.mark_circle(size=90, opacity=1), alt="Each method's r, with its interval"
     )
     best = f" Only the best {_MOST_BARS} versions of Inbuilt Rubric are shown." * (len(shown) < len(cells))
     show.caption(
@@ -139,26 +122,21 @@ def _ranking(run: Experiment) -> None:
 
 def _curve(plot: Plot) -> None:
     names, places = (plot.points[column].unique().tolist() for column in ("series", "x"))
-    legend = {"orient": "top", "labelLimit": 240, "symbolOpacity": 1}
-    series = {"field": "series", "type": "nominal", "title": None, "legend": legend}
-    up = {"type": "quantitative", "title": plot.y_title, "scale": {"zero": False}}
-    scale = {"type": "sqrt" if max(places, default=0) > 100 else "linear", "zero": False, "nice": False}
-    across = {"field": "x", "type": "quantitative", "title": plot.x_title, "scale": {**scale, "padding": 12}}
-    tips = [{"field": "series", "title": "Curve"}, {"field": "y", "title": plot.y_title, "format": ".2f"}]
-    band = {"y": {"field": "low", **up}, "y2": {"field": "high"}}
-    points = {"shape": {**series, "scale": {"domain": names}}, "tooltip": tips + _INTERVAL}
-    layers = [
-        {"mark": {"type": "area", "opacity": 0.13}, "encoding": band},
-        {"mark": "line"},
-        {"mark": {"type": "point", "filled": True, "size": 70, "opacity": 1}, "encoding": points},
-    ]
-    encoding = {
-        "x": {**across, "axis": {"values": places, "format": "d"}},
-        "y": {"field": "y", **up},
-        "color": {**series, "scale": charts.colours(names)},
-    }
-    spec = {"height": 340, "encoding": encoding, "layer": layers}
-    charts.draw(plot.points, spec, alt=f"{plot.y_title} by {plot.x_title}")
+    legend = alt.Legend(orient="top", labelLimit=240, symbolOpacity=1)
+    x = alt.X("x:Q", title=plot.x_title).axis(values=places, format="d")
+    base = alt.Chart(plot.points, height=340).encode(
+        x.scale(
+            type="sqrt" if max(places, default=0) > 100 else "linear", zero=False, nice=False, padding=12
+        ),
+        alt.Y("y:Q", title=plot.y_title).scale(zero=False),
+        alt.Color("series:N", title=None, legend=legend, scale=charts.colours(names)),
+    )
+    band = base.mark_area(opacity=0.13).encode(alt.Y("low:Q", title=plot.y_title), y2="high")
+    tips = [alt.Tooltip("series:N", title="Curve"), alt.Tooltip("y:Q", title=plot.y_title, format=".2f")]
+    points = base.mark_point(filled=True, size=70, opacity=1).encode(
+        alt.Shape("series:N", title=None, legend=legend).scale(domain=names), tooltip=tips + _INTERVAL
+    )
+    st.altair_chart(band + base.mark_line() + points, alt=f"{plot.y_title} by {plot.x_title}")
     show.caption(f"{plot.note} Bands are 95% intervals.")
 
 

@@ -1,7 +1,6 @@
 """Scores against grades, where a click opens the answer."""
 
-from typing import Any
-
+import altair as alt
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -15,7 +14,6 @@ from rubricspace.workspace.names import Names
 
 _MOST_POINTS = 3000
 _HEIGHT = 380
-_PICK = "pick"
 _TITLES = {
     "grade": "Grade",
     "score": "Score",
@@ -70,10 +68,9 @@ def golden_alone(assignment: Assignment) -> None:
     both, r = studies.beside_golden(assignment)
     if np.isfinite(r.value):
         st.markdown(f"Meanwhile: Golden Summary has r = {interval(*r[:3])} with the scores.")
-        encoding = {"x": _axis("golden", "golden"), "y": _axis("score", "score")}
-        mark = {"type": "circle", "color": palette.PRIMARY}
-        spec = {"height": _HEIGHT, "mark": mark, "encoding": encoding}
-        charts.draw(both.head(_MOST_POINTS), spec, alt="Score by Golden Summary")
+        dots = alt.Chart(both.head(_MOST_POINTS), height=_HEIGHT).mark_circle(color=palette.PRIMARY)
+        dots = dots.encode(_axis(alt.X("golden:Q"), "golden"), _axis(alt.Y("score:Q"), "score"))
+        st.altair_chart(dots, alt="Score by Golden Summary")
 
 
 def _scatter(assignment: Assignment, study: Validation, x: str, y: str, reading: str) -> list[str]:
@@ -87,90 +84,54 @@ def _scatter(assignment: Assignment, study: Validation, x: str, y: str, reading:
         nudge = np.random.default_rng(0).uniform(-0.15, 0.15, len(data)) * study.paired.step
         data["x" if x == "grade" else "y"] += nudge
         reading += " Dots are spread a little."
-    dots = {
-        "mark": {"type": "circle", "cursor": "pointer"},
-        "params": [{"name": _PICK, "select": {"type": "point", "fields": ["key"], "toggle": False}}],
-        "encoding": {
-            "size": _picked(160, 24 if crowded else 70),
-            "color": _picked(palette.WARNING, palette.PRIMARY),
-            "opacity": _picked(1, 0.35 if crowded else 0.7),
-            "tooltip": [
-                {"field": "student", "title": "Student"},
-                *map(_tip, dict.fromkeys(("grade", "score", x))),
-            ],
-        },
-    }
-    spec = {"height": _HEIGHT, "encoding": {"x": _axis("x", x), "y": _axis("y", y)}}
-    spec["layer"] = [*_guide(answers["grade"], x, y), dots]
     data = data[["key", "student", "x", "y", "grade", "score", "words", "golden"]].reset_index(drop=True)
-    picked = charts.draw(
-        data, spec, key=f"validate.{x}.{y}", select=True, alt=f"{_TITLES[y]} by {_TITLES[x]}"
+    pick = charts.pick("key")
+    picked = alt.when(pick)
+    shown = dict.fromkeys(("grade", "score", x))
+    tips = [alt.Tooltip(f"{column}:Q", title=_TITLES[column], format=".2~f") for column in shown]
+    dots = alt.Chart(data).mark_circle(cursor="pointer").add_params(pick)
+    dots = dots.encode(
+        size=picked.then(alt.value(160)).otherwise(alt.value(24 if crowded else 70)),
+        color=picked.then(alt.value(palette.WARNING)).otherwise(alt.value(palette.PRIMARY)),
+        opacity=picked.then(alt.value(1)).otherwise(alt.value(0.35 if crowded else 0.7)),
+        tooltip=[alt.Tooltip("student:N", title="Student"), *tips],
     )
+    layers = [_equal_line(answers["grade"], y), dots] if x == "grade" else [dots]
+    chart = alt.layer(*layers, height=_HEIGHT).encode(_axis(alt.X("x:Q"), x), _axis(alt.Y("y:Q"), y))
+    about = f"{_TITLES[y]} by {_TITLES[x]}"
+    points = st.altair_chart(chart, key=f"validate.{x}.{y}", on_select="rerun", alt=about).selection
     show.caption(reading)
-    return [point["key"] for point in picked.get(_PICK) or [] if point.get("key") in answers.index]
+    return [point["key"] for point in points.get(charts.PICK) or [] if point.get("key") in answers.index]
 
 
-def _picked(chosen: object, otherwise: object) -> dict[str, Any]:
-    return {"condition": {"param": _PICK, "empty": False, "value": chosen}, "value": otherwise}
+def _axis(channel: alt.X | alt.Y, column: str) -> alt.X | alt.Y:
+    return channel.title(_TITLES[column]).scale(zero=False, padding=10, nice=False).axis(tickCount=6)
 
 
-def _axis(field: str, column: str) -> dict[str, Any]:
-    scale = {"zero": False, "padding": 10, "nice": False}
-    return {
-        "field": field,
-        "type": "quantitative",
-        "title": _TITLES[column],
-        "scale": scale,
-        "axis": {"tickCount": 6},
-    }
-
-
-def _tip(column: str) -> dict[str, str]:
-    return {"field": column, "type": "quantitative", "title": _TITLES[column], "format": ".2~f"}
-
-
-def _guide(grades: "pd.Series[float]", x: str, y: str) -> list[dict[str, Any]]:
+def _equal_line(grades: "pd.Series[float]", y: str) -> alt.Chart:
     """The line on which score and grade are equal."""
-    ends = [{"x": end, "y": end * (y == "score")} for end in (float(grades.min()), float(grades.max()))]
-    mark = {"type": "line", "color": palette.NEUTRAL, "strokeDash": [5, 4], "strokeWidth": 1}
-    return [{"data": {"values": ends}, "mark": mark}] if x == "grade" else []
+    ends = np.array([grades.min(), grades.max()])
+    line = alt.MarkDef("line", color=palette.NEUTRAL, strokeDash=[5, 4], strokeWidth=1)
+    return alt.Chart(pd.DataFrame({"x": ends, "y": ends * (y == "score")}), mark=line)
 
 
 def _confusion(study: Validation, reading: str) -> list[str]:
     bands = study.answers[["grade_band", "score_band"]]
     counts, levels = bands.value_counts().reset_index(), np.unique(bands).tolist()
-    top = int(counts["count"].max())
-    cells = {
-        "mark": {"type": "rect", "color": palette.PRIMARY, "cursor": "pointer", "stroke": palette.WARNING},
-        "params": [{"name": _PICK, "select": {"type": "point", "fields": list(bands), "toggle": False}}],
-        "encoding": {
-            "fillOpacity": {
-                "field": "count",
-                "type": "quantitative",
-                "legend": None,
-                "scale": {"domain": [0, top], "range": [0.1, 0.85]},
-            },
-            "strokeWidth": _picked(3, 0),
-        },
-    }
-    ink = charts.ink()
-    numbers = {"mark": {"type": "text", "color": ink}, "encoding": {"text": {"field": "count"}}}
-    encoding = {
-        "x": {
-            "field": "grade_band",
-            "type": "ordinal",
-            "title": "Grade",
-            "scale": {"domain": levels},
-            "axis": {"labelAngle": 0},
-        },
-        "y": {"field": "score_band", "type": "ordinal", "title": "Score", "scale": {"domain": levels[::-1]}},
-    }
-    spec = {"height": _HEIGHT, "encoding": encoding, "layer": [cells, numbers]}
-    picked = charts.draw(
-        counts, spec, key="validate.confusion", select=True, alt="Answers by score and grade"
+    pick = charts.pick("grade_band", "score_band")
+    base = alt.Chart(counts, height=_HEIGHT).encode(
+        alt.X("grade_band:O", title="Grade").scale(domain=levels).axis(labelAngle=0),
+        alt.Y("score_band:O", title="Score").scale(domain=levels[::-1]),
     )
+    cells = base.mark_rect(color=palette.PRIMARY, cursor="pointer", stroke=palette.WARNING).encode(
+        alt.FillOpacity("count:Q", legend=None).scale(domain=[0, counts["count"].max()], range=[0.1, 0.85]),
+        strokeWidth=alt.when(pick).then(alt.value(3)).otherwise(alt.value(0)),
+    )
+    chart = cells.add_params(pick) + base.mark_text(color=palette.ink()).encode(text="count:N")
+    about = "Answers by score and grade"
+    points = st.altair_chart(chart, key="validate.confusion", on_select="rerun", alt=about).selection
     show.caption(f"{reading} Both are rounded to steps of {study.paired.band:g}.")
-    chosen = [(point["grade_band"], point["score_band"]) for point in picked.get(_PICK) or []]
+    chosen = [(point["grade_band"], point["score_band"]) for point in points.get(charts.PICK) or []]
     return bands.index[pd.MultiIndex.from_frame(bands).isin(chosen)].tolist()
 
 

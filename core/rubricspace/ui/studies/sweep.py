@@ -1,14 +1,13 @@
 """The sweep of window size and step, for the Experiments page."""
 
-from typing import Any
-
+import altair as alt
 import pandas as pd
 import streamlit as st
 
 from rubricspace.arrays import Floats
 from rubricspace.files import write_table
 from rubricspace.studies.window_sweep import SHARES, STEPS, sweep_windows
-from rubricspace.ui import charts, palette, show
+from rubricspace.ui import palette, show
 from rubricspace.workspace import Assignment, studies
 
 _RESULT = "sweep.result"
@@ -73,7 +72,7 @@ def _draw_result(table: pd.DataFrame) -> None:
         f"words: r = {best['coherence_r']:.2f}.** Length alone has r = {best['length_r']:.2f}, "
         f"and both together {best['both_r']:.2f}."
     )
-    charts.draw(table, _spec(table), alt="Agreement with the grades by window and step, beside length alone")
+    st.altair_chart(_chart(table), alt="Agreement with the grades by window and step, beside length alone")
     show.caption(
         f"Each of {best['texts']:,.0f} grades is predicted from all the others. The best of many settings "
         "looks a little better than it is. Windows too small for these answers are left out."
@@ -83,32 +82,19 @@ def _draw_result(table: pd.DataFrame) -> None:
     show.download("Download the sweep", lambda: write_table(table, "csv"), "window sweep.csv")
 
 
-def _spec(table: pd.DataFrame) -> dict[str, Any]:
-    r = {"type": "quantitative", "title": "Cross-validated r", "scale": {"zero": False}}
-    window = {
-        "field": "window",
-        "type": "quantitative",
-        "title": "Window",
-        "scale": {"zero": False, "padding": 20},
-    }
-    step = {"field": "step", "type": "nominal", "title": "Step"}
-    lines = {
-        "x": {**window, "axis": {"format": ".0%", "values": sorted(set(table["window"]))}},
-        "y": {"field": "coherence_r", **r},
-        "color": {**step, "scale": {"range": list(palette.COLOURS)}},
-    }
-    length = {"y": {"aggregate": "mean", "field": "length_r", **r}, "color": {"value": palette.NEUTRAL}}
-    label = {"type": "text", "text": "Length alone", "align": "left", "x": 6, "dy": -8}
-    tooltip = {"field": "coherence_r", "title": "r", "format": ".2f"}
-    return {
-        "height": 320,
-        "layer": [
-            {"mark": {"type": "rule", "strokeDash": [5, 4]}, "encoding": length},
-            {"mark": label, "encoding": length},
-            {"mark": "line", "encoding": lines},
-            {
-                "mark": {"type": "point", "filled": True, "size": 70},
-                "encoding": {**lines, "shape": step, "tooltip": tooltip},
-            },
-        ],
-    }
+def _chart(table: pd.DataFrame) -> alt.LayerChart:
+    windows = alt.Axis(format=".0%", values=sorted(set(table["window"])))
+    lines = alt.Chart(table).encode(
+        alt.X("window:Q", title="Window", axis=windows).scale(zero=False, padding=20),
+        alt.Y("coherence_r:Q", title="Cross-validated r").scale(zero=False),
+        alt.Color("step:N", title="Step").scale(range=palette.COLOURS),
+    )
+    points = lines.mark_point(filled=True, size=70).encode(
+        alt.Shape("step:N", title="Step"), alt.Tooltip("coherence_r:Q", title="r", format=".2f")
+    )
+    length = alt.Chart(table).encode(
+        alt.Y("mean(length_r):Q", title="Cross-validated r"), color=alt.value(palette.NEUTRAL)
+    )
+    label = length.mark_text(text="Length alone", align="left", x=6, dy=-8)
+    layers = [length.mark_rule(strokeDash=[5, 4]), label, lines.mark_line(), points]
+    return alt.LayerChart(layer=layers, height=320)

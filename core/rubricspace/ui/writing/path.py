@@ -1,7 +1,6 @@
 """A text's path through a space, and its sharpest turn."""
 
-from typing import Any
-
+import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -18,7 +17,7 @@ def draw_path(text: str, path: TextPath) -> None:
     st.markdown(f"**{show.plain(f'The text turns most sharply at “{opening(text[path.turn :])}”.')}**")
     chart, words = st.columns([3, 2], gap="medium")
     with chart:
-        charts.draw(_points(text, path), _spec(), alt="The path of the text, from its start to its end")
+        st.altair_chart(_chart(_points(text, path)), alt="The path of the text, from its start to its end")
         show.caption(
             "Each point is a stretch of the text, in order. Points close together say similar things."
         )
@@ -47,21 +46,15 @@ def _points(text: str, path: TextPath) -> pd.DataFrame:
     )
 
 
-def _spec() -> dict[str, Any]:
-    place = {"type": "quantitative", "axis": None, "scale": {"zero": False, "padding": 45}}
-    label = {"type": "text", "dy": -16, "fontSize": 13, "fontWeight": 600, "color": palette.NEUTRAL}
-    dots = {
-        "color": {"field": "side", "scale": charts.colours(_SIDES), "legend": None},
-        "size": {"condition": {"test": "datum.name", "value": 220}, "value": 70},
-        "shape": {"field": "side", "scale": {"domain": list(_SIDES)}, "legend": None},
-        "tooltip": {"field": "words"},
-    }
-    return {
-        "height": 340,
-        "encoding": {"x": {"field": "x", **place}, "y": {"field": "y", **place}},
-        "layer": [
-            {"mark": {"type": "line", "color": palette.NEUTRAL}, "encoding": {"order": {"field": "order"}}},
-            {"mark": {"type": "point", "filled": True, "opacity": 1}, "encoding": dots},
-            {"mark": label, "encoding": {"text": {"field": "name"}}},
-        ],
-    }
+def _chart(points: pd.DataFrame) -> alt.LayerChart:
+    room = alt.Scale(zero=False, padding=45)
+    base = alt.Chart(points).encode(alt.X("x:Q", axis=None, scale=room), alt.Y("y:Q", axis=None, scale=room))
+    line = base.mark_line(color=palette.NEUTRAL).encode(order="order:Q")
+    dots = base.mark_point(filled=True, opacity=1).encode(
+        alt.Color("side:N", scale=charts.colours(_SIDES), legend=None),
+        alt.Shape("side:N", legend=None).scale(domain=_SIDES),
+        size=alt.when("datum.name").then(alt.value(220)).otherwise(alt.value(70)),
+        tooltip="words:N",
+    )
+    labels = base.mark_text(dy=-16, fontSize=13, fontWeight=600, color=palette.NEUTRAL).encode(text="name:N")
+    return alt.LayerChart(layer=[line, dots, labels], height=340)

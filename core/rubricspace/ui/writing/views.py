@@ -9,7 +9,6 @@ from rubricspace.rubric import Rubric
 from rubricspace.spaces import resolve_space
 from rubricspace.ui import show
 from rubricspace.ui.writing.maps import draw_map
-from rubricspace.ui.writing.path import draw_path
 
 _MEANINGS = {
     "fragments": ("Fragments", "Groups of ideas with no link between them. One is best."),
@@ -85,6 +84,8 @@ def coherence_tab(text: str, rubric: Rubric) -> None:
             return
         _table(pd.DataFrame([path.distances], index=["This text"]))
     with result:
+        from rubricspace.ui.writing.path import draw_path  # imports Altair
+
         draw_path(text, path)
 
 
