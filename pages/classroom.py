@@ -5,7 +5,7 @@ import streamlit as st
 from rubricspace.classroom.overlays import MAX_GROUPS
 from rubricspace.ui import errors, show, state
 from rubricspace.ui.classroom import choices, statistics, views
-from rubricspace.ui.classroom.view_state import clusters, quarters, scene_of
+from rubricspace.ui.classroom.view_state import clusters, quarters, view_state_of
 from rubricspace.ui.upload import upload_answers
 from rubricspace.workspace.names import Names
 
@@ -34,23 +34,23 @@ if tree.open:
     count = controls.slider("Clusters", 2, MAX_GROUPS, 3, key="classroom.cut", width=160)
 with bar:
     groups = choices.colouring(assignment, clusters(found, count) if tree.open else quarters(found))
-scene = scene_of(found, Names(assignment), groups)
+view = view_state_of(found, Names(assignment), groups)
 with next(tab for tab in tabs if tab.open):
     if biplot.open:
-        views.biplot(scene)
+        views.biplot(view)
     elif profiles.open:
-        views.parallel(scene)
+        views.parallel(view)
     elif tree.open:
-        views.clusters(scene, count, controls)
+        views.clusters(view, count, controls)
     else:
-        views.order(scene, assignment)
+        views.order(view, assignment)
 with right:
-    views.open_answer(scene)
+    views.open_answer(view)
 
 if found.notes:
     show.caption(" ".join(found.notes))
 
 if grades := choices.grades(assignment):
-    show.expander("Agreement with grades", "classroom.agreement", lambda: statistics.agreement(scene, grades))
-show.expander("Words and lengths", "classroom.words", lambda: statistics.words(scene))
-show.expander("The path model", "classroom.model", lambda: statistics.model(scene.found))
+    show.expander("Agreement with grades", "classroom.agreement", lambda: statistics.agreement(view, grades))
+show.expander("Words and lengths", "classroom.words", lambda: statistics.words(view))
+show.expander("The path model", "classroom.model", lambda: statistics.model(view.found))

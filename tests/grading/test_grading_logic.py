@@ -7,7 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
-from rubricspace import grading
+from rubricspace.grading.chart_data import distribution, heat_map
+from rubricspace.grading.consistency import inconsistent
+from rubricspace.grading.groups import group_answers, nearest, place
+from rubricspace.grading.points import fit_points, mark_after, round_points
+from rubricspace.grading.proposal_error import measure_error
+from rubricspace.grading.queue import doubt, order_queue
 from rubricspace.reports.class_summary import summarise_class
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import Scorer
@@ -31,7 +36,7 @@ def scorer():
 def test_the_queue_puts_picks_then_unreadable_then_flagged_then_doubtful_answers_first():
     flags = pd.Series({"sure": "", "copy": "copied", "scan": "", "torn": "", "p1": "", "p2": "too-short"})
     doubts = np.array([0.1, 0.2, np.nan, 0.6, 0.0, 0.0])
-    queue = grading.order_queue(flags, flags.index == "scan", doubts, ["p2", "p1"])
+    queue = order_queue(flags, flags.index == "scan", doubts, ["p2", "p1"])
     assert list(queue.index) == ["p2", "p1", "scan", "copy", "torn", "sure"]
     assert list(queue) == ["picked", "picked", "unreadable", "flagged", "", ""]
 
@@ -40,12 +45,12 @@ def test_doubt_matches_a_simulation_of_normal_errors():
     score, spread = np.array([0.1, 1.0, 1.45, 3.0]), np.array([0.4, 0.4, 0.4, 0.8])
     ends = {"low": (score - 1.645 * spread).clip(0), "high": (score + 1.645 * spread).clip(max=3)}
     grades = np.random.default_rng(0).normal(score, spread, (100_000, 4)).round().clip(0, 3)
-    found = grading.doubt(pd.DataFrame({"score": score, **ends}), 0, 3, 1)
+    found = doubt(pd.DataFrame({"score": score, **ends}), 0, 3, 1)
     assert found == pytest.approx((grades != score.round()).mean(axis=0), abs=0.01)
 
 
 def test_without_intervals_a_score_between_two_marks_is_the_most_doubtful():
-    full, on_a_mark, between = grading.doubt(pd.DataFrame({"score": [3, 2, 1.5]}), 0, 3, 1)
+    full, on_a_mark, between = doubt(pd.DataFrame({"score": [3, 2, 1.5]}), 0, 3, 1)
     assert full < on_a_mark < between
 
 
@@ -55,7 +60,7 @@ def test_without_intervals_a_score_between_two_marks_is_the_most_doubtful():
 )
 def test_rounded_points_stay_near_each_axis_and_the_total(axes, step):
     maxima, points = [most for _, most in axes], [share * most for share, most in axes]
-    rounded = grading.round_points(points, maxima, step)
+    rounded = round_points(points, maxima, step)
     assert abs(sum(rounded) - sum(points)) <= step / 2 + 1e-6
     for value, exact, most in zip(rounded, points, maxima, strict=True):
         assert abs(value - exact) <= step and 0 <= value <= most
@@ -64,13 +69,13 @@ def test_rounded_points_stay_near_each_axis_and_the_total(axes, step):
 
 
 def test_a_changed_axis_moves_the_mark_only_if_it_counts(scorer):
-    assert grading.mark_after(0.25, [1, 1], [1, 4], scorer) == 0.75
-    assert grading.mark_after(0.25, [1, 3], [2, 3], Scorer(RUBRIC.replace(best_of=1))) == 0.25
+    assert mark_after(0.25, [1, 1], [1, 4], scorer) == 0.75
+    assert mark_after(0.25, [1, 3], [2, 3], Scorer(RUBRIC.replace(best_of=1))) == 0.25
 
 
 def test_closeness_uses_left_out_predictions():
     grades, left_out = np.array([0.0, 4, 8, 8]), np.array([1.0, 4, 5, 8])
-    found = grading.measure_error(SimpleNamespace(grades=grades, left_out=left_out, error=1.0), 10, 0.5)
+    found = measure_error(SimpleNamespace(grades=grades, left_out=left_out, error=1.0), 10, 0.5)
     assert (found.grades, found.within, found.share_within, found.useful) == (4, 1, 0.75, True)
     assert found.guess_error == pytest.approx((20 / 3 + 4 / 3 + 4 + 4) / 4)
 
@@ -78,7 +83,7 @@ def test_closeness_uses_left_out_predictions():
 @given(st.integers(0, 60), st.integers(0, 99))
 def test_groups_are_disjoint_and_every_pair_in_one_is_near(count, seed):
     points = np.random.default_rng(seed).normal(size=(count, 3))
-    found = grading.group_answers(points, 1.0)
+    found = group_answers(points, 1.0)
     members = [row for group in found for row in group]
     assert len(members) == len(set(members))
     assert all(len(group) > 1 and pdist(points[group]).max() <= 1 + 1e-6 for group in found)
@@ -87,7 +92,7 @@ def test_groups_are_disjoint_and_every_pair_in_one_is_near(count, seed):
 def test_a_large_class_keeps_most_planted_groups_whole():
     rng = np.random.default_rng(1)
     points = np.repeat(rng.normal(size=(1000, 20)), 5, axis=0) + rng.normal(0, 0.01, (5000, 20))
-    found = grading.group_answers(points)
+    found = group_answers(points)
     assert all(len(set(group // 5)) == 1 for group in found)
     assert sum(len(group) == 5 for group in found) > 900
 
@@ -102,31 +107,31 @@ def test_rewordings_and_blanks_form_groups(scorer):
         "My dog ate my homework last night.",
         " ",
     ]
-    points = grading.place(scorer, texts, scorer.score(texts))
-    assert [group.tolist() for group in grading.group_answers(points)] == [[0, 3], [1, 4], [2, 6]]
-    assert grading.nearest(points, points[1], 2).tolist() == [1, 4]
+    points = place(scorer, texts, scorer.score(texts))
+    assert [group.tolist() for group in group_answers(points)] == [[0, 3], [1, 4], [2, 6]]
+    assert nearest(points, points[1], 2).tolist() == [1, 4]
 
 
 def test_the_consistency_check_finds_the_slip_and_spares_the_loner():
     points = np.array([[0.0], [0.1], [0.2], [0.3], [5.0], [5.1], [9.0]])
-    found = grading.inconsistent(points, np.array([8.0, 8, 1, 8, 2, 2.5, 10]), 10)
+    found = inconsistent(points, np.array([8.0, 8, 1, 8, 2, 2.5, 10]), 10)
     assert found.index[0] == 2 and found.loc[2, "expected"] == pytest.approx(8)
     assert set(found.loc[2, "similar"]) == {0, 1, 3}
     assert not {4, 5, 6} & set(found.index)
-    assert grading.inconsistent(points[:1], np.array([8.0]), 10).empty
+    assert inconsistent(points[:1], np.array([8.0]), 10).empty
 
 
 def test_the_consistency_check_compares_with_the_truly_nearest_in_a_large_class():
     rng = np.random.default_rng(0)
     points, grades = rng.normal(0, 0.1, (2500, 12)), rng.integers(0, 11, 2500).astype(float)
-    found = grading.inconsistent(points, grades, 10)
+    found = inconsistent(points, grades, 10)
     assert len(found) > 1000
     for position, similar in found["similar"][::10].items():
         assert similar == np.linalg.norm(points - points[position], axis=1).argsort()[1:4].tolist()
 
 
 def test_identical_answers_are_compared_with_each_other_and_never_with_themselves():
-    found = grading.inconsistent(np.ones((2, 4), np.float32), np.array([2.0, 9]), 10)
+    found = inconsistent(np.ones((2, 4), np.float32), np.array([2.0, 9]), 10)
     assert found["similar"].to_dict() == {0: [1], 1: [0]}
 
 
@@ -165,27 +170,27 @@ def test_a_class_of_blanks_has_nothing_to_teach_again(scorer):
 
 
 def test_the_distribution_has_a_bar_for_each_mark_or_run_of_marks():
-    bars = grading.distribution(np.array([0, 1.5, 1.5, 2]), (0, 2, 0.5))
+    bars = distribution(np.array([0, 1.5, 1.5, 2]), (0, 2, 0.5))
     assert dict(bars.to_numpy()) == {"0": 1, "0.5": 0, "1": 0, "1.5": 2, "2": 1}
-    bars = dict(grading.distribution(np.array([4.0, 5, 100]), (0, 100, 1)).to_numpy())
+    bars = dict(distribution(np.array([4.0, 5, 100]), (0, 100, 1)).to_numpy())
     assert (bars["0–4"], bars["5–9"], bars["100"], len(bars)) == (1, 1, 1, 21)
 
 
 @given(st.lists(st.floats(-1000, 1000), min_size=1, max_size=30))
 def test_a_distribution_without_a_scale_counts_every_score(scores):
-    bars = grading.distribution(np.array(scores), None)
+    bars = distribution(np.array(scores), None)
     assert bars["answers"].sum() == len(scores) and len(bars) <= 21 and bars["range"].is_unique
 
 
 def test_the_heat_map_pools_a_large_class():
     shares = pd.DataFrame({"Light": np.arange(501) / 500})
     names = pd.Series(shares.index.astype(str))
-    cells, pooled = grading.heat_map(shares, names)
+    cells, pooled = heat_map(shares, names)
     assert pooled == 3 and cells.loc[1, ["student", "share"]].tolist() == ["4 to 6", pytest.approx(4 / 500)]
-    assert grading.heat_map(shares[:2], names)[0]["student"].tolist() == ["0", "1"]
+    assert heat_map(shares[:2], names)[0]["student"].tolist() == ["0", "1"]
 
 
 def test_adjustments_are_spread_over_the_axes_but_never_raise_a_missing_one(scorer):
-    assert grading.fit_points([2, 2], 2 / 6, scorer) == pytest.approx([1, 1], abs=0.01)
-    assert grading.fit_points([2, 2], 5 / 6, scorer) == pytest.approx([2, 3], abs=0.01)
-    assert grading.fit_points([0.2, 2], 1, scorer) == pytest.approx([0.2, 4], abs=0.01)
+    assert fit_points([2, 2], 2 / 6, scorer) == pytest.approx([1, 1], abs=0.01)
+    assert fit_points([2, 2], 5 / 6, scorer) == pytest.approx([2, 3], abs=0.01)
+    assert fit_points([0.2, 2], 1, scorer) == pytest.approx([0.2, 4], abs=0.01)

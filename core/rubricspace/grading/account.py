@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from rubricspace.arrays import best_sum
-from rubricspace.grading import Line, tally
 from rubricspace.grading.mark_form import MarkForm
+from rubricspace.grading.points import Line, tally
 from rubricspace.grading.review import Review
 from rubricspace.workspace import scorers
 

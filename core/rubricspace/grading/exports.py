@@ -9,7 +9,7 @@ import pandas as pd
 from rubricspace.files.lms.quiz import OTHER, POSSIBLE, WORTH
 from rubricspace.files.students import UNNAMED, Person, people
 from rubricspace.files.tables.grades import to_number
-from rubricspace.grading import coarse_points
+from rubricspace.grading.points import coarse_points
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
 from rubricspace.reports.feedback import feedback_sheets

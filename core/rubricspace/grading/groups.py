@@ -1,4 +1,4 @@
-"""Answers that are alike: groups to mark together, and grades that their neighbours contradict."""
+"""Answers that are alike, to be marked together."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,15 +8,12 @@ import pandas as pd
 from rubricspace.arrays import Floats, Ints, unit_rows
 from rubricspace.reports.class_summary import axis_shares
 from rubricspace.scoring import Scorer
-from rubricspace.text import tokenize
+from rubricspace.text import batches, tokenize
 
 REACH = 0.9  # the greatest distance between two answers of a group
 _LENGTH_WEIGHT, _SCORE_WEIGHT = 0.7, 1.5
 _BLOCK = 1000  # groups are found only within blocks of this size
-_BATCH = 2000
-_NEIGHBOURS = 3
-_FAR = 1.2  # beyond this distance an answer says nothing about another's grade
-_GAP = 0.2  # of the scale: a smaller disagreement is ordinary
+FAR = 1.2  # beyond this distance an answer says nothing about another's grade
 
 
 def place(scorer: Scorer, texts: Sequence[str], scores: pd.DataFrame) -> Floats:
@@ -25,8 +22,7 @@ def place(scorer: Scorer, texts: Sequence[str], scores: pd.DataFrame) -> Floats:
     `scorer` uses the coverage method and `scores` are its scores of `texts`.
     """
     meaning, lengths = [], []
-    for start in range(0, max(len(texts), 1), _BATCH):
-        tokens = tokenize(texts[start : start + _BATCH])
+    for tokens in map(tokenize, batches(texts)):
         meaning.append(unit_rows(scorer.space.project(tokens)))
         lengths.append(tokens.lengths)
     parts = [
@@ -54,30 +50,7 @@ def nearest(points: Floats, point: Floats, count: int) -> Ints:
     """Positions of at most `count` answers that are like the one at `point`, the nearest first."""
     distances = np.linalg.norm(points - point, axis=1)
     order = np.argsort(distances, kind="stable")[:count]
-    return np.asarray(order[distances[order] <= _FAR])
-
-
-def inconsistent(points: Floats, grades: Floats, width: float) -> pd.DataFrame:
-    """Grades far from those of the most similar answers, on a scale `width` wide, the least likely first.
-
-    The index is the answer's position. `expected` is its neighbours' weighted mean grade and `similar`
-    holds their positions, the nearest first.
-    """
-    from sklearn.neighbors import NearestNeighbors
-
-    found = []
-    if len(points) > 1:
-        search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS, len(points) - 1), algorithm="brute")
-        distances, near = search.fit(points).kneighbors()
-        weights = (1 - distances / _FAR).clip(0) ** 2
-        expected = (weights * grades[near]).sum(axis=1) / weights.sum(axis=1).clip(1e-12)
-        gaps = np.abs(grades - expected) * weights.any(axis=1)
-        found = [
-            (gaps[i] * weights[i, 0] ** 0.25, i, expected[i], near[i][weights[i] > 0].tolist())
-            for i in np.flatnonzero(gaps >= _GAP * width)
-        ]
-    table = pd.DataFrame(found, columns=["surprise", "position", "expected", "similar"]).set_index("position")
-    return table.sort_values("surprise", ascending=False, kind="stable").drop(columns="surprise")
+    return np.asarray(order[distances[order] <= FAR])
 
 
 def _blocks(points: Floats, rows: Ints) -> Iterator[tuple[Ints, Floats]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from rubricspace import grading
 from rubricspace.errors import InputError
+from rubricspace.grading.points import fit_points, mark_after, round_points
 from rubricspace.grading.review import BATCH, Review
 from rubricspace.rubric import Axis
 from rubricspace.stats import rescale
@@ -71,8 +71,8 @@ class MarkForm:
             return []
         fitted, maxima = self._found, [axis.points for axis in self.axes]
         if self.start is not None:
-            fitted = grading.fit_points(fitted, self._share(self.start), self.review.fit.idea_scorer)
-        rows = zip(self.axes, grading.round_points(fitted, maxima, self.step), strict=True)
+            fitted = fit_points(fitted, self._share(self.start), self.review.fit.idea_scorer)
+        rows = zip(self.axes, round_points(fitted, maxima, self.step), strict=True)
         given = self._saved.get("axes", {})
         return [float(min(max(given.get(axis.id, points), 0), axis.points)) for axis, points in rows]
 
@@ -89,7 +89,7 @@ class MarkForm:
         if list(points) == self.points:
             return self.start
         share, before = (0.0, []) if self.start is None else (self._share(self.start), self.points)
-        share = grading.mark_after(share, before, points, self.review.fit.idea_scorer)
+        share = mark_after(share, before, points, self.review.fit.idea_scorer)
         return self.review.mark_for(share)
 
     def save(self, mark: float | None, points: Sequence[float], comment: str) -> float:

@@ -7,9 +7,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from rubricspace import grading
 from rubricspace.arrays import Floats, Ints
 from rubricspace.files import write_table
+from rubricspace.grading.consistency import inconsistent
+from rubricspace.grading.groups import group_answers, nearest, place
+from rubricspace.grading.proposal_error import ProposalError, measure_error
+from rubricspace.grading.queue import FIRST_GRADES, doubt, order_queue
 from rubricspace.reports.class_summary import ClassSummary, summarise_class
 from rubricspace.scoring import Explanation, NearCopy, Scorer
 from rubricspace.stats import rescale
@@ -102,11 +105,11 @@ class Review:
 
     @cached_property
     def queue(self) -> "pd.Series[str]":
-        """The answers that are not `marked`, in order, with the reasons of `grading.order_queue`."""
+        """The answers that are not `marked`, in order, with the reasons of `order_queue`."""
         picks: list[str] = []
-        if self.scored and len(self.assignment.graded) < grading.FIRST_GRADES:
+        if self.scored and len(self.assignment.graded) < FIRST_GRADES:
             picks = list(self._keys[_picks(self.fit.idea_scorer, self._texts)])
-        queue = grading.order_queue(self.flags, self.unreadable.tolist(), self._doubts(), picks)
+        queue = order_queue(self.flags, self.unreadable.tolist(), self._doubts(), picks)
         return queue[~self.marked[queue.index].to_numpy()]
 
     def _doubts(self) -> Floats:
@@ -116,12 +119,12 @@ class Review:
         scores = self.fit.scores
         if self.fit.scorer.calibration is None:
             scores = scale.convert(self.fit.idea_scores[["score"]], 0, self.fit.idea_scorer.points)
-        return grading.doubt(scores, scale.low, scale.high, scale.step)
+        return doubt(scores, scale.low, scale.high, scale.step)
 
     @cached_property
-    def proposal_error(self) -> grading.ProposalError | None:
+    def proposal_error(self) -> ProposalError | None:
         calibration, scale = self.fit.scorer.calibration, self.fit.scale
-        return grading.measure_error(calibration, scale.high - scale.low, scale.step) if calibration else None
+        return measure_error(calibration, scale.high - scale.low, scale.step) if calibration else None
 
     def evidence(self, key: str) -> Explanation:
         """The method's explanation. For a published method, `idea_scorer` gives axes and more flags."""
@@ -154,16 +157,16 @@ class Review:
         """An answer, then the unmarked answers that are most like it."""
         points = _points(self.fit.idea_scorer, self._texts)
         rows = np.flatnonzero(~self.marked & ~self.unreadable & (self._keys != key))
-        near = grading.nearest(points[rows], points[self._keys.get_loc(key)], BATCH - 1)
+        near = nearest(points[rows], points[self._keys.get_loc(key)], BATCH - 1)
         return [key, *self._keys[rows[near]]]
 
     @cached_property
     def inconsistent(self) -> pd.DataFrame:
-        """By key, as `grading.inconsistent` gives it, with keys for positions."""
+        """By key, as `consistency.inconsistent` gives it, with keys for positions."""
         grades, scale = self.assignment.marks.confirmed.reindex(self._keys), self.assignment.scale
         rows = np.flatnonzero(grades.notna() & ~self.unreadable)
         points, keys = _points(self.fit.idea_scorer, self._texts)[rows], self._keys[rows]
-        found = grading.inconsistent(points, grades.to_numpy()[rows], scale.high - scale.low)
+        found = inconsistent(points, grades.to_numpy()[rows], scale.high - scale.low)
         similar = found["similar"].map(lambda near: list(keys[near]))
         return found.assign(similar=similar).set_axis(keys[found.index.astype(int)])
 
@@ -194,15 +197,15 @@ def _picks(idea_scorer: Scorer, texts: scorers.Texts) -> Ints:
     """The answers most worth grading first, among those that no flag sets apart."""
     scores = scorers.scores_of(idea_scorer, texts)
     rows = np.flatnonzero(scores["score"].notna() & (scores["flags"] == ""))
-    return rows[idea_scorer.pick([texts[row] for row in rows], grading.FIRST_GRADES)] if len(rows) else rows
+    return rows[idea_scorer.pick([texts[row] for row in rows], FIRST_GRADES)] if len(rows) else rows
 
 
 @lru_cache(maxsize=1)
 def _points(idea_scorer: Scorer, texts: scorers.Texts) -> Floats:
-    return grading.place(idea_scorer, [text or "" for text in texts], scorers.scores_of(idea_scorer, texts))
+    return place(idea_scorer, [text or "" for text in texts], scorers.scores_of(idea_scorer, texts))
 
 
 @lru_cache(maxsize=2)
 def _groups(idea_scorer: Scorer, texts: scorers.Texts) -> list[Ints]:
     rows = np.flatnonzero([text is not None for text in texts])
-    return [rows[group] for group in grading.group_answers(_points(idea_scorer, texts)[rows])]
+    return [rows[group] for group in group_answers(_points(idea_scorer, texts)[rows])]

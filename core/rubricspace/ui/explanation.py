@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from rubricspace.grading import Line, coarse_points
+from rubricspace.grading.points import Line, coarse_points
 from rubricspace.reports.class_summary import MISSING
 from rubricspace.scoring import Explanation
 from rubricspace.text import Span

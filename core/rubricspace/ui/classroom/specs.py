@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.ui import charts, palette
-from rubricspace.ui.classroom.view_state import Scene, title
+from rubricspace.ui.classroom.view_state import ViewState, title
 
 _INK = "#7C838E"  # readable on both themes
 _BELOW_TO_ABOVE = ["#F0B07E", "#F1F2F4", "#84BCE0"]
@@ -13,9 +13,9 @@ _NAMED_LEAVES = 70
 _LABEL_GAP = 0.05  # of the chart's height
 
 
-def biplot(scene: Scene, people: pd.DataFrame) -> alt.LayerChart:
-    plot = scene.found.biplot
-    hulls = alt.Chart(plot.hulls(scene.people["quarter"]).reset_index(names="corner"))
+def biplot(view: ViewState, people: pd.DataFrame) -> alt.LayerChart:
+    plot = view.found.biplot
+    hulls = alt.Chart(plot.hulls(view.people["quarter"]).reset_index(names="corner"))
     outlines = hulls.mark_line(
         interpolate="linear-closed", color=palette.NEUTRAL, strokeWidth=1, strokeOpacity=0.5,
         fill=palette.NEUTRAL, fillOpacity=0.08,
@@ -29,7 +29,7 @@ def biplot(scene: Scene, people: pd.DataFrame) -> alt.LayerChart:
             arrows.mark_rule(color=_INK).encode(x2=alt.datum(0), y2=alt.datum(0)),
             arrows.mark_rule(color=_INK, strokeDash=[1, 2]).encode(x2="label_x", y2="label_y"),
             labels.encode(x="label_x:Q", y="label_y:Q", text="name:N"),
-            *_points(scene, people.join(plot.answers), size=90 if len(people) <= 200 else 30),
+            *_points(view, people.join(plot.answers), size=90 if len(people) <= 200 else 30),
         ],
         height=440,
     ).encode(
@@ -38,12 +38,12 @@ def biplot(scene: Scene, people: pd.DataFrame) -> alt.LayerChart:
     )
 
 
-def parallel(scene: Scene, people: pd.DataFrame) -> alt.LayerChart:
+def parallel(view: ViewState, people: pd.DataFrame) -> alt.LayerChart:
     """A line for each answer. A wide, unseen copy of it takes the clicks."""
-    scores = scene.found.model.scores.rename(columns=title)
+    scores = view.found.model.scores.rename(columns=title)
     long = scores.loc[people.index].melt(var_name="measure", value_name="y", ignore_index=False).join(people)
     x = alt.X("measure:O", title=None, sort=scores.columns.tolist()).scale(padding=0.2)
-    base, group = alt.Chart(long), scene.encoding
+    base, group = alt.Chart(long), view.encoding
     lines = base.encode(color=group["color"], detail="key:N")
     unseen = base.mark_line(strokeWidth=7, opacity=0.001, cursor="pointer")
     return alt.LayerChart(
@@ -60,11 +60,11 @@ def parallel(scene: Scene, people: pd.DataFrame) -> alt.LayerChart:
     )
 
 
-def dendrogram(scene: Scene, count: int, people: pd.DataFrame) -> alt.LayerChart:
+def dendrogram(view: ViewState, count: int, people: pd.DataFrame) -> alt.LayerChart:
     """The tree over `people`. In a larger class, the lowest branches are drawn as one twig."""
-    tree = scene.found.tree
+    tree = view.found.tree
     places, branches = tree.layout
-    floor = tree.height(len(people)) if len(people) < len(scene.people) else 0
+    floor = tree.height(len(people)) if len(people) < len(view.people) else 0
     branches = branches[branches["y2"] >= floor].assign(y=lambda b: b["y"].where(b["y"] >= floor, 0))
     nearest = pd.Series(places.to_numpy()[tree.nearest], tree.scores.index)
     leaves = people.assign(x=places.combine_first(nearest), y=0.0)
@@ -72,7 +72,7 @@ def dendrogram(scene: Scene, count: int, people: pd.DataFrame) -> alt.LayerChart
     layers = [
         alt.Chart(branches).mark_rule(color=palette.NEUTRAL).encode(x2="x2", y2="y2"),
         cut.mark_rule(color=palette.WARNING, strokeDash=[6, 4], strokeWidth=2).encode(x2="x2"),
-        *_points(scene, leaves, size=60),
+        *_points(view, leaves, size=60),
     ]
     if len(leaves) <= _NAMED_LEAVES:
         names = alt.Chart(leaves).mark_text(angle=270, align="right", dx=-9, fontSize=9, limit=70, color=_INK)
@@ -148,11 +148,11 @@ def _arrows(measures: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _points(scene: Scene, people: pd.DataFrame, size: int) -> list[alt.Chart]:
+def _points(view: ViewState, people: pd.DataFrame, size: int) -> list[alt.Chart]:
     """Clickable answers, and a ring around the open one."""
     ring = alt.Chart(people).mark_point(size=330, strokeWidth=2, color=_INK, opacity=1)
     points = alt.Chart(people).mark_point(filled=True, size=size, opacity=0.9, cursor="pointer")
     return [
         ring.transform_filter("datum.chosen"),
-        points.encode(**scene.encoding).add_params(charts.pick("key")),
+        points.encode(**view.encoding).add_params(charts.pick("key")),
     ]

@@ -8,7 +8,7 @@ from rubricspace.classroom.pls import SCHEMES
 from rubricspace.ui import errors, show
 from rubricspace.ui.classroom import specs
 from rubricspace.ui.classroom.choices import SCHEME
-from rubricspace.ui.classroom.view_state import Scene, title
+from rubricspace.ui.classroom.view_state import ViewState, title
 
 _TITLES = {
     "block": "Measure",
@@ -23,10 +23,10 @@ _TITLES = {
 _FREQUENT = 100
 
 
-def agreement(scene: Scene, grades: dict[str, pd.Series]) -> None:
+def agreement(view: ViewState, grades: dict[str, pd.Series]) -> None:
     source = st.selectbox("Grades", grades, width=300) if len(grades) > 1 else next(iter(grades))
     with errors.refusals():
-        _table(scene.found.against(grades[source]).rename(index=str.capitalize).rename_axis("block"))
+        _table(view.found.against(grades[source]).rename(index=str.capitalize).rename_axis("block"))
     st.caption(
         "A correlation near 1 means the same order as the grades; word count shows what length alone gives. "
         "A small p means that the standardised values are spread differently, as they are when there are "
@@ -34,16 +34,16 @@ def agreement(scene: Scene, grades: dict[str, pd.Series]) -> None:
     )
 
 
-def words(scene: Scene) -> None:
+def words(view: ViewState) -> None:
     frequent, sizes = st.columns([2, 3])
     with frequent:
         st.caption("The most frequent words")
-        show.table(scene.found.frequent_words.head(_FREQUENT).rename(columns=str.capitalize))
+        show.table(view.found.frequent_words.head(_FREQUENT).rename(columns=str.capitalize))
     with sizes:
         st.caption("The size of each answer")
         names = {"types": "Different words (types)", "words": "Words (tokens)", "sentences": "Sentences"}
         table = (
-            scene.students[["who"]].join(scene.found.table[list(names)]).sort_values("types", ascending=False)
+            view.students[["who"]].join(view.found.table[list(names)]).sort_values("types", ascending=False)
         )
         show.table(table.rename(columns={"who": "Student", **names}))
 

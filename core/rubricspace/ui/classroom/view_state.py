@@ -21,7 +21,7 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class ViewState:
     """`groups` and `students` have a row for each row of the map's table."""
 
     found: ClassMap
@@ -67,12 +67,12 @@ class Scene:
         }
 
 
-def scene_of(found: ClassMap, names: Names, groups: pd.Series) -> Scene:
-    """A scene that opens on the first answer in the order, unless another has been chosen."""
-    scene = Scene(found, names, groups)
+def view_state_of(found: ClassMap, names: Names, groups: pd.Series) -> ViewState:
+    """A view that opens on the first answer in the order, unless another has been chosen."""
+    view = ViewState(found, names, groups)
     if st.session_state.get(CHOSEN) not in names.labels.index:
-        st.session_state[CHOSEN] = scene.students["key"].iloc[found.table["competence"].argmax()]
-    return scene
+        st.session_state[CHOSEN] = view.students["key"].iloc[found.table["competence"].argmax()]
+    return view
 
 
 def quarters(found: ClassMap) -> pd.Series:

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from rubricspace.grading import coarse_points
 from rubricspace.grading.account import account_of
+from rubricspace.grading.points import coarse_points
 from rubricspace.grading.review import Review
 from rubricspace.ui import explanation, show
 from rubricspace.ui.grading import answer, navigation, status

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from rubricspace import grading
+from rubricspace.grading.chart_data import distribution, heat_map
 from rubricspace.grading.review import Review
 from rubricspace.reports.class_summary import ClassSummary, axis_shares
 from rubricspace.ui import palette, show
@@ -35,7 +35,7 @@ def _distribution(review: Review, results: "pd.Series[float]") -> None:
     show.caption(
         f"{what} Mean {results.mean():.{1 if marks else 2}f}, median {show.number(results.median())}."
     )
-    bars = grading.distribution(results.to_numpy(), (scale.low, scale.high, scale.step) if marks else None)
+    bars = distribution(results.to_numpy(), (scale.low, scale.high, scale.step) if marks else None)
     title = "Mark" if marks else "Score"
     chart = alt.Chart(bars, height=150).encode(
         alt.X("range:O", sort=None, title=title).axis(labelAngle=0),
@@ -50,7 +50,7 @@ def _heat_map(review: Review, results: "pd.Series[float]") -> None:
 
     shares = axis_shares(review.fit.idea_scorer.axes, review.fit.idea_scores)
     order = results.sort_values(ascending=review.ends[0] > review.ends[1], kind="stable").index
-    cells, pooled = grading.heat_map(shares.loc[order], review.names.labels)
+    cells, pooled = heat_map(shares.loc[order], review.names.labels)
     st.subheader("Axes by student", anchor=False)
     each = f" Each column is the mean of about {pooled} students." if pooled > 1 else ""
     show.caption(f"The share of each axis's points that the answer covers, best marks first.{each}")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from rubricspace.grading import FIRST_GRADES
+from rubricspace.grading.queue import FIRST_GRADES
 from rubricspace.grading.review import Review
 from rubricspace.scoring import MIN_GRADES
 from rubricspace.ui.show import count, number

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rubricspace.grading import tally
+from rubricspace.grading.points import tally
 from rubricspace.ui import explanation, show
 from rubricspace.ui.rubric.editor import Editor
 from rubricspace.workspace import scorers
