@@ -145,8 +145,8 @@ def test_other_files_are_refused_untouched(tmp_path):
         Workspace(tmp_path / "answers.csv" / "inside")
 
 
-@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
-def test_a_file_of_each_format_opens(tmp_path, version):
+@pytest.mark.parametrize("version", [1])
+def test_a_file_of_each_released_format_opens(tmp_path, version):
     saved = Workspace(shutil.copy(FORMATS / f"{version}.sqlite", tmp_path)).find("Plants")
     assert (saved.version, saved.rubric.question, saved.scale) == (2, "How do plants feed?", Scale(0, 8, 1))
     assert saved.answers[["id", "name"]].to_numpy().tolist() == [["007", "Zoë"], ["008", "Li"]]

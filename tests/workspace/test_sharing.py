@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from rubricspace.errors import InputError
 from rubricspace.spaces import build_space, save_space
 from rubricspace.workspace import Workspace, export_assignment, import_assignment, sharing
-from rubricspace.workspace.storage import schema
 
 FORMATS = Path(__file__).with_name("formats")
 FILE = (FORMATS / "1.sqlite").read_bytes()
@@ -48,8 +47,8 @@ def test_an_assignment_arrives_whole_and_alone(workspace, colleague, darwin, upl
     assert imported.marks.undo() == [darwin.answers.index[0]]
 
 
-@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
-def test_each_format_imports_and_replaces_nothing(colleague, version):
+@pytest.mark.parametrize("version", [1])
+def test_each_released_format_imports_and_replaces_nothing(colleague, version):
     content = (FORMATS / f"{version}.sqlite").read_bytes()
     titles = [import_assignment(colleague, content).assignment.title for _ in range(2)]
     assert titles == ["Plants", "Plants (2)"]

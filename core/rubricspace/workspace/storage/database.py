@@ -65,9 +65,12 @@ def format_of(connection: sqlite3.Connection, name: str) -> int:
 
 
 def migrate(connection: sqlite3.Connection, start: int, end: int | None = None) -> None:
-    for version, statements in enumerate(schema.MIGRATIONS[start:end], start + 1):
-        for statement in statements:
-            connection.execute(statement)
+    for version, steps in enumerate(schema.MIGRATIONS[start:end], start + 1):
+        for step in steps:
+            if isinstance(step, str):
+                connection.execute(step)
+            else:
+                step(connection)
         connection.execute(f"PRAGMA user_version = {version}")
 
 

@@ -1,7 +1,14 @@
 """The workspace format. Entry n of `MIGRATIONS` takes a file from format n to format n + 1.
 
-A released entry never changes. To change the format, add an entry, and a file in tests/workspace/formats.
+An entry is a list of steps: SQL statements, or functions of the connection where rows must be rewritten.
+A released entry never changes. Add steps to the last entry until it is released, and then put a file of its
+format in tests/workspace/formats.
 """
+
+import sqlite3
+from collections.abc import Callable, Sequence
+
+Step = str | Callable[[sqlite3.Connection], None]
 
 APPLICATION_ID = 0x52756253  # "RubS", in the SQLite header
 
@@ -51,7 +58,9 @@ _FORMAT_1 = (
     "CREATE TABLE space_files (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT",  # only in an export
 )
 
-MIGRATIONS: list[tuple[str, ...]] = [_FORMAT_1]
+_FORMAT_2: list[Step] = []
+
+MIGRATIONS: list[Sequence[Step]] = [_FORMAT_1, _FORMAT_2]
 
 # The tables that hold an assignment's content, each after those that it refers to.
 TABLES = ("rubrics", "uploads", "answers", "changes", "marks", "carried", "options", "runs", "drafts")
