@@ -95,3 +95,24 @@ def test_any_input_gives_a_rubric_or_a_refusal(data, noise, at):
         assert isinstance(Rubric.from_dict(data).check(), Rubric)
     with contextlib.suppress(InputError):
         assert isinstance(Rubric.parse(FILE.encode()[:at] + noise + FILE.encode()[at:]).check(), Rubric)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FILE.replace("\n", "\r"),
+        FILE.replace(" = ", "\xa0=\u202f").replace('", "', '",\xa0"').replace("\n\n", "\n\xa0\u200b\n"),
+        f"```toml\n{FILE}```\n",
+        f"Here is the rubric:\n\n```\n{FILE}```\nChange the points as you like.",
+    ],
+)
+def test_a_file_from_a_chat_or_a_word_processor_reads_the_same(text):
+    assert Rubric.parse(text) == Rubric.parse(FILE)
+
+
+def test_strings_keep_their_spaces_and_fences_and_errors_their_lines():
+    question = "Pourquoi\xa0?\n```\nx = 1\n```"
+    for text in (f'question = """{question}"""\n{FILE}', f'```toml\nquestion = """{question}"""\n{FILE}```'):
+        assert Rubric.parse(text).question == question
+    with pytest.raises(InputError, match="line 4"):
+        Rubric.parse("Here:\n```toml\nformat = 1\ntitle = Darwin\n```")

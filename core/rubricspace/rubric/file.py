@@ -1,6 +1,7 @@
 """The rubric file's TOML, and plain messages for what is wrong in one."""
 
 import difflib
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,15 @@ from rubricspace import bundled
 from rubricspace.errors import InputError
 
 MAX_BYTES = 10_000_000
+_FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~).*")
+_STRING = r""""{3}(?:[^\\]|\\.)*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?"""
+_ODD_SPACE = re.compile(rf"({_STRING}|#[^\n]*)|[^\S\n]|[\u200b\u2060\ufeff]", re.S)
 
 
 def read(content: str | bytes, folder: Path | None) -> dict[str, Any]:
     text = _text(content, "rubric file")
     try:
-        data = tomllib.loads(text)
+        data = _toml(text)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f'The rubric is not valid TOML: {error}. Check that line for a missing straight quote ("), '
@@ -27,6 +31,15 @@ def read(content: str | bytes, folder: Path | None) -> dict[str, Any]:
     if name := data.pop("background_file", None):
         data["background"] = f"{data.get('background', '')}\n{_background(str(name), folder)}"
     return data
+
+
+def _toml(text: str) -> dict[str, Any]:
+    """As it arrives from a chat or a word processor too. Strings and line numbers stay as they are."""
+    text = re.sub(r"\r+\n|\r", "\n", text)
+    fences = list(_FENCE.finditer(text))
+    if fences and not re.search(r"(?m)^\W*\w+\s*=", before := text[: fences[0].start()]):
+        text = "\n" * before.count("\n") + text[fences[0].end() : fences[-1].start() if fences[1:] else None]
+    return tomllib.loads(_ODD_SPACE.sub(lambda found: found[1] or " ", text))
 
 
 def _text(content: str | bytes, what: str) -> str:
