@@ -83,8 +83,8 @@ class Job:
 
     def _start(self) -> "subprocess.Popen[str]":
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "rubricspace.spaces.worker", self._work],
-            stdin=subprocess.PIPE,  # never written to: the worker ends when it closes
+            [sys.executable, "-P", "-m", "rubricspace.spaces.worker", self._work, str(os.getpid())],
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,

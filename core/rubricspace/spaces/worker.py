@@ -4,8 +4,12 @@ import json
 import os
 import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from rubricspace.errors import InputError
 from rubricspace.spaces.from_files import build_from_files
@@ -32,13 +36,17 @@ def _make(work: Path) -> None:
     save_space(space, place)
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with(parent: int) -> None:
+    """It polls: on Windows, a thread that waits on stdin deadlocks a later import of gensim or scipy."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os._exit(1)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with, args=(int(sys.argv[2]),), daemon=True).start()
     try:
         _make(Path(sys.argv[1]))
     except InputError as error:

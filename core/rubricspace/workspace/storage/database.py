@@ -1,13 +1,15 @@
 """The SQLite file: a connection an operation, whole writes or none, and plain words for what goes wrong."""
 
+import os
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from rubricspace.errors import InputError
 from rubricspace.workspace.storage import schema
@@ -123,7 +125,7 @@ class Database:
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.as_uri()}?mode=rw"
+        address = address_of(self.path)
         try:
             connection = sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
             with closing(connection) as opened:
@@ -169,3 +171,9 @@ class Records:
         number = self.next_number(connection, table)
         insert(connection, table, [(self.assignment, number, *values)])
         return number
+
+
+def address_of(path: PurePath) -> str:
+    """SQLite takes no host in an address, so the server of a Windows share goes in the path."""
+    local = path.as_posix()
+    return f"file://{'/' * (local[0] != '/')}{quote(os.fsencode(local), safe='/:')}?mode=rw"
