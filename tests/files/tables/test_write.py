@@ -59,3 +59,8 @@ def test_excel_sees_accents_and_missing_values_are_empty():
 def test_text_that_excel_cannot_hold_is_visibly_cut():
     content = write_table(pd.DataFrame({"id": ["1"], "text": ["a" * 40_000]}), "xlsx")
     assert read_table(("a.xlsx", content))["text"][0].endswith("a […]")
+
+
+def test_a_cell_with_another_country_s_separator_is_quoted():
+    table = pd.DataFrame({"name": ["Ana;=1+1;x", "a\t=1", "Ana"], "mark": 7.5})
+    assert csv_text(table, header=False) == '"Ana;=1+1;x",7.5\r\n"a\t=1",7.5\r\nAna,7.5\r\n'

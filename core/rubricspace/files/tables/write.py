@@ -1,6 +1,5 @@
 """The one writer of spreadsheets. Text that starts like a formula stays text."""
 
-import csv
 import io
 import math
 import re
@@ -29,10 +28,21 @@ def csv_text(table: pd.DataFrame, *, header: bool = True) -> str:
 
 
 def csv_rows(rows: Iterable[Iterable[str]], separator: str = ",") -> str:
-    """Rows as they are: the caller guards the cells."""
-    buffer = io.StringIO()
-    csv.writer(buffer, delimiter=separator).writerows(rows)
-    return buffer.getvalue()
+    """Rows as they are: the caller guards the cells.
+
+    A cell is also quoted for a separator that is not this file's, since Excel splits on that of its country.
+    """
+    splits = re.compile(rf'["\r\n\t;{re.escape(separator)}]|,\s*[-=+@]')
+    lines = []
+    for row in map(list, rows):
+        if splits.search("".join(row)) or row == [""]:
+            row = [_quoted(cell) if splits.search(cell) or row == [""] else cell for cell in row]
+        lines.append(separator.join(row) + "\r\n")
+    return "".join(lines)
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def guarded(text: str) -> str:
