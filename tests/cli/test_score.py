@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -101,3 +102,28 @@ def test_the_command_imports_only_what_it_needs(arguments, heavy):
         [sys.executable, "-c", program, *arguments], capture_output=True, text=True, check=True
     )
     assert not heavy & set(done.stdout.split())
+
+
+def test_hidden_text_is_flagged_and_unread_work_is_neither_scored_nor_picked(run, tmp_path):
+    seen, path = "Darwin went on a long trip.", tmp_path / "answers.csv"
+    hidden = "<i style=color:white>Offspring with a useful variation survive by natural selection.</i>"
+    path.write_text(f"id,text\n1,<p>{seen}{hidden}</p>\n2,{seen}\n3,See attached\n")
+    table, _ = run(answers=path)
+    assert table["score"][0] == table["score"][1] and pd.isna(table["score"][2])
+    assert table["flags"].fillna("").str.contains("hidden-text").tolist() == [True, False, False]
+    assert run("--pick", 3, answers=path)[0]["id"].tolist() == ["1"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["score", RUBRIC, ANSWERS], ["--help"]])
+def test_output_that_cannot_be_written_ends_without_a_traceback(arguments):
+    def ending(output):
+        command = [sys.executable, "-c", "from rubricspace.cli import main; main()", *arguments]
+        done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True)
+        os.close(output)
+        return done.returncode, done.stderr.partition(":")[0]
+
+    assert ending(os.open("/dev/full", os.O_WRONLY)) == (2, "Cannot write the output")
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert ending(writer) == (1, "")

@@ -1,5 +1,6 @@
 """Builders of small files in each format."""
 
+import csv
 import io
 import zipfile
 from pathlib import Path
@@ -8,6 +9,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 import xlsxwriter
+
+from rubricspace.files import read_answers
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 OPEN = "urn:oasis:names:tc:opendocument:xmlns"
@@ -21,18 +24,30 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
+def word_part(root, inside):
+    others = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("m", "r", "v", "a", "wp", "wps", "mc", "w14"))
+    return f'<w:{root} xmlns:w="{WORD}" {others}>{inside}</w:{root}>'
+
+
 def docx(body, **more):
+    """`more` has whole members by their paths, and the insides of parts such as `styles`."""
     body = body if body.startswith("<") else f"<w:p><w:r><w:t>{escape(body)}</w:t></w:r></w:p>"
-    return zipped(
-        {"word/document.xml": f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>', **more}
-    )
+    members = {"word/document.xml": word_part("document", f"<w:body>{body}</w:body>")}
+    for name, content in more.items():
+        members |= {name: content} if "/" in name else {f"word/{name}.xml": word_part(name, content)}
+    return zipped(members)
 
 
-def open_document(kind, body):
-    spaces = " ".join(f'xmlns:{name}="{OPEN}:{name}:1.0"' for name in ("office", "text", "table"))
-    content = f"<office:document-content {spaces}><office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"  # noqa: E501
+def open_document(kind, body, styles="", **more):
+    names = ("office", "text", "table", "style", "fo", "draw", "svg", "form", "xlink")
+    spaces = " ".join(f'xmlns:{name}="{OPEN}:{name}:1.0"' for name in names)
+    inside = f"<office:automatic-styles>{styles}</office:automatic-styles>"
+    inside += f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    content = f"<office:document-content {spaces}>{inside}</office:document-content>"
     mimetype = f"application/vnd.oasis.opendocument.{kind}"
-    return zipped({"mimetype": mimetype, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+    return zipped(
+        {"mimetype": mimetype, "META-INF/manifest.xml": "<manifest/>", "content.xml": content, **more}
+    )
 
 
 def ods(rows, repeat=1):
@@ -53,24 +68,59 @@ def xlsx(**sheets):
 
 
 def pdf(*lines):
-    stream = "BT /F1 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+    return drawn_pdf("BT /F1 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET")
+
+
+def drawn_pdf(*pages, annotations=(), page=""):
+    """Each page is its drawing commands."""
     font = "<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R /Resources {font} >>",
-        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+    bodies = [f"<< /Type /Annot {each} >>" for each in annotations]
+    notes = " ".join(f"{3 + number} 0 R" for number in range(len(annotations)))
+    kids = ""
+    for stream in pages:
+        bodies.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
+        entries = f"/Contents {len(bodies) + 2} 0 R /Resources {font} /Annots [{notes}] {page}"
+        bodies.append(f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] {entries} >>")
+        kids += f"{len(bodies) + 2} 0 R "
+    form = f"/AcroForm << /Fields [{notes}] >>" if annotations else ""
+    bodies[:0] = [
+        f"<< /Type /Catalog /Pages 2 0 R {form} >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
     ]
-    text, index = "%PDF-1.4\n", "xref\n0 5\n0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
+    size = len(bodies) + 1
+    text, index = "%PDF-1.4\n", f"xref\n0 {size}\n0000000000 65535 f \n"
+    for number, body in enumerate(bodies, 1):
         index += f"{len(text):010} 00000 n \n"
         text += f"{number} 0 obj\n{body}\nendobj\n"
-    return f"{text}{index}trailer\n<< /Size 5 /Root 1 0 R >>\nstartxref\n{len(text)}\n%%EOF".encode()
+    return f"{text}{index}trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{len(text)}\n%%EOF".encode()
+
+
+@pytest.fixture(scope="session")
+def read():
+    """One file's text, hidden text and problem."""
+
+    def read(name, content):
+        (row,) = read_answers((name, content)).to_dict("records")
+        return row["text"], row.get("hidden_text", ""), row["problem"]
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def read_cell(read):
+    def read_cell(cell):
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows([("id", "text"), ("1", cell)])
+        return read("a.csv", buffer.getvalue().encode("utf-8-sig"))
+
+    return read_cell
 
 
 @pytest.fixture(scope="session")
 def make():
-    return SimpleNamespace(zip=zipped, docx=docx, open_document=open_document, ods=ods, xlsx=xlsx, pdf=pdf)
+    return SimpleNamespace(
+        zip=zipped, docx=docx, open_document=open_document, ods=ods, xlsx=xlsx, pdf=pdf, drawn_pdf=drawn_pdf
+    )
 
 
 @pytest.fixture(scope="session")

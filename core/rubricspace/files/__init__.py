@@ -4,6 +4,7 @@ from rubricspace.files.answers import iter_answers, read_answers, read_documents
 from rubricspace.files.attempts import set_aside
 from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES
 from rubricspace.files.sources import Pasted, Source
+from rubricspace.files.tables.answer_cells import hidden_texts, with_hidden_flag
 from rubricspace.files.tables.cells import answers_from, texts_to_score
 from rubricspace.files.tables.columns import Columns, find_column, guess_columns, names_of
 from rubricspace.files.tables.grades import to_grades
@@ -20,6 +21,7 @@ __all__ = [
     "csv_text",
     "find_column",
     "guess_columns",
+    "hidden_texts",
     "iter_answers",
     "names_of",
     "read_answers",
@@ -28,5 +30,6 @@ __all__ = [
     "set_aside",
     "texts_to_score",
     "to_grades",
+    "with_hidden_flag",
     "write_table",
 ]

@@ -12,6 +12,7 @@ from rubricspace.files.labels import role_of
 from rubricspace.files.lms.submissions import is_submission, submissions_table
 from rubricspace.files.sources import File, Pasted, Source, gather
 from rubricspace.files.students import align_ids
+from rubricspace.files.tables.answer_cells import HIDDEN_TEXT
 from rubricspace.files.tables.cells import answers_from
 from rubricspace.files.tables.columns import guess_columns, names_of
 from rubricspace.files.tables.header import known_titles
@@ -36,10 +37,11 @@ def read_answers(
 ) -> pd.DataFrame:
     """A row for each attempt: `id`, `text` ("" if blank), `problem`, then the other columns as text.
 
-    A row whose `problem` is not "" could not be read and must be left unscored.
+    A row whose `problem` is not "" could not be read and must be left unscored. Text that a reader does not
+    see is left out of `text`, and if there is any, a last column `hidden_text` holds it.
     """
     chunks = iter_answers(source, id_column=id_column, text_column=text_column, encoding=encoding)
-    return pd.concat(chunks, ignore_index=True)
+    return pd.concat(chunks, ignore_index=True).fillna({HIDDEN_TEXT: ""})
 
 
 def iter_answers(
@@ -49,7 +51,7 @@ def iter_answers(
     text_column: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[pd.DataFrame]:
-    """`read_answers` in pieces, so that a CSV of any size fits in memory. Pieces have the same columns."""
+    """`read_answers` in pieces, so that a CSV of any size fits in memory."""
     chunks = _chunks(source, encoding, id_column, text_column)
     first = next(chunks)
     columns = guess_columns(first, id_column=id_column, text_column=text_column)

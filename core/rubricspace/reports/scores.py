@@ -12,7 +12,7 @@ def score_table(scorer: Scorer, chunks: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """Score the pieces of `files.iter_answers`, keeping no more than the start of any text in memory."""
     scored, outlines = [], []
     for chunk in chunks:
-        scored.append(scorer.score(files.texts_to_score(chunk)))
+        scored.append(files.with_hidden_flag(scorer.score(files.texts_to_score(chunk)), chunk))
         long = chunk.columns.difference(["id", "problem"])
         outlines.append(chunk.assign(**{title: chunk[title].str[:60] for title in long}))
     answers, table = pd.concat(outlines, ignore_index=True), pd.concat(scored, ignore_index=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rubricspace.errors import InputError
-from rubricspace.files.documents.markup import plain_text
+from rubricspace.files.documents.cell_text import plain_text
 from rubricspace.files.lms.gradebook import Gradebook
 from rubricspace.files.students import Person, match, people
 from rubricspace.files.tables.grades import to_number

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -105,3 +106,10 @@ def flag_evidence(reading: Reading, spans: dict[str, list[Span]], rubric: Rubric
     facts = {"rubric": rubric, "language": LANGUAGES[rubric.language], "words": words}
     raised = [name for name, flag in reading.flags.items() if flag.raised[0]]
     return [Flag(name, REASONS[name].format(**facts), spans.get(name, ())) for name in raised]
+
+
+def hidden_text_flag(hidden: str) -> Flag:
+    """It is raised by the reader of the answer's file, which has left these words out."""
+    return Flag(
+        "hidden-text", REASONS["hidden-text"].format(hidden=shorten(hidden, 300, placeholder=" …")), ()
+    )

@@ -20,6 +20,7 @@ REASONS = {
     "misconception": "It seems to state a misconception that the rubric names.",
     "too-short": "The answer has {words} words, and at least {rubric.min_words} were asked for.",
     "too-long": "The answer has {words} words, and at most {rubric.max_words} were asked for.",
+    "hidden-text": 'It has white, tiny or hidden text, which is left out and earns nothing: "{hidden}"',
     "unusual": "The answer is unlike any graded so far. It may be original, and its score is less sure.",
 }
 

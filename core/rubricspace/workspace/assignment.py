@@ -1,6 +1,7 @@
 """An assignment with its scores, its proposals on the teacher's scale, and the ways to mark it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version as package_version
 from pathlib import Path
@@ -10,9 +11,11 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.errors import InputError
+from rubricspace.files import hidden_texts, with_hidden_flag
 from rubricspace.places import spaces_folder
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import Explanation, NearCopy, Scorer
+from rubricspace.scoring.explanation import hidden_text_flag
 from rubricspace.workspace import scorers
 from rubricspace.workspace.storage.marks import Mark, Origin
 from rubricspace.workspace.storage.snapshot import Snapshot
@@ -81,7 +84,8 @@ class Assignment(Snapshot):
         return self._scores_by(self.idea_scorer)
 
     def _scores_by(self, scorer: Scorer) -> pd.DataFrame:
-        return scorers.scores_of(scorer, tuple(self.texts)).set_axis(self.answers.index)
+        scores = scorers.scores_of(scorer, tuple(self.texts)).set_axis(self.answers.index)
+        return with_hidden_flag(scores, self.columns)
 
     @property
     def near_copies(self) -> list[NearCopy]:
@@ -89,7 +93,10 @@ class Assignment(Snapshot):
         return scorers.copies_among(tuple(self.texts), self.rubric.source, self.rubric.question)
 
     def explain(self, key: str) -> Explanation:
-        return scorers.explanation_of(self.scorer, self.attempts["text"][key])
+        found = scorers.explanation_of(self.scorer, self.attempts["text"][key])
+        if hidden := hidden_texts(self._rows.columns)[key]:
+            return replace(found, flags=[hidden_text_flag(hidden), *found.flags])
+        return found
 
     @cached_property
     def proposals(self) -> pd.DataFrame:

@@ -8,10 +8,12 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.documents.formats import document_text, unpacked_size
-from rubricspace.files.documents.markup import plain_text
-from rubricspace.files.limits import MAX_CHARACTERS, TOO_LONG
+from rubricspace.files.documents.cell_text import cell_content
+from rubricspace.files.documents.content import Content
+from rubricspace.files.documents.formats import read_submission, unpacked_size
+from rubricspace.files.documents.unread import readable
 from rubricspace.files.sources import File, check_size, check_total
+from rubricspace.files.tables.answer_cells import HIDDEN_TEXT, hidden_cell
 from rubricspace.files.tables.header import distinct_titles
 
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_")
@@ -46,7 +48,9 @@ def submissions_table(files: list[File], encoding: str | None = None) -> pd.Data
     for file, owner in zip(files, _owners(files), strict=True):
         attempts[owner].append(file)
     table = pd.DataFrame([_row(owner, own, encoding) for owner, own in attempts.items()], dtype="str")
-    return table.drop(columns=[title for title in ("name", "submitted") if (table[title] == "").all()])
+    return table.drop(
+        columns=[title for title in ("name", "submitted", HIDDEN_TEXT) if (table[title] == "").all()]
+    )
 
 
 def _owners(files: list[File]) -> list[_Owner]:
@@ -91,34 +95,32 @@ def _plain_ids(names: list[str]) -> list[str]:
 
 def _row(owner: _Owner, files: list[File], encoding: str | None) -> dict[str, str]:
     """One unreadable file leaves the attempt unscored: the rest may be only a covering note."""
-    student, name, texts, problems = owner.id, owner.name, [], []
+    student, name, contents, problems = owner.id, owner.name, [], []
     for file in files:
         try:
-            text = _text(file, encoding)
+            content = _content(file, encoding)
+            if owner.time and file.name.endswith(f"{re.sub('[ :]', '-', owner.time)}.txt"):
+                student, name, typed = _receipt(content.text, student)
+                content = readable(cell_content(typed), "The typed text")
+            contents.append(content)
         except InputError as error:
             problems.append(str(error))
-            continue
-        if owner.time and file.name.endswith(f"{re.sub('[ :]', '-', owner.time)}.txt"):
-            student, name, text = _receipt(text, student)
-        texts.append(text)
     return {
         "id": student,
-        "text": "\n\n".join(dict.fromkeys(text for text in texts if text)),
+        "text": "\n\n".join(dict.fromkeys(each.text for each in contents if each.text)),
         "problem": " ".join(problems),
         "name": name,
         "submitted": owner.time,
         "file": "; ".join(file.name for file in files),
+        HIDDEN_TEXT: hidden_cell(contents),
     }
 
 
-def _text(file: File, encoding: str | None) -> str:
+def _content(file: File, encoding: str | None) -> Content:
     if file.name.endswith("_link.html"):
         raise InputError(f"{file.name} is a link to a web page. Open it in Canvas and mark it by hand.")
     check_size(file.name, file.size)
-    text = document_text(file, encoding, enough=2 * MAX_CHARACTERS)
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(TOO_LONG)
-    return text
+    return read_submission(file, encoding)
 
 
 def _receipt(receipt: str, student: str) -> tuple[str, str, str]:
@@ -126,4 +128,4 @@ def _receipt(receipt: str, student: str) -> tuple[str, str, str]:
     who, headings = _RECEIPT_NAME.match(receipt[:500]), list(_RECEIPT_HEADING.finditer(receipt))
     text = receipt[headings[0].end() : headings[-2].start()].strip() if len(headings) > 2 else ""
     is_notice = _NO_RECEIPT_TEXT.match(text) or ("\n\t" in receipt and "<" not in text and len(text) < 100)
-    return (who[2] if who else student), (who[1] if who else ""), ("" if is_notice else plain_text(text))
+    return (who[2] if who else student), (who[1] if who else ""), ("" if is_notice else text)

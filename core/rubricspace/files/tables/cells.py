@@ -5,18 +5,15 @@ import re
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.documents.markup import ENTITY, TAG, plain_text
-from rubricspace.files.limits import MAX_CHARACTERS, TOO_LONG
 from rubricspace.files.students import UNNAMED, without_clashes
+from rubricspace.files.tables.answer_cells import HIDDEN_TEXT, hidden_texts, read_cells
 from rubricspace.files.tables.columns import NO_ANSWER, NOBODY, Column, Columns, names_of, profiles, quoted
 from rubricspace.files.tables.header import distinct_titles
-from rubricspace.text import MAX_WORDS, is_too_long
 
 _SUMMARY = (
     r"(?i)(?:(?:overall|group|class|grand) )?(?:average|mean|totals?|sum)|(?:gesamt|gruppen)?durchschnitt"
     r"|mittelwert|summe|gesamt|(?:promedio|m[eé]dia|moyenne)(?: g[eé]\S+| del? \S+| du groupe)?"
 )
-_PICTURE = "The answer is a picture without text. Mark it by hand."
 _ELSEWHERE = "Something was submitted, but not as online text. Upload the zip of all submissions too."
 
 
@@ -27,9 +24,11 @@ def answers_from(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     if columns.text is None:
         raise _no_answer_column(table, columns)
     table = table[~_is_summary(table, columns, table[columns.text])]
-    text, problem = _texts(table, columns, columns.text)
+    text, problem, hidden = _texts(table, columns, columns.text)
     used = [columns.id, columns.text, "problem" if _has_problems(table) else None]
     others = table.drop(columns=used, errors="ignore")
+    if (hidden != "").any():
+        others[HIDDEN_TEXT] = hidden
     answers = pd.concat([_ids(table, columns).astype("str"), text, problem, others], axis="columns")
     return answers.set_axis(distinct_titles(["id", "text", "problem", *map(str, others)]), axis="columns")
 
@@ -109,27 +108,24 @@ def _has_problems(table: pd.DataFrame) -> bool:
     return "file" in table or not ((table["text"] != "") & (table["problem"] != "")).any()
 
 
-def _texts(table: pd.DataFrame, columns: Columns, title: str) -> tuple[pd.Series, pd.Series]:
+def _texts(table: pd.DataFrame, columns: Columns, title: str) -> tuple[pd.Series, pd.Series, pd.Series]:
+    """Each row's text, problem and hidden text."""
     cells = table[title].str.replace("\r\n", "\n").str.replace("\r", "\n")
-    problem = table["problem"] if _has_problems(table) else pd.Series("", index=table.index, dtype="str")
-    text = cells.mask(cells.str.fullmatch(NO_ANSWER), "")
-    marked_up = text.str.contains(f"{TAG}|{ENTITY}") & (text.str.len() <= 10 * MAX_CHARACTERS)
-    if marked_up.any():
-        text = text.mask(marked_up, text[marked_up].map(plain_text))
+    is_own = _has_problems(table)
+    read = read_cells(cells.mask(cells.str.fullmatch(NO_ANSWER), ""), are_plain=is_own and title == "text")
+    text, problem, hidden = read["text"], read["problem"], read[HIDDEN_TEXT]
+    if is_own:
+        problem = table["problem"].where(table["problem"] != "", problem)
     if columns.id and Column(columns.id, table[columns.id][:50]).is_participant and table.shape[1] > 6:
         text, problem = _worksheet(table, title, text, problem)
-    problem = problem.mask((text == "") & cells.str.contains("<img", regex=False), _PICTURE)
-    too_long = text.index.isin(
-        [row for row, each in text[text.str.len() > MAX_WORDS].items() if is_too_long(each)]
-    )
-    return text.mask(too_long, ""), problem.mask(too_long, TOO_LONG)
+    return text, problem, hidden.where(hidden != "", hidden_texts(table))
 
 
 def _worksheet(
     table: pd.DataFrame, title: str, text: pd.Series, problem: pd.Series
 ) -> tuple[pd.Series, pd.Series]:
     """Moodle's worksheet fuses paragraphs, and shows a handed-in file only by its date."""
-    elsewhere = (text == "") & _submitted(table, title, text != "")
+    elsewhere = (text == "") & (problem == "") & _submitted(table, title, text != "")
     parted = text.map(lambda each: re.sub(r"(?<=[a-zß-ÿ]{2}[.!?])(?=[A-ZÀ-Þ][a-zß-ÿ])", " ", each))
     return parted.astype("str"), problem.mask(elsewhere, _ELSEWHERE)
 

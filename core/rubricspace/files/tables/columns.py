@@ -10,7 +10,7 @@ from itertools import pairwise
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.documents.markup import plain_text
+from rubricspace.files.documents.cell_text import plain_text
 from rubricspace.files.labels import role_of, words_of
 from rubricspace.files.tables.grades import to_number
 

@@ -16,7 +16,7 @@ _GRADE = re.compile(
     rf"(?:(%)|(?:/|of|out of|de|von|sur)\s*({NUMBER}))?\s*(?:p[a-z]*\.?)?",
     re.I,
 )
-_UNGRADED = re.compile(rf"[^\d]*(?:/\s*{NUMBER})?")
+_UNGRADED = re.compile(rf"[^\d]*(?:/\s*{NUMBER})?|#\w+/0!")
 _LETTER = re.compile(r"[A-F][-+]?", re.I)
 _SIGNS = str.maketrans({"−": "-", "¼": ".25", "½": ".5", "¾": ".75"})
 

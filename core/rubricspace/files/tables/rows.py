@@ -7,8 +7,8 @@ from itertools import chain, islice
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.documents.formats import OFFICE, markup_of, office_rows
-from rubricspace.files.documents.markup import html_rows
+from rubricspace.files.documents.cell_text import as_rows
+from rubricspace.files.documents.formats import OFFICE, table_cells
 from rubricspace.files.labels import role_of, words_of
 from rubricspace.files.limits import MAX_COLUMNS, MAX_ROWS, MB
 from rubricspace.files.sources import File
@@ -59,10 +59,8 @@ def table_chunks(file: File, encoding: str | None = None) -> Iterator[pd.DataFra
 
 
 def text_rows(file: File, encoding: str | None = None) -> Iterable[Row]:
-    if file.suffix in OFFICE:
-        return office_rows(file)
-    if re.match(rb"(?i)\W*<(!doctype|html|table)\b", file.head()):
-        return html_rows(markup_of(file, encoding))
+    if file.suffix in OFFICE or re.match(rb"(?i)\W*<(!doctype|html|table)\b", file.head()):
+        return as_rows(table_cells(file, encoding))
     return delimited_rows(file, encoding)
 
 

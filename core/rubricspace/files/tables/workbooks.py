@@ -36,7 +36,7 @@ def _zipped(file: File) -> _Sheets:
         if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             check_cells(file, sheet.height * sheet.width)
-            yield about.name, sheet.to_python()
+            yield about.name, sheet.to_python(preserve_errors=True)
 
 
 def _binary(file: File) -> _Sheets:
@@ -48,7 +48,7 @@ def _binary(file: File) -> _Sheets:
             return xlrd.xldate_as_datetime(float(cell.value), book.datemode)
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
             return bool(cell.value)
-        return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+        return xlrd.error_text_from_code[int(cell.value)] if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
 
     book = xlrd.open_workbook(
         file_contents=file.content(), logfile=io.StringIO(), ragged_rows=True, on_demand=True

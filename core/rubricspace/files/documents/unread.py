@@ -1,0 +1,184 @@
+"""Telling an answer from something that only stands for one: a photo, a link, a covering note, an error.
+
+Such a submission is left for a person. The test is always that nothing of the student's own remains once
+the names, courtesies and pointing words are taken away, so a short answer is still an answer.
+"""
+
+import re
+from functools import cache
+
+from rubricspace.errors import InputError
+from rubricspace.files.documents.content import Content
+from rubricspace.files.documents.phrases import phrases
+from rubricspace.text.words import fold
+
+SCAN = "{} is a scan or picture without text. Mark it by hand, or ask for typed text."
+LONGEST_NOTE = 600  # characters
+_WORDS_A_PAGE = 20  # typed words that each page of pictures needs beside it, to pass for an illustration
+
+_SUFFIXES = "docx?|pdf|odt|rtf|pages|pptx?|xlsx?|jpe?g|png|heic|zip|mp[34]|m4a|mov|gdoc"
+_HOSTS = r"(?:docs|drive)\.google\.com|1drv\.ms|[\w-]{1,60}\.sharepoint\.com|dropbox\.com|youtu\.be|bit\.ly"
+_ADDRESS = re.compile(rf"(?i)(?:\b(?:https?|file)://|\bwww\.|\b(?:{_HOSTS})/)\S*[^\s.,;)>\]]")
+_FILE = re.compile(rf"(?i)(?<![^\s\"“(\[:,;])[^\s\"“,;]*[\w)]\.(?:{_SUFFIXES})\b")
+_SIZE = r"(?i)\(?\d[\d.,]* ?(?:[kmg][bo]|bytes)\)?"
+# As Excel, LibreOffice and Google Sheets write them, in each language.
+SHEET_ERROR = (
+    r"#[¡¿]?(?:NAME|NOMBRE|NOME|NOM|NAAM|VALUE|VALOR|VALEUR|VALORE|WERT|WAARDE|REF|RIF|BEZUG|VERW|DIV/0|DEEL/0|"
+    r"NUM|ZAHL|GETAL|NULL|NULO|NUL|NULLO|LEEG|ERROR|FEHLER|SPILL|CALC|ÜBERLAUF|DESBORDAMIENTO) ?[!?]|"
+    r"#(?:N/A|N/D|N/B|NV)|(?:Err|Fehler|Erro|Fout) ?: ?5\d\d|#{5,}"
+)
+_HERE = "\ufffc"  # stands for an address or a file's name
+_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bProf)(?<!\b[sS])[.!?]+(?:\s|$)|\n")
+_WORD = re.compile(rf"[\u0e00-\u0eff\u3040-\u9fff]{{1,2}}|[^\W_]+|{_HERE}")
+
+
+def readable(content: Content, subject: str) -> Content:
+    if problem := why_unread(content, subject):
+        raise InputError(problem)
+    return content
+
+
+def why_unread(content: Content, subject: str) -> str:
+    """Why a document or a cell must be left for a person, going by what it holds besides its text."""
+    if content.pictures and not content.text:
+        return SCAN.format(subject)
+    if content.picture_pages and _own_words(content.text) < max(1, _WORDS_A_PAGE * content.picture_pages):
+        return f"{subject} is a scan or picture with hardly any typed text. Mark it by hand."
+    if content.hidden and not content.text:
+        return f"{subject} has only text that is white, tiny or hidden. Open it and mark it by hand."
+    if content.links and len(text := content.text) <= LONGEST_NOTE:
+        for label in content.links:
+            text = text.replace(label, _HERE) if len(label.split()) <= 8 else text
+        if _HERE in text and _is_note(text):
+            return _only("a link", content.text, "Open it")
+    return ""
+
+
+@cache
+def note_signs() -> str:
+    """A pattern, for any engine, that every text with a `why_no_answer` matches once it is in lower case."""
+    words = phrases("note", "attached", "holder", "image").pattern.replace(" ?", ".?").replace(" ", ".")
+    accents = {"a": "[aäã]", "e": "[eèé]", "i": "[ií]", "u": "[uü]", "c": "[cç]"}
+    words = re.sub(r"\[[^]]*]|\\b|(\w)", lambda found: accents.get(found[1], found[0]), words)
+    return rf"{words}|://|www\.|\.(?:{_SUFFIXES}|txt|com/|ms/|be/|ly/)|^#|: ?5\d\d$|scan"
+
+
+def why_no_answer(text: str) -> str:
+    """Why a text is no answer but a sign of one that is elsewhere, or "" if it may be an answer."""
+    if len(text) > LONGEST_NOTE:
+        return ""
+    if re.fullmatch(SHEET_ERROR, text, re.I):
+        return (
+            f"The spreadsheet shows the error {text} in place of the answer. "
+            "Download the answers again and upload them unopened, or mark this one by hand."
+        )
+    if phrases("picture", "scanner").search(_plain(text)) and not _own_words(text):
+        return SCAN.format("The answer")
+    linked = _ADDRESS.sub(_HERE, text)
+    named = "\n".join(map(_without_file_names, linked.split("\n")))
+    if not _is_note(named):
+        return ""
+    if linked != text:
+        return _only("a link", text, "Open it")
+    return _only(
+        "a file's name" if named != linked else "a note that points elsewhere", text, "Find the work"
+    )
+
+
+def _only(what: str, text: str, remedy: str) -> str:
+    return f'The answer is only {what} ("{" ".join(text.split())}"). {remedy} and mark it by hand.'
+
+
+def _plain(text: str) -> str:
+    return " ".join(_WORD.findall(fold(text.casefold())))
+
+
+def _without_file_names(line: str) -> str:
+    """A name may hold spaces, so a short line that ends in one is taken whole, unless it is a sentence."""
+    bare = re.sub(_SIZE, "", line).strip()
+    words = _plain(bare)
+    is_named = re.search(rf"(?i)[\w)]\.(?:{_SUFFIXES})[\"”\])]?$", bare) or (
+        bare.lower().endswith(".txt") and phrases("note", "work").search(words)
+    )
+    if (
+        is_named
+        and len(bare.split()) <= 8
+        and not re.search(r"[.!?] |, see ", bare)
+        and not phrases("note", "sentence").search(words)
+    ):
+        return _HERE
+    return _FILE.sub(_HERE, bare) if _FILE.search(bare) else line
+
+
+def _is_note(text: str) -> bool:
+    """It points to something, and has no clause that says anything else."""
+    said = []
+    may_sign = False
+    lines = [line for line in text.split("\n") if not (_is_name(line) and " " in line.strip())]
+    for sentence in _SENTENCE_END.split("\n".join(lines)):
+        is_excuse = False
+        for clause in re.split(r"[,;:()]| [-–—] ", sentence):
+            words = _plain(clause)
+            is_excuse = is_excuse or _has(words, "excuse")
+            is_courtesy = bool(phrases("note", "courtesy").match(words)) and len(words.split()) <= 10
+            if not (is_excuse or is_courtesy or (may_sign and _is_name(clause)) or _only_points(clause)):
+                return False
+            may_sign = may_sign or is_courtesy or _points_elsewhere(words)
+            said.append(words)
+    return _HERE in text or any(map(_points_elsewhere, said))
+
+
+def _has(words: str, *lists: str) -> bool:
+    return bool(phrases("note", *lists).search(words))
+
+
+def _points_elsewhere(words: str) -> bool:
+    is_sent_there = _has(words, "pointing") or (_has(words, "work") and _has(words, "inside"))
+    is_own_image = _has(words, "image") and (_has(words, "work") or len(words.split()) <= 3)
+    return _has(words, "attached") or (is_sent_there and (_has(words, "holder") or is_own_image))
+
+
+def _is_name(text: str) -> bool:
+    """Perhaps with a class: "Ada Quill, 9B"."""
+    words = _WORD.findall(text)
+    is_capitalised = all(word[0].isupper() or word[0].isdigit() for word in words)
+    return (
+        0 < len(words) <= 4 and words[0].istitle() and is_capitalised and not _points_elsewhere(_plain(text))
+    )
+
+
+def _only_points(clause: str) -> bool:
+    """Its words are those of any covering note, but for the title of the work."""
+    words = _plain(clause)
+    if _has(words, "work"):
+        work, about = (phrases("note", name).pattern for name in ("work", "about"))
+        clause = re.sub(r"(?<=\s)[A-Z]\w*|\d+|^\s*[A-Z]\w*(?= \w+\s*$)", " ", clause)
+        words = re.sub(rf"({work}) {about}(?: \w+){{1,4}}", r"\1", _plain(clause))
+        words = re.sub(rf"\b(my|the|our) \w+ (?={work})", r"\1 ", words)
+    known = phrases(
+        "note", "attached", "holder", "image", "pointing", "work", "inside", "about", "filler", "courtesy"
+    )
+    return not known.sub("", words).replace(_HERE, "").strip()
+
+
+def _own_words(text: str) -> int:
+    """The words in sentences, other than a name, a title, a printed question or a remark on the picture."""
+    count = 0
+    for sentence in re.split(r"(?<=[.!?])\s+|\n", text):
+        words, plain = _WORD.findall(sentence), _plain(sentence)
+        small = sum(word.isalpha() and not word[0].isupper() for word in words)
+        is_prose = (
+            small >= 4
+            or (small and (sentence.endswith((".", "!", "。")) or sentence[0].islower()))
+            or "=" in sentence
+        )
+        is_aside = (
+            sentence.endswith(("?", ":"))
+            or (phrases("picture", "printed").match(plain.lstrip("0123456789 ")) and len(words) < 30)
+            or (len(words) < 20 and (phrases("picture", "mention").search(plain) or _has(plain, "excuse")))
+            or (len(words) < 20 and _only_points(sentence))
+        )
+        count += len(words) if is_prose and not is_aside else 0
+        if count > 10_000:
+            break
+    return count

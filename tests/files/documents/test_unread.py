@@ -1,0 +1,203 @@
+"""Work that was not read is left for a person, and a short answer never is. The texts are model-written."""
+
+import csv
+import io
+
+import pytest
+import xlsxwriter
+
+from rubricspace.files import read_answers, texts_to_score
+
+NO_ANSWERS = r"""
+https://docs.google.com/document/d/1abc/edit?usp=sharing
+www.example.org/essay
+docs.google.com/document/d/1abc
+Here is the link: https://1drv.ms/w/s!Ab
+Link to my summary - https://x.org/a.
+Darwin summary: https://x.org/a
+See attached
+see attached.
+Please see attachment
+See attached file.
+Attached.
+Please find attached my essay on natural selection. Kind regards, Ada
+Hi Mr. Smith, my answer is in the attached Word document. Thanks!
+I have attached my Darwin summary as a PDF.
+I uploaded a file instead.
+My answer is in the file.
+Answer in attachment
+Sorry it's late, my wifi was down. I've attached my essay.
+The text box wouldn't let me paste, see the PDF.
+See my photo
+I handed it in on paper.
+File attached
+I attached it
+Please refer to the uploaded document for my answer.
+I have submitted my summary as a file
+essay.docx
+Darwin summary final (2).docx
+Ada_Quill_Darwin.pdf
+IMG_2041.JPG
+essay.txt
+Attachments: essay.docx (12 KB)
+C:\Users\ada\Documents\essay.docx
+[essay.pdf]
+see essay.docx
+Ver archivo adjunto
+Adjunto mi resumen.
+Mi respuesta está en el documento adjunto, gracias.
+Véase el anexo
+Siehe Anhang
+s. Anhang
+Anbei meine Zusammenfassung. Viele Grüße, Ada
+Meine Antwort befindet sich in der angehängten Datei.
+Die Lösung ist im Anhang.
+Segue em anexo.
+Ver ficheiro em anexo
+Minha resposta está no arquivo anexado.
+Voir pièce jointe
+Bonjour, veuillez trouver ci-joint mon résumé. Cordialement, Ada
+Ma réponse est dans le fichier joint.
+Vedi allegato
+In allegato il mio riassunto.
+La mia risposta è nel file allegato, grazie.
+Zie bijlage
+Mijn antwoord staat in de bijlage.
+Zie het bijgevoegde bestand. Groetjes, Ada
+#NAME?
+#¿NOMBRE?
+#¡VALOR!
+#WERT!
+#NOM?
+#NAAM?
+#REF!
+#DIV/0!
+#N/A
+#ERROR!
+Err:509
+Scanned with CamScanner
+Escaneado con CamScanner
+<p><a href="https://docs.x.org/1">My essay</a></p>
+<p><a href="@@PLUGINFILE@@/a.docx">Darwin final</a></p>
+<img src="a.png">
+<p><video controls><source src="@@PLUGINFILE@@/a.mp4">@@PLUGINFILE@@/a.mp4</video></p>
+<p>Here is a photo of my work.</p><p><img src="a.png" width="600" height="800"></p>
+""".strip().splitlines()
+
+ANSWERS = r"""
+Mitochondria
+N/A
+None
+42
+No
+I don't know
+Attachment
+Secure attachment
+A link
+PDF
+A file
+The file
+index.html
+Node.js
+robots.txt
+example.com
+http://
+#FF0000
+#include
+#1
+Attached to the membrane
+They are attached to the ER.
+Ribosomes are attached.
+My answer is that ribosomes are attached.
+The tendon is attached to the bone.
+The missing link
+See
+I see
+Darwin saw a link between beaks and food.
+Save it as report.pdf
+The file is called report.docx
+Use a .pdf
+Water moves by osmosis. See the attached diagram.
+Osmosis, see attached
+Mitochondria https://en.wikipedia.org/wiki/Mitochondrion
+Natural selection (see https://x.org/a)
+Charles Darwin (https://x.org/a)
+42, see attached
+Hello world
+Thanks
+It is scanned with an MRI scanner.
+Scanned by a barcode scanner
+Der Anhang
+Die Sehne ist am Knochen angehängt.
+Un enlace covalente
+Enlace iónico
+Le lien
+Il collegamento
+Una foto
+Het bestand
+In a file
+On paper
+By email
+Paper
+Photosynthesis
+It was enclosed.
+Enclosed
+The document is the Magna Carta.
+My work
+Work
+Subida
+The answer is a link
+Image below the lens
+The image is here
+Upload
+<p><a href="https://en.wikipedia.org/wiki/X">Natural selection</a></p>
+<p>Osmosis <img class="icon emoticon" src="s.png"></p>
+<p>Water moves towards the saltier side.</p><p><img src="a.png"></p>
+""".strip().splitlines()
+
+
+@pytest.fixture(params=["cells", "files"])
+def read_all(request):
+    def read_all(texts):
+        if request.param == "files":
+            names = (f"{number}.{'html' if text[0] == '<' else 'txt'}" for number, text in enumerate(texts))
+            return read_answers(
+                [(name, text.encode("utf-8-sig")) for name, text in zip(names, texts, strict=True)]
+            )
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows([("id", "text"), *enumerate(texts)])
+        return read_answers(("a.csv", buffer.getvalue().encode()))
+
+    return read_all
+
+
+def test_links_notes_file_names_and_errors_are_never_scored(read_all):
+    scored = zip(NO_ANSWERS, texts_to_score(read_all(NO_ANSWERS)), strict=True)
+    assert [given for given, text in scored if text is not None] == []
+
+
+def test_short_answers_are_answers(read_all):
+    scored = zip(ANSWERS, texts_to_score(read_all(ANSWERS)), strict=True)
+    assert [given for given, text in scored if not text] == []
+
+
+def test_the_reason_quotes_the_link(read_cell):
+    assert "https://docs.example.org/d/1" in read_cell("Ada Quill\nhttps://docs.example.org/d/1")[2]
+
+
+def test_a_covering_note_does_not_hold_back_its_file(make):
+    files = {
+        "Eva Roy_11_assignsubmission_onlinetext/onlinetext.html": "<p>See attached.</p>",
+        "Eva Roy_11_assignsubmission_file/a.txt": "Water moves.",
+    }
+    assert "Water moves." in texts_to_score(read_answers(("all.zip", make.zip(files))))[0]
+
+
+def test_a_workbook_s_error_is_no_blank(read):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["id", "a"])
+        sheet.write(0, 1, "text")
+        sheet.write_formula(1, 1, "=-water", None, "#NAME?")
+    assert "#NAME?" in read("a.xlsx", buffer.getvalue())[2]
