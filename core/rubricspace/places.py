@@ -1,4 +1,4 @@
-"""Where a user's own work is kept."""
+"""Where a user's own work and the models are kept."""
 
 import os
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 WORKSPACE_VARIABLE = "RUBRICSPACE_WORKSPACE"
+MODELS_VARIABLE = "RUBRICSPACE_MODELS"
 
 
 def workspace_file(choice: str | Path | None = None) -> Path:
@@ -23,3 +24,9 @@ def spaces_folder(workspace: str | Path | None = None) -> Path:
     """Where the spaces that a user builds or imports are saved."""
     file = workspace_file(workspace)
     return file.with_name(f"{file.stem}-spaces")
+
+
+def models_folder() -> Path:
+    """Where the pretrained models are kept. All of a user's workspaces share them."""
+    named = os.environ.get(MODELS_VARIABLE)
+    return Path(named).expanduser() if named else user_data_path("rubricspace", appauthor=False) / "models"

@@ -1,0 +1,20 @@
+"""The pretrained models that read answers: fetching them, and running them on this computer."""
+
+from rubricspace.models.catalogue import Model, Models, models_for
+from rubricspace.models.install import ModelMissing, install
+from rubricspace.models.reader import RUBRIC, Reader
+from rubricspace.models.runtime import Readings, remember
+from rubricspace.models.session import Pair
+
+__all__ = [
+    "RUBRIC",
+    "Model",
+    "ModelMissing",
+    "Models",
+    "Pair",
+    "Reader",
+    "Readings",
+    "install",
+    "models_for",
+    "remember",
+]

@@ -1,0 +1,85 @@
+"""Run the models on every core, and remember each output, so that nothing is read twice."""
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from threading import Lock
+
+from rubricspace.models.catalogue import GRAPH, Model
+from rubricspace.models.install import ModelMissing, install
+from rubricspace.models.session import Pair, Session
+
+Input = str | Pair  # for an encoder, and for an entailment model
+Readings = dict[bytes, bytes]  # outputs as 16-bit floats, by a hash of the model and its input
+
+_MOST_REMEMBERED = 400_000
+_WORKERS = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "reading")
+_REMEMBERED: Readings = {}
+_RUNNING: dict[bytes, Future[bytes]] = {}
+_MEMORY_LOCK, _LOADING_LOCK = Lock(), Lock()
+
+
+def run(model: Model, inputs: Sequence[Input]) -> tuple[list[bytes], list[bytes]]:
+    """The key and the output of each input. The model is fetched and loaded only if one is new."""
+    base = hashlib.blake2b(f"{model.revision}{GRAPH}".encode(), digest_size=16)
+    keys = []
+    for item in inputs:
+        key = base.copy()
+        key.update(ascii(item).encode())
+        keys.append(key.digest())
+    found = {key: output for key in keys if (output := _REMEMBERED.get(key))}
+    if new := {key: item for key, item in zip(keys, inputs, strict=True) if key not in found}:
+        found |= _read(model, new)
+    return keys, [found[key] for key in keys]
+
+
+def remember(readings: Mapping[bytes, bytes]) -> None:
+    """Take in outputs that were saved earlier. The oldest are forgotten once there are very many."""
+    with _MEMORY_LOCK:
+        _REMEMBERED.update(readings)
+        if len(_REMEMBERED) > _MOST_REMEMBERED:
+            for key in list(islice(_REMEMBERED, len(_REMEMBERED) - _MOST_REMEMBERED * 9 // 10)):
+                del _REMEMBERED[key]
+
+
+def _read(model: Model, inputs: dict[bytes, Input]) -> Readings:
+    install([model])
+    with _LOADING_LOCK:
+        session = _session(model.folder)
+
+    def read(key: bytes) -> bytes:
+        try:
+            if not (output := _REMEMBERED.get(key)):
+                item = inputs[key]
+                values = session.judge(item) if isinstance(item, Pair) else session.encode(item)
+                remember({key: (output := values.astype("<f2").tobytes())})
+            return output
+        finally:
+            with _MEMORY_LOCK:
+                del _RUNNING[key]
+
+    # A few at a time, so that an interrupt stops soon and another caller need not wait for all of these.
+    found: Readings = {}
+    keys = iter(inputs)
+    while some := list(islice(keys, 32)):
+        with _MEMORY_LOCK:
+            for key in some:
+                if key not in _RUNNING:
+                    _RUNNING[key] = _WORKERS.submit(read, key)
+            futures = {key: _RUNNING[key] for key in some}
+        found |= {key: future.result() for key, future in futures.items()}
+    return found
+
+
+@cache
+def _session(folder: Path) -> Session:
+    try:
+        return Session(folder)
+    except Exception as error:  # three libraries, each with errors of its own
+        raise ModelMissing(
+            f"The reading model in {folder} cannot be loaded. Delete that folder, and it is fetched again."
+        ) from error
