@@ -9,7 +9,6 @@ from rubricspace.cohesion import ConceptMap, concept_map
 from rubricspace.reports.advice import Standing, passages, standing
 from rubricspace.rubric import Axis
 from rubricspace.scoring import AxisEvidence
-from rubricspace.scoring.screening.off_topic import OffTopicSentences
 from rubricspace.text import Span, tokenize
 from rubricspace.text.languages import content_stems
 from rubricspace.workspace.assignment import Assignment
@@ -58,7 +57,6 @@ class FeedbackProvider:
         self._rubric = rubric = assignment.rubric
         self._coverage = assignment.idea_scorer
         self._scorer = assignment.scorer if assignment.scorer.scale else self._coverage
-        self._off_topic = OffTopicSentences(rubric)
         self.feedback = lru_cache(maxsize=256)(self._feedback)
         shown = {name: getattr(rubric, name) for name in Task.__annotations__.keys() - {"title", "scale"}}
         self.task = Task(title=assignment.title, scale=assignment.scale, **shown)
@@ -74,7 +72,6 @@ class FeedbackProvider:
         with _ONE_AT_A_TIME:
             explanation = self._coverage.explain(text)
             stretches = {**{flag.name: flag.spans for flag in explanation.flags}, **explanation.discounted}
-            stretches["off-topic"] = [*stretches.get("off-topic", ()), *self._off_topic.among(text)]
             return Feedback(
                 estimate=estimate,
                 words=explanation.words,

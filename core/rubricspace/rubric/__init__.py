@@ -1,5 +1,5 @@
 """What an instructor asks for: the rubric and its file."""
 
-from rubricspace.rubric.model import FORMAT, MAX_AXES, METHODS, WEIGHTINGS, Axis, Rubric
+from rubricspace.rubric.model import FORMAT, IDEA_METHODS, MAX_AXES, METHODS, WEIGHTINGS, Axis, Rubric
 
-__all__ = ["FORMAT", "MAX_AXES", "METHODS", "WEIGHTINGS", "Axis", "Rubric"]
+__all__ = ["FORMAT", "IDEA_METHODS", "MAX_AXES", "METHODS", "WEIGHTINGS", "Axis", "Rubric"]

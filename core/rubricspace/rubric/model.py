@@ -13,9 +13,10 @@ from rubricspace.text import LanguageCode
 
 FORMAT = 1
 MAX_AXES = 50
-Method = Literal["coverage", "inbuilt", "golden", "holistic"]
+Method = Literal["meaning", "coverage", "inbuilt", "golden", "holistic"]
 Weighting = Literal["none", "divide", "multiply"]
 METHODS: tuple[Method, ...] = get_args(Method)
+IDEA_METHODS: tuple[Method, ...] = ("meaning", "coverage")  # these give points, criterion by criterion
 WEIGHTINGS: tuple[Weighting, ...] = get_args(Weighting)
 
 
@@ -67,6 +68,7 @@ class Rubric(_Frozen):
     method: Annotated[Method, _AnyCase] = "coverage"
     weighting: Annotated[Weighting, _AnyCase] = "none"
     space: str = "default"  # or "lsa", a saved space's name or folder, or "default+" and such a name
+    detail: float = Field(default=0, ge=0, le=1000)  # points for the Detail criterion
     best_of: int | None = Field(default=None, ge=1)
     min_words: int | None = Field(default=None, ge=1)
     max_words: int | None = Field(default=None, ge=1)

@@ -1,6 +1,7 @@
 """Scores, evidence and flags for answers."""
 
 from rubricspace.scoring.calibration.intervals import MIN_GRADES, Calibration
+from rubricspace.scoring.criteria import Criterion, Verdicts
 from rubricspace.scoring.explanation import AxisEvidence, Explanation, Flag, Neighbour
 from rubricspace.scoring.near_copies import NearCopy, near_copies
 from rubricspace.scoring.scorer import Scorer
@@ -9,10 +10,12 @@ __all__ = [
     "MIN_GRADES",
     "AxisEvidence",
     "Calibration",
+    "Criterion",
     "Explanation",
     "Flag",
     "NearCopy",
     "Neighbour",
     "Scorer",
+    "Verdicts",
     "near_copies",
 ]

@@ -4,10 +4,14 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, sums_by
 from rubricspace.rubric import Rubric
+from rubricspace.scoring.constants import ALL_COPIED, FLAG_SHARE, FLAG_WORDS, TERSE_WORDS
 from rubricspace.scoring.results import BatchFlag
 from rubricspace.scoring.screening.screen import Screened
+from rubricspace.scoring.sentences import Sentences
 from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import LANGUAGES, Gap, Tokens, get_language
+from rubricspace.text.languages import overrules
+from rubricspace.text.spelling import MISSPELT
 
 REASONS = {
     "blank": "The answer is blank.",
@@ -17,7 +21,10 @@ REASONS = {
     "repeated": "It repeats what it has already said, and the repeat earns nothing.",
     "off-topic": "Some of it seems to be about something else, and that part earns nothing.",
     "other-language": "The answer does not seem to be in {language}, so its score cannot be trusted.",
-    "misconception": "It seems to state a misconception that the rubric names.",
+    "misconception": "It seems to state a misconception: {criteria}.",
+    "contradicts": "It seems to deny or reverse an idea, which then earns little or nothing: {criteria}.",
+    "unsure": "It is not clear whether it states this: {criteria}.",
+    "no-claim": "Most of it only names topics, asks or speaks to the reader, and that earns nothing.",
     "too-short": "The answer has {words} words, and at least {rubric.min_words} were asked for.",
     "too-long": "The answer has {words} words, and at most {rubric.max_words} were asked for.",
     "hidden-text": 'It has white, tiny or hidden text, which is left out and earns nothing: "{hidden}"',
@@ -48,44 +55,49 @@ def length_flags(tokens: Tokens, rubric: Rubric) -> dict[str, BatchFlag]:
     return flags
 
 
-def screen_flags(whole: TextBatch, seen: Screened, rubric: Rubric) -> dict[str, BatchFlag]:
-    """A marked stretch raises a flag once it is long, or a large share of the answer."""
-    batch, repeated = seen.batch, np.ones(len(whole.ids), bool)
-    repeated[batch.places] = False
-    foreign = _foreign(whole, rubric.language)
-    copied = _flag(batch, seen.copied, 0.85, np.inf).raised | _flag(batch, seen.overquoted, 0.25, 60).raised
-    enough = batch.total(seen.off_topic) >= (8 if rubric.is_summary else 25)
-    native = ~foreign[batch.owners]  # grammar and topic are judged by the rubric's language
-    straying = _flag(batch, seen.off_topic & native, 0.6, 50)
+def screen_flags(
+    sentences: Sentences, seen: Screened, off_topic: Bools, rubric: Rubric
+) -> dict[str, BatchFlag]:
+    """`off_topic` is by sentence."""
+    whole, numbers = sentences.whole, sentences.numbers
+    foreign, fresh = _foreign(whole, rubric.language), whole.total(~seen.repeated)
+    native = ~foreign[whole.owners]  # grammar and topic are judged by the rubric's language
+
+    def flag(marked: Bools, among: Floats = fresh) -> BatchFlag:
+        count = whole.total(marked)
+        return BatchFlag((count > FLAG_SHARE * among) | (count >= FLAG_WORDS), np.flatnonzero(marked))
+
+    copied = (whole.total(seen.copied) > ALL_COPIED * fresh) | flag(seen.overquoted, fresh / 2).raised
+    remarks = seen.remarks[numbers] & seen.prose & native
+    strays = (off_topic & (sentences.total(whole.words.content[whole.ids]) >= 3))[numbers]
+    strays &= seen.prose & native & ~remarks
+    # Little is known of a short question's subject, so a few strange words prove nothing.
+    enough = rubric.is_summary | (whole.total(strays) >= TERSE_WORDS)
+    straying, listed = flag(strays), flag(seen.listed & native)
     return {
-        "word-list": _flag(batch, seen.listed & native, 0.5, 15),
-        "scrambled": _flag(batch, seen.scrambled & native, 0.5, 30),
-        "copied": BatchFlag(copied, batch.places[seen.copied]),
-        "repeated": _flag(whole, repeated, 0.45, 60),
+        "word-list": listed._replace(
+            raised=listed.raised | (whole.total(seen.listed & native) >= FLAG_WORDS / 4)
+        ),
+        "scrambled": flag(seen.scrambled & native),
+        "copied": BatchFlag(copied, np.flatnonzero(seen.copied)),
+        "repeated": flag(seen.repeated, whole.lengths * 0.9),
         "off-topic": straying._replace(raised=straying.raised & enough),
+        "no-claim": flag(remarks),
         "other-language": BatchFlag(foreign),
     }
 
 
-def _flag(batch: TextBatch, marked: Bools, share: float, words: float) -> BatchFlag:
-    count = batch.total(marked)
-    return BatchFlag((count > share * batch.lengths) | (count >= words), batch.places[marked])
-
-
 def _foreign(batch: TextBatch, code: str) -> Bools:
-    """Another supported language's small words outnumber this one's, or most words are unknown in it."""
-    words, own = batch.words, get_language(code).stop_words
-    counts = batch.holds(batch.owners, batch.size, ~words.content[batch.ids] | (words.terms < 0)[batch.ids])
-    small = counts @ np.column_stack(
-        [words.among(get_language(other).stop_words - own) for other in LANGUAGES]
-    )
-    rival = small.max(axis=1)
-    strange = (
-        (words.terms < 0) & (words.zipf < 2.5) & np.array([word.isalpha() for word in words.spelling], bool)
-    )
-    unknown = batch.total(strange[batch.ids]) > 0.6 * batch.lengths
-    other_script = np.array([word[0] > "\u0370" for word in words.spelling], bool) & (words.terms < 0)
-    written = batch.total(other_script[batch.ids]) > 0.6 * batch.lengths
-    return np.asarray(
-        ((rival >= 3) & (rival > counts @ words.among(own))) | (unknown & (batch.lengths >= 5)) | written
-    )
+    """It has another supported language's small words, or most of its words are unknown in this one."""
+    words, language = batch.words, get_language(code)
+    counts = batch.holds(batch.owners, batch.size, (~words.content | (words.terms < 0))[batch.ids])
+    rivals = [
+        overrules(get_language(other), language, lambda small: counts @ words.among(small))
+        for other in LANGUAGES
+    ]
+    letters = np.array([word.isalpha() for word in words.spelling], bool) & (words.terms < 0)
+    other_script = np.array([word[0] > "\u0370" for word in words.spelling], bool)
+    unknown = letters & (words.zipf < MISSPELT)
+    strange = batch.total(unknown[batch.ids]) * (batch.lengths >= 5)
+    strange = np.maximum(strange, batch.total((letters & other_script)[batch.ids]))
+    return np.asarray(np.any(rivals, axis=0) | (strange > 0.6 * batch.lengths))

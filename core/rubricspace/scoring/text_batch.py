@@ -29,6 +29,11 @@ class DistinctWords:
     weights: Floats
 
     @cached_property
+    def rarity(self) -> Floats:
+        """How much a word tells: 0 for a stop word, and from a fifth for the commonest others up to 1."""
+        return np.asarray(np.clip((6.5 - self.zipf) / 2.5, 0.2, 1) * self.content)
+
+    @cached_property
     def numeric(self) -> Bools:
         return np.array([is_number(word) for word in self.spelling], bool)
 

@@ -1,11 +1,11 @@
 """The supported languages: their small words, stems and word frequencies."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import Stemmer
@@ -51,6 +51,14 @@ class Language:
     either: frozenset[str]
     without: frozenset[str]  # ends a denial: "cannot live without"
     refuters: frozenset[str]  # show that a belief is only reported: "it is a myth"
+    links: frozenset[str]  # open a clause that makes a claim of its own
+    conditions: frozenset[str]  # open one that does not: "if"
+    reporting: frozenset[str]  # give what follows as someone's claim: "says"
+    interrogatives: frozenset[str]  # open a question, direct or not: "how much"
+    explaining: frozenset[str]  # in a question, ask for more than a name: "explain"
+    mentioning: frozenset[
+        str
+    ]  # speak of a text or its topics, and not of the subject: "the author discusses"
     of: frozenset[str]  # joins two nouns into one term: "origin of species"
     resumptive: frozenset[str]  # at the start of a sentence, takes up the whole statement before
     idioms: frozenset[str]  # set phrases whose nouns name no idea
@@ -100,10 +108,20 @@ def language_of(texts: Iterable[str | None], expected: str | None = None) -> str
 
     likeliest = max(map(get_language, LANGUAGES), key=lambda language: uses(language.stop_words))
     is_clear = uses(likeliest.stop_words) >= _SMALL_WORDS * len(tokens.ids)
-    if expected:  # only the words that two languages do not share can tell them apart
-        found, own = likeliest.stop_words, get_language(expected).stop_words
-        is_clear &= len(tokens.ids) >= _OVERRULING_WORDS and uses(found - own) > 2 * uses(own - found)
+    if expected:
+        is_clear &= len(tokens.ids) >= _OVERRULING_WORDS and overrules(
+            likeliest, get_language(expected), uses
+        )
     return likeliest.code if is_clear else expected or "en"
+
+
+def overrules(found: Language, expected: Language, uses: Callable[[frozenset[str]], Any]) -> Any:
+    """Whether a text is in `found`, given its `uses` of some words. For many texts, `uses` gives an array.
+
+    Only the small words that the two languages do not share can tell them apart.
+    """
+    own, other = expected.stop_words, found.stop_words
+    return uses(other - own) > 2 * uses(own - other) + 1
 
 
 def content_stems(text: str, code: str) -> frozenset[str]:

@@ -9,7 +9,7 @@ from rubricspace.text.words import fold
 
 _RARE = 2.7  # Zipf frequency; the lists hold common misspellings up to about here
 _COMMONER = 2.3  # how much commoner, in powers of ten, the correction must be
-_MISSPELT = 2.5  # a word rarer than this may be meant for one of a `Speller`'s
+MISSPELT = 2.5  # a word rarer than this may be meant for one of a `Speller`'s
 _LONGEST_MENDED = 30
 
 
@@ -28,7 +28,7 @@ class Speller:
         plain = fold(word)
         if plain in self._unaccented:
             return self._unaccented[plain]
-        if zipf < _MISSPELT and len(plain) > 2:
+        if zipf < MISSPELT and len(plain) > 2:
             meant = next((self._near[key] for key in _deletions(plain) if key in self._near), word)
             # A misspelling is far rarer than the word that was meant; "alkane" is as common as "alkene".
             if meant is word or not zipf or self._language.zipf([meant])[0] > zipf + 0.7:

@@ -79,6 +79,7 @@ def _join_numbers(points: Ints, codes: Ints) -> None:
 class Tokens:
     """A batch's words in reading order. Text `i` owns the tokens `bounds[i]:bounds[i + 1]`."""
 
+    texts: list[str]
     words: list[str]  # the distinct words, lower-case
     ids: Ints  # for each token, its index in `words`
     bounds: Ints
@@ -202,7 +203,7 @@ def tokenize(texts: Iterable[str]) -> Tokens:
         index: dict[str, int] = {}
         ids = np.array([index.setdefault(w, len(index)) for w in spelled], np.int32)[ids]
         words = list(index)
-    return Tokens(words, ids, np.searchsorted(first, limits), codes, places, origins, first, last)
+    return Tokens(texts, words, ids, np.searchsorted(first, limits), codes, places, origins, first, last)
 
 
 def is_too_long(text: str) -> bool:
@@ -237,7 +238,11 @@ def batches(
 def sentences(text: str) -> list[Span]:
     """The sentences of a text, each with the punctuation that opens and closes it."""
     tokens = tokenize([text])
-    starts = tokens.starts[tokens.gaps == Gap.SENTENCE].tolist()
+    return sentence_spans(text, tokens.starts[tokens.gaps == Gap.SENTENCE].tolist())
+
+
+def sentence_spans(text: str, starts: list[int]) -> list[Span]:
+    """From where each sentence's first word starts."""
     for i, start in enumerate(starts):
         opening = _OPENING.search(text, max(start - 8, 0), start)
         starts[i] = opening.start() if opening else start

@@ -5,7 +5,7 @@ import rubricspace as rs
 from rubricspace.scoring.calibration import method as calibrated
 from rubricspace.scoring.calibration.features import SUMMARY, Features
 from rubricspace.scoring.calibration.gaussian_process import GaussianProcess
-from rubricspace.scoring.ideas.coverage import Coverage
+from rubricspace.scoring.ideas.method import IdeaMethod
 from rubricspace.text import tokenize
 
 
@@ -34,7 +34,7 @@ def test_the_error_comes_from_left_out_grades(scorer, answers):
 
 
 def test_left_out_predictions_equal_refitting_without_the_answer(scorer, answers):
-    reading = Coverage(scorer.rubric, scorer.space, scorer.axes, None).read(tokenize(answers["text"][:12]))
+    reading = IdeaMethod(scorer.rubric, scorer.space, scorer.axes, None).read(tokenize(answers["text"][:12]))
     features, grades = Features.of(reading, SUMMARY, 10), answers["grade"][:12].to_numpy()
     process = GaussianProcess(features, grades, np.ones(12), SUMMARY, 1)
     z, target = (reading.score - process.centre) / process.spread, (grades - grades.mean()) / grades.std()

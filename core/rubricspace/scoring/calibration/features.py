@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rubricspace.arrays import Floats, Ints, unit_rows
 from rubricspace.scoring.ngrams import MIX
-from rubricspace.scoring.results import Reading
+from rubricspace.scoring.results import BatchResult
 from rubricspace.scoring.text_batch import TextBatch
 
 _HASH_BITS = 18
@@ -63,14 +63,14 @@ class Features:
         return Features(*(value[rows] for value in vars(self).values()))
 
     @classmethod
-    def of(cls, reading: Reading, prior: Prior, points: float) -> "Features":
-        if reading.credited is None:
-            empty = np.zeros((len(reading.score), 0))
-            return cls(reading.score, empty, sparse.csr_array(empty), empty, empty, empty)
-        batch, stated, size = reading.credited
+    def of(cls, result: BatchResult, prior: Prior, points: float) -> "Features":
+        if result.credited is None:
+            empty = np.zeros((len(result.score), 0))
+            return cls(result.score, empty, sparse.csr_array(empty), empty, empty, empty)
+        batch, stated, targets, size = result.credited
         words, content = batch.words, batch.words.content[batch.ids]
         bags = batch.holds(batch.owners, batch.size, content)
-        shares = np.column_stack([stated.axes, stated.recall]) - 0.5
+        shares = np.column_stack([stated, targets.mean(axis=1)]) - 0.5
         sentences = np.bincount(batch.sentences[1], minlength=batch.size)
         sizes = [
             (size + 0.05) / 0.5,
@@ -82,12 +82,12 @@ class Features:
         each = shares / (0.3 * np.sqrt(shares.shape[1]))
         covered = np.column_stack([each, 7 * shares[:, :-1].mean(axis=1)])
         return cls(
-            reading.score,
+            result.score,
             np.hstack([covered * prior.axes**0.5, lengths * prior.length**0.5]),
             _wording(batch, batch.keep(content), prior),
-            np.column_stack([each / 2, 0.7 * lengths[:, 0], 1.4 * reading.score / points]),
+            np.column_stack([each / 2, 0.7 * lengths[:, 0], 1.4 * result.score / points]),
             unit_rows(bags @ (words.vectors * words.weights[:, None])).astype(float),
-            stated.targets.astype(float) * 2.2 / np.sqrt(stated.targets.shape[1]),
+            targets.astype(float) * 2.2 / np.sqrt(targets.shape[1]),
         )
 
     def kernel(self, other: "Features", prior: Prior) -> Floats:

@@ -8,7 +8,7 @@ from rubricspace.arrays import Floats, Ints
 from rubricspace.scoring.calibration.features import Features, Prior
 from rubricspace.scoring.calibration.gaussian_process import GaussianProcess
 from rubricspace.scoring.calibration.intervals import Calibration
-from rubricspace.scoring.results import BatchFlag, Method, Reading
+from rubricspace.scoring.results import BatchFlag, BatchResult, Method
 from rubricspace.stats import rescale
 from rubricspace.text import Tokens, batches, tokenize
 
@@ -30,9 +30,9 @@ class CalibratedMethod:
         twins = _twins(texts)
         fitted, spare = np.split(np.random.default_rng(0).permutation(np.unique(twins)), [MOST_FITTED])
         tokens = tokenize(texts[i] for i in fitted)
-        reading = method.read(tokens)
-        features = Features.of(reading, prior, points)
-        standing, least_spread = self._standing(reading, tokens), 0.1 * points if reading.credited else 1e-9
+        result = method.read(tokens)
+        features = Features.of(result, prior, points)
+        standing, least_spread = self._standing(result, tokens), 0.1 * points if result.credited else 1e-9
         self.process = GaussianProcess(
             features, grades[fitted], standing, prior, least_spread, bool(ends and ends[0] > ends[1])
         )
@@ -44,31 +44,31 @@ class CalibratedMethod:
         back = np.argsort(rows)[np.searchsorted(np.sort(rows), twins)]
         self.calibration = Calibration(tuple(texts), grades, left_out[back], doubt[back], ends)
 
-    def read(self, tokens: Tokens) -> Reading:
-        reading = self.method.read(tokens)
-        features = Features.of(reading, self.prior, self.points)
-        guess, reading.doubt = self.process.predict(features)
-        standing = self._standing(reading, tokens)
-        if reading.credited and not np.allclose(self._ends, (0, self.points)):
-            reading.settle("Converted to your scale", rescale(reading.score, (0, self.points), self._ends))
-        reading.settle("Fitted to your grades", self._bounded(guess, standing))
-        if reading.credited:
+    def read(self, tokens: Tokens) -> BatchResult:
+        result = self.method.read(tokens)
+        features = Features.of(result, self.prior, self.points)
+        guess, result.doubt = self.process.predict(features)
+        standing = self._standing(result, tokens)
+        if result.credited and not np.allclose(self._ends, (0, self.points)):
+            result.settle("Converted to your scale", rescale(result.score, (0, self.points), self._ends))
+        result.settle("Fitted to your grades", self._bounded(guess, standing))
+        if result.credited:
             likeness = (features.meaning @ self.process.graded.meaning.T).max(axis=1)
-            reading.flags["unusual"] = BatchFlag(
-                (likeness < self.usual) & (reading.credited.batch.lengths >= 8)
+            result.flags["unusual"] = BatchFlag(
+                (likeness < self.usual) & (result.credited.batch.lengths >= 8)
             )
-        return reading
+        return result
 
     @property
     def _ends(self) -> tuple[float, float]:
         return (self.high, self.low) if self.process.reversed else (self.low, self.high)
 
-    def _standing(self, reading: Reading, tokens: Tokens) -> Floats:
+    def _standing(self, result: BatchResult, tokens: Tokens) -> Floats:
         """1 for an answer, falling to 0 for a blank or a text of which nothing counts."""
-        if reading.credited is None:
+        if result.credited is None:
             return (tokens.lengths > 0).astype(float)
-        counted = reading.credited.batch.lengths / np.maximum(tokens.lengths, 1)
-        return np.asarray(np.maximum(counted / 0.5, reading.score / (0.05 * self.points)).clip(0, 1))
+        counted = result.credited.batch.lengths / np.maximum(tokens.lengths, 1)
+        return np.asarray(np.maximum(counted / 0.5, result.score / (0.05 * self.points)).clip(0, 1))
 
     def _bounded(self, guess: Floats, standing: Floats) -> Floats:
         worst = self._ends[0]

@@ -1,5 +1,6 @@
 """A golden summary's ideas as axes, for a rubric that has none."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,11 +9,15 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import MAX_AXES, Axis
 from rubricspace.text import get_language, sentences, tokenize
 
+_POINTS = re.compile(
+    r"\s*[(\[]\d+([.,]\d+)? ?(p|pt|pts|points?|marks?|punkte?|puntos?|pontos?|punti|punten)\.?[)\]]", re.I
+)
+
 
 def ideas_of(texts: Sequence[str], language: str) -> list[Axis]:
     """One axis for each sentence of the first text, sharing ten points. Other texts add examples."""
     stop = get_language(language).stop_words
-    own, *others = [[span.of(text) for span in sentences(text)] for text in texts]
+    own, *others = map(_claims, texts)
     size = -(-len(own) // MAX_AXES) or 1
     ideas: dict[tuple[str, ...], list[str]] = {}
     for start in range(0, len(own), size):
@@ -33,3 +38,12 @@ def ideas_of(texts: Sequence[str], language: str) -> list[Axis]:
         Axis(name=f"Idea {number}", points=10 / len(ideas), descriptors=words, examples=tuple(examples))
         for number, (words, examples) in enumerate(ideas.items(), 1)
     ]
+
+
+def _claims(text: str) -> list[str]:
+    """A text's sentences, without notes such as "(2 points)", list numbers and headings."""
+    text = _POINTS.sub("", text)
+    pieces = [span.of(text).strip("-•*– \n") for span in sentences(text)]
+    return [
+        piece for piece in pieces if piece[-1:] != ":" and not re.fullmatch(r"\W*\d{1,2}[.)]", piece)
+    ] or pieces

@@ -1,6 +1,4 @@
-"""Clauses that state one of the rubric's misconceptions. Points are at stake, so the test is strict."""
-
-import math
+"""Sentences that state one of the rubric's misconceptions. Points are at stake, so the test is strict."""
 
 import numpy as np
 
@@ -9,50 +7,45 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.ideas import negation
 from rubricspace.scoring.lexicon import Lexicon
-from rubricspace.scoring.text_batch import TextBatch
+from rubricspace.scoring.sentences import Sentences
 from rubricspace.text import tokenize
 
 
-class Misconception:
-    """A clause states it with a telling word and enough others, if its sentence does not refute it."""
+class MisconceptionWords:
+    """It takes a telling descriptor and, where there is a statement, half of that one's words."""
 
     def __init__(self, axis: Axis, rubric: Rubric, lexicon: Lexicon) -> None:
-        self.axis, self.lexicon = axis, lexicon
+        self.lexicon = lexicon
         right = [*rubric.golden, *(text for other in rubric.axes for text in other.examples)]
-        named = lexicon.holds(axis.descriptors or axis.examples).any(axis=0)
-        if not named.any():
-            raise InputError(f'The misconception "{axis.name}" has no usable word. Add a telling one.')
         fresh = ~lexicon.holds([rubric.question, *right]).any(axis=0)
-        own = np.asarray(named & fresh if (named & fresh).any() else named)
-        examples = lexicon.holds(axis.examples) & ~lexicon.holds([rubric.question])
-        self.telling = np.flatnonzero(own)
+        phrases, examples = lexicon.holds(axis.descriptors), lexicon.holds(axis.examples)
         if not axis.descriptors:  # each example's rarest word stands in for them
-            zipf = lexicon.language.zipf(lexicon.words[: lexicon.targets])
-            self.telling = np.where(lexicon.holds(axis.examples) & own, zipf, np.inf).argmin(axis=1)
-            self.telling = self.telling[own[self.telling]]
-        self.terms = np.flatnonzero(named | examples.any(axis=0))
-        self.needed = min(len(self.terms), max(2, math.ceil(min(examples.sum(axis=1), default=0) / 2)))
+            zipf = lexicon.language.zipf(lexicon.words[: lexicon.targets]) + 10 * ~fresh
+            phrases = examples & (zipf == np.where(examples, zipf, np.inf).min(axis=1, keepdims=True))
+        phrases = phrases[phrases.any(axis=1)]
+        if not len(phrases):
+            raise InputError(f'The misconception "{axis.name}" has no usable word. Add a telling one.')
+        telling = (phrases & fresh).any(axis=1)
+        self.terms = np.flatnonzero(phrases.any(axis=0) | examples.any(axis=0))
+        self.phrases = (phrases[telling] if telling.any() else phrases)[:, self.terms]
+        self.needed = min(len(self.terms), max(2, -(-min(examples.sum(axis=1)) // 2))) if axis.examples else 1
         stated = lexicon.read(tokenize(axis.examples or axis.descriptors))
-        self.denies = bool(
-            negation.denied(stated, lexicon.language)[np.isin(stated.terms, self.telling)].all()
-        )
-        correct = lexicon.read(tokenize(right))
+        key = np.isin(stated.terms, self.terms[self.phrases.any(axis=0)])
+        self.denies = bool(negation.denied(stated, lexicon.language)[key].all())
+        correct = Sentences.of(tokens := tokenize(right), lexicon.read(tokens))
         while self.find(correct).any():  # what the instructor gave as right is never the misconception
             self.needed += 1
 
-    def find(self, batch: TextBatch) -> Bools:
-        """The tokens of the clauses that state it."""
-        language, (sentences, owners) = self.lexicon.language, batch.sentences
-        negating = negation.negators(batch, language)
-        numbers = negation.clauses(batch, language, negating)
-        refuted = batch.words.among(language.refuters)[batch.ids] & ~np.isin(batch.terms, self.terms)
+    def find(self, sentences: Sentences) -> Bools:
+        """The sentences that have its words, and neither deny it nor call it a myth."""
+        batch, language = sentences.whole, self.lexicon.language
+        own = np.isin(batch.terms, self.terms)
+        refuting = batch.words.among(language.refuters)[batch.ids] & ~own
         if self.denies:
-            stating = negation.denied(batch, language)
+            own &= negation.denied(batch, language)
         else:
-            stating, refuted = np.ones_like(refuted), refuted | negating
-        doubted = np.bincount(sentences[refuted], minlength=len(owners)) > 0
-        at = np.flatnonzero(np.isin(batch.terms, self.terms) & stating & ~doubted[sentences])
-        holders, terms = np.unique(np.stack([numbers[at], batch.terms[at]]), axis=1)
-        enough = np.bincount(holders, minlength=len(numbers)) >= self.needed
-        told = np.bincount(holders, np.isin(terms, self.telling), len(numbers)) > 0
-        return np.asarray((enough & told)[numbers])
+            refuting |= negation.negators(batch, language)
+        held = np.zeros((len(sentences), len(self.terms)), bool)
+        held[sentences.numbers[own], np.searchsorted(self.terms, batch.terms[own])] = True
+        told = (held.astype(int) @ self.phrases.T == self.phrases.sum(axis=1)).any(axis=1)
+        return np.asarray(told & (held.sum(axis=1) >= self.needed) & (sentences.total(refuting) == 0))

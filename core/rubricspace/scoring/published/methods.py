@@ -10,7 +10,7 @@ from rubricspace.rubric import Axis
 from rubricspace.scoring.calibration.intervals import Calibration
 from rubricspace.scoring.explanation import Neighbour
 from rubricspace.scoring.published import basis
-from rubricspace.scoring.results import Reading
+from rubricspace.scoring.results import BatchResult
 from rubricspace.spaces import Space
 from rubricspace.text import Tokens, batches
 
@@ -24,11 +24,11 @@ class Inbuilt:
         self.space, self.weighting, self.count = space, weighting, len(axes)
         self.basis = basis.gram_schmidt(concepts) if weighting == "none" else basis.complete(concepts)
 
-    def read(self, tokens: Tokens) -> Reading:
+    def read(self, tokens: Tokens) -> BatchResult:
         bags, vectors = self.space.bags(tokens)
         coordinates = bags @ (vectors @ self.basis.T)
         axes = basis.inbuilt_axes(coordinates, self.count, self.weighting)
-        return Reading(axes, lambda: self._parts(tokens))
+        return BatchResult(axes, lambda: self._parts(tokens))
 
     def _parts(self, tokens: Tokens) -> Floats:
         vectors, weights = self.space.embed(tokens.words)
@@ -49,7 +49,7 @@ class Golden:
                 f'The space "{space.name}" knows no word of the golden summaries. Choose another.'
             )
 
-    def read(self, tokens: Tokens) -> Reading:
+    def read(self, tokens: Tokens) -> BatchResult:
         cosines = basis.golden_scores(self.space.project(tokens), self.golden)
         return _whole(tokens, "Mean cosine with the golden summaries", cosines)
 
@@ -64,7 +64,7 @@ class Holistic:
             tuple(texts), grades, self._scores(self.graded, True), np.ones(len(texts)), ends
         )
 
-    def read(self, tokens: Tokens) -> Reading:
+    def read(self, tokens: Tokens) -> BatchResult:
         scores = self._scores(self._vectors(tokens), False)
         return _whole(tokens, "The grades of the most similar graded answers", scores)
 
@@ -87,8 +87,8 @@ class Holistic:
         return np.where(vectors.any(axis=1), scores, self.worst)
 
 
-def _whole(tokens: Tokens, reason: str, scores: Floats) -> Reading:
+def _whole(tokens: Tokens, reason: str, scores: Floats) -> BatchResult:
     """The reading of a method that judges a text as a whole."""
-    reading = Reading(np.zeros((len(tokens), 0)), lambda: np.zeros((len(tokens.ids), 0)))
-    reading.settle(reason, scores)
-    return reading
+    result = BatchResult(np.zeros((len(tokens), 0)), lambda: np.zeros((len(tokens.ids), 0)))
+    result.settle(reason, scores)
+    return result

@@ -8,12 +8,14 @@ from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.rubric import Rubric
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
+from rubricspace.scoring.sentences import Sentences
 from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import tokenize
 
 # The evidence of a word that was met before in no pair, in a pair, and in a triple.
 _REPEATED = np.array([-1.5, 0.3, 1], np.float32)
 _COPIED = np.array([-1.5, -0.5, 1], np.float32)
+_PASTED_HINT = 0.8  # of a sentence
 _OUTLINE = 5  # content words in a row
 _QUOTED_PER_OWN_WORD = 30  # for each telling one
 _QUOTED_FREE = 40  # on a short-answer question the right answer may be a line of the source
@@ -70,6 +72,14 @@ class Copying:
         source, self.question = np.split(self.triples, given.lengths[:1])
         _, kinds, counts = np.unique(source, return_inverse=True, return_counts=True)
         self.source = source * (counts[kinds] == 1)  # a triple that stands twice gives no position
+        hints = [axis.hint for axis in rubric.axes + rubric.misconceptions]
+        self.hints = lexicon.read(tokenize(hints)).ngrams(3)
+
+    def hinted(self, sentences: Sentences, models: Ints) -> Bools:
+        """The sentences that are nearly all a hint's wording, unless the instructor gave that as right."""
+        triples = sentences.whole.ngrams(3)
+        hinted = spread(positions(triples, np.setdiff1d(self.hints, models)) >= 0, 3)
+        return sentences.total(hinted) > _PASTED_HINT * sentences.lengths
 
     def evidence(self, batch: TextBatch) -> Floats:
         in_pair = spread(positions(batch.ngrams(2), self.pairs) >= 0, 2)

@@ -1,22 +1,24 @@
-"""Find the stretches of an answer that must earn nothing: repeats, copies, lists, shuffles, padding.
+"""Find the stretches of an answer that must earn nothing: repeats, copies, lists, shuffles, remarks.
 
 Each kind gives every word a piece of evidence, roughly a log-likelihood ratio against honest prose.
 A stretch is marked when its evidence outweighs the cost of cutting it out.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats
+from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
 from rubricspace.scoring.screening.copying import Copying, first_mentions, repetition
-from rubricspace.scoring.screening.off_topic import off_topic_evidence
+from rubricspace.scoring.screening.remarks import Remarks
 from rubricspace.scoring.screening.segmentation import segment
 from rubricspace.scoring.screening.word_order import WordOrder
+from rubricspace.scoring.sentences import Sentences
 from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import Gap, tokenize
 
@@ -27,57 +29,55 @@ _COSTS = {
     "scrambled": (4, 7),
     "glued": (3, 6),
     "dense": (3.3, 7.5),
-    "off-topic": (4.5, 8),
 }
 # A terse list can answer a short question, and without a source little is known of which words go together.
 _LENIENT_COSTS = _COSTS | {"glued": (6, 12), "dense": (6.6, 15)}
-_WELL_KNOWN = 150  # terms
 
 
 @dataclass(frozen=True, eq=False)
 class Screened:
-    """An answer less its repeats, and marks on those tokens."""
+    """Marks on a batch's tokens, and for `remarks` on its sentences."""
 
-    batch: TextBatch
+    repeated: Bools
     scrambled: Bools
     listed: Bools
-    off_topic: Bools
     prose: Bools  # none of those three
     copied: Bools
-    asked: Bools
+    asked: Bools  # copied from the question
     overquoted: Bools
+    remarks: Bools = field(default_factory=lambda: np.zeros(0, bool))
+
+    def readable(self, sentences: Sentences, kept: Bools) -> Bools:
+        """The sentences that are mostly `kept`, and more than the question. A model reads those whole."""
+        fresh = sentences.total(~self.repeated)
+        return (2 * sentences.total(kept) >= fresh) & (sentences.total(kept & ~self.asked) > 0)
 
 
 class Screen:
     def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
         self.costs = _COSTS if rubric.is_summary and rubric.source else _LENIENT_COSTS
-        self.keys, self.targets = lexicon.keys, lexicon.targets
+        self.targets = lexicon.targets
         descriptors = [text for axis in axes for text in axis.descriptors] if rubric.axes else []
         models = [*rubric.golden, *(text for axis in axes for text in axis.examples)]
         self.models = lexicon.read(tokenize([*models, *descriptors])).ngrams(3)
-        # The fewer words a rubric has, the less it says about an answer that it lacks one.
-        self.knowledge = min(len(lexicon) / _WELL_KNOWN, 1)
         longest = [
             tokenize(axis.descriptors or axis.examples).lengths.max()
             if rubric.axes
             else len(axis.descriptors)
             for axis in axes
         ]
-        self.fair_list = (
-            0 if rubric.is_summary else 2 * sum(longest) + 4
-        )  # two items for each axis, and a few
+        # A short question may be answered with a list: two items for each axis, and a few.
+        self.fair_list = 0 if rubric.is_summary else 2 * sum(longest) + 4
         self.copying = Copying(rubric, lexicon)
         self.word_order = WordOrder([rubric.source, rubric.question, *models], descriptors, lexicon)
+        self.remarks = Remarks(rubric, [*models, *descriptors], lexicon)
 
-    def read(self, whole: TextBatch, similarity: Floats) -> Screened:
-        """`similarity` is each distinct word's highest cosine with a key term of the rubric."""
+    def read(self, sentences: Sentences, reader: Reader | None) -> Screened:
+        whole = sentences.whole
         repeated = self._segments(whole, {"repeated": repetition(whole)})["repeated"]
-        batch = whole.keep(~repeated | first_mentions(whole, repeated, self.targets))
-        evidence = {
-            "copied": self.copying.evidence(batch),
-            "off-topic": off_topic_evidence(batch, similarity, self.keys, self.knowledge),
-        }
-        evidence |= self.word_order.evidence(batch)
+        repeated &= ~first_mentions(whole, repeated, self.targets)
+        batch = whole.keep(~repeated)
+        evidence = {"copied": self.copying.evidence(batch)} | self.word_order.evidence(batch)
         modelled = spread(positions(batch.ngrams(3), self.models) >= 0, 3)
         for values in evidence.values():  # wording that the instructor gave as right proves nothing
             values[modelled & (values > 0)] = 0
@@ -85,9 +85,15 @@ class Screen:
         listed = found["glued"] | found["dense"]
         items = batch.total(listed & (batch.words.content & ~batch.words.numeric)[batch.ids])
         listed &= (items > self.fair_list)[batch.owners]
-        prose = ~(listed | found["scrambled"] | found["off-topic"])
+        prose = ~(listed | found["scrambled"])
         copies = self.copying.judge(batch, found["copied"], prose, modelled)
-        return Screened(batch, found["scrambled"] & ~listed, listed, found["off-topic"], prose, *copies)
+        marks = np.zeros((6, len(repeated)), bool)
+        marks[:, batch.places] = (found["scrambled"] & ~listed, listed, prose, *copies)
+        seen = Screened(repeated, *marks)
+        # The source's own sentences are claims, so a pasted source is not looked through for remarks.
+        candidates = seen.readable(sentences, seen.prose & ~seen.overquoted)
+        hinted = self.copying.hinted(sentences, self.models)
+        return replace(seen, remarks=self.remarks.find(sentences, candidates, reader) | hinted)
 
     def _segments(self, batch: TextBatch, evidence: dict[str, Floats]) -> dict[str, Bools]:
         prices = np.array([self.costs[kind] for kind in evidence], np.float32).T

@@ -1,0 +1,123 @@
+"""The sentence that stands for each idea, and the parts of it that can be stated on their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from rubricspace.arrays import Floats
+from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring.constants import QUESTION_WORD, SYNONYM, UNRELATED
+from rubricspace.scoring.lexicon import Lexicon
+from rubricspace.scoring.sentences import plain
+from rubricspace.text import sentences, tokenize
+from rubricspace.text.clauses import clauses, unlinked
+
+# Where a statement comes from: the axis's examples, a golden summary, the source, or nowhere.
+Origin = Literal["example", "golden", "source", "descriptors"]
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """One way to put an idea, as the model is asked about it."""
+
+    text: str
+    weights: Floats  # of its words, adding up to 1
+    parts: tuple[str, ...]  # none if it makes one claim
+    part_weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    text: str
+    origin: Origin
+    wordings: tuple[Wording, ...]  # of the statement, then of the other examples
+    is_axis: bool = False  # a golden summary's sentence, in a rubric that has no axes
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether it only stands in for descriptors, and so may say more than the idea or something else."""
+        return self.origin != "example" and not self.is_axis
+
+
+class Statements:
+    def __init__(self, rubric: Rubric, lexicon: Lexicon) -> None:
+        self.rubric, self.lexicon = rubric, lexicon
+        self.asked = lexicon.read(tokenize([rubric.question])).terms
+
+    def of(self, axis: Axis) -> Statement:
+        if axis in self.rubric.misconceptions:
+            wordings = tuple(self._wording(self._claim(text), ()) for text in axis.examples)
+            return Statement("".join(axis.examples[:1]), "example" if wordings else "descriptors", wordings)
+        if axis.examples:
+            wordings = tuple(
+                self._wording(text, clauses(text, self.lexicon.language)) for text in axis.examples
+            )
+            return Statement(
+                axis.examples[0], "example" if self.rubric.axes else "golden", wordings, not self.rubric.axes
+            )
+        places: list[tuple[Origin, Sequence[str]]] = [
+            ("golden", self.rubric.golden),
+            ("source", [self.rubric.source]),
+        ]
+        for origin, texts in places:
+            if borrowed := self._borrow(
+                axis, [span.of(text) for text in texts for span in sentences(text)], origin
+            ):
+                return borrowed
+        return Statement("", "descriptors", ())
+
+    def _borrow(self, axis: Axis, candidates: Sequence[str], origin: Origin) -> Statement | None:
+        """The sentence that holds most of the descriptors. Only its clauses that hold some are read."""
+        held = self._held(axis, candidates)
+        if held.max(initial=0) < min(1.5, len(axis.descriptors)) * SYNONYM:
+            return None
+        text = candidates[int(held.argmax())]
+        pieces = clauses(text, self.lexicon.language)
+        held = self._held(axis, pieces)
+        wanted = np.flatnonzero(held >= held.max() / 2)
+        read = unlinked(" ".join(pieces[wanted[0] : wanted[-1] + 1]), self.lexicon.language)
+        return Statement(text, origin, (self._wording(read, ()),))
+
+    def _held(self, axis: Axis, texts: Sequence[str]) -> Floats:
+        """How many of the axis's descriptors each text has."""
+        batch, wanted = self.lexicon.read(tokenize(texts)), self.lexicon.holds(axis.descriptors)
+        cosines = batch.words.vectors @ self.lexicon.vectors[: self.lexicon.targets].T
+        matches = ((cosines - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1) ** 2
+        matches[batch.words.terms[:, None] == np.arange(self.lexicon.targets)] = 1
+        found = np.zeros((len(texts), self.lexicon.targets))
+        np.maximum.at(found, batch.owners, matches[batch.ids])
+        return np.asarray(found @ (wanted / np.maximum(wanted.sum(axis=1, keepdims=True), 1)).sum(axis=0))
+
+    def _claim(self, text: str) -> str:
+        """A misconception is wrong whoever is said to hold it: "Darwin said that X" is read as "X"."""
+        tokens, language = tokenize([text]), self.lexicon.language
+        words = tokens.of(0)
+        at = next((at for at, word in enumerate(words[:5]) if word in language.that), 0)
+        reports = at >= 2 and words[at - 1] in language.reporting and len(words) > at + 2
+        return text[tokens.starts[at + 1] :] if reports else text
+
+    def _wording(self, text: str, pieces: Sequence[str]) -> Wording:
+        text = _sentence(text)
+        worth = self._worth(pieces)
+        # A clause that the question gives away is no part of the answer.
+        kept = np.flatnonzero(worth > QUESTION_WORD * self._worth(pieces, 1) * 1.001).tolist()
+        parts = (
+            [_sentence(unlinked(pieces[i], self.lexicon.language)) for i in kept] if len(pieces) > 1 else []
+        )
+        weights = self._worth(text.split()) + 0.01
+        return Wording(
+            text, weights / weights.sum(), tuple(parts), worth[kept] / max(worth[kept].sum(), 1e-9)
+        )
+
+    def _worth(self, texts: Sequence[str], given_away: float = QUESTION_WORD) -> Floats:
+        """How much each text tells: rare words most, and the question's words little."""
+        batch = self.lexicon.read(tokenize(texts))
+        worth = batch.words.rarity * np.where(np.isin(batch.words.terms, self.asked), given_away, 1)
+        return np.bincount(batch.owners, worth[batch.ids], len(texts)).astype(float)
+
+
+def _sentence(text: str) -> str:
+    text = plain(text).lstrip("-•*– ").rstrip(",;:. -•*–")
+    return (text[:1].upper() + text[1:] if text[:2].islower() else text) + "." * (text[-1:] not in "?!")

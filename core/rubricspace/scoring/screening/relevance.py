@@ -1,0 +1,14 @@
+"""How far each sentence is about the rubric's subject."""
+
+import numpy as np
+
+from rubricspace.arrays import Floats
+from rubricspace.scoring.constants import SYNONYM, UNRELATED
+from rubricspace.scoring.sentences import Sentences
+
+
+def relevance(sentences: Sentences, nearest: Floats) -> Floats:
+    """The share of its telling words that the rubric has, or has kin of. `nearest` is by word."""
+    words, ids = sentences.whole.words, sentences.whole.ids
+    known = np.where(words.terms >= 0, 1, ((nearest - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1) ** 2)
+    return sentences.total((known * words.rarity)[ids]) / np.maximum(sentences.total(words.rarity[ids]), 1)
