@@ -1,6 +1,7 @@
 """The `rubricspace` command. Each subcommand's module imports its work only when it runs."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -36,6 +37,8 @@ def _printing() -> Iterator[None]:
     """A full disk is a refusal like any other. A reader that has seen enough, such as `head`, is no fault."""
     if sys.stdout is None:  # started with its output closed
         sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a name that the terminal's encoding lacks
     try:
         try:
             yield

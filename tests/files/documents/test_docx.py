@@ -146,7 +146,8 @@ def test_a_photo_with_a_name_or_a_question_is_left_for_a_person(make, read, type
 
 
 @pytest.mark.parametrize(
-    ("typed", "size"), [("Mitochondria", (70, 70)), ("Water moves towards the saltier side.", (400, 300))]
+    ("typed", "size"),
+    [("Mitochondria", (70, 70)), ("My answer is that water moves to the salt.", (400, 300))],
 )
 def test_a_short_answer_beside_a_logo_or_a_diagram_is_read(make, read, typed, size):
     assert read("a.docx", make.docx(photo(*size) + paragraph(typed))) == (typed, "", "")

@@ -53,6 +53,7 @@ def test_text_that_cannot_be_seen_is_left_out(make, read, more, turn):
         text(MORE, 5, 50, size=1, before="10 0 0 10 0 0 cm"),
         text(MORE, before="1 g 1 Tr"),
         text(MORE, x=575),
+        text(MORE, 50.7, 499.3, before="1 g") + text(MORE),
     ],
 )
 def test_text_that_can_be_seen_counts(make, read, more):
@@ -79,6 +80,11 @@ def test_a_file_that_only_forbids_copying_is_read_and_one_with_a_password_is_not
     folder = Path(__file__).with_name("locked")
     assert read("a.pdf", (folder / "no_copying.pdf").read_bytes()) == (SEEN, "", "")
     assert "password" in read("a.pdf", (folder / "password.pdf").read_bytes())[2]
+
+
+def test_a_blank_that_was_filled_in_later_is_read_in_its_sentence(make, read):
+    page = text("Water moves by") + text("into the cell.", 220) + text(MORE, y=485) + text("osmosis", 150)
+    assert read("a.pdf", make.drawn_pdf(page))[0] == f"Water moves by osmosis into the cell.\n{MORE}"
 
 
 def test_drop_caps_fractions_and_powers(make, read):

@@ -13,8 +13,8 @@ https://docs.google.com/document/d/1abc/edit?usp=sharing
 www.example.org/essay
 docs.google.com/document/d/1abc
 Here is the link: https://1drv.ms/w/s!Ab
-Link to my summary - https://x.org/a.
-Darwin summary: https://x.org/a
+Link to my summary - https://example.org/a.
+Darwin summary: https://example.org/a
 See attached
 see attached.
 Please see attachment
@@ -77,11 +77,78 @@ Zie het bijgevoegde bestand. Groetjes, Ada
 Err:509
 Scanned with CamScanner
 Escaneado con CamScanner
-<p><a href="https://docs.x.org/1">My essay</a></p>
+<p><a href="https://docs.example.org/1">My essay</a></p>
 <p><a href="@@PLUGINFILE@@/a.docx">Darwin final</a></p>
 <img src="a.png">
 <p><video controls><source src="@@PLUGINFILE@@/a.mp4">@@PLUGINFILE@@/a.mp4</video></p>
 <p>Here is a photo of my work.</p><p><img src="a.png" width="600" height="800"></p>
+Please see the attached file for my summary of Darwin's theory of evolution.
+See the attached document, I couldn't get it to paste in here.
+I've uploaded my work as a Word doc.
+My essay is attached below.
+Attached is my summary. Thank you for the extension!
+Submitted as attachment.
+(see attachment)
+SEE ATTACHED
+see attatched
+Pls see attached pdf
+I did it in Google Docs: https://docs.google.com/document/d/1x/edit
+Here's my doc https://docs.google.com/document/d/1x/edit let me know if you can't open it
+You can find my answer at this link: https://example.org/a
+<https://example.org/a>
+[my essay](https://example.org/a)
+https://example.org/a https://example.org/b
+My answer is too long for this box so I attached it as a file.
+I sent it to you by email.
+The summary is in the Word file I uploaded.
+Answer is in the PDF.
+Check the attachment please
+Look at the attachment
+File is attached, thanks Mrs Jones
+Attached is a photo of my handwritten answer.
+Darwin essay attached.
+summary_v2.docx; notes.pdf
+Essay - Ada Quill.pdf
+Darwin as a scientist.docx
+Resumen Darwin.docx
+Zusammenfassung_Müller.odt
+Document1.docx (application/vnd.openxmlformats-officedocument.wordprocessingml.document)
+Scan 2026-10-05 at 9.10.11.pdf
+WhatsApp Image 2026-10-05 at 09.10.11.jpeg
+@@PLUGINFILE@@/essay.docx
+Le envío el resumen en el archivo adjunto.
+Profe, le dejo el trabajo en PDF
+Ver adjunto
+Lo he subido como archivo.
+Adjunto el archivo con la respuesta. Un saludo.
+Siehe angehängte Datei.
+Ich habe die Zusammenfassung als PDF hochgeladen.
+Im Anhang finden Sie meine Antwort.
+Siehe Datei
+Sehr geehrte Frau Meier, anbei sende ich Ihnen meine Hausaufgabe. Mit freundlichen Grüßen Ada Quill
+Segue o resumo em anexo, obrigada.
+Resposta no anexo
+Ver anexo
+Enviei o trabalho em PDF.
+Voir le fichier ci-joint.
+Vous trouverez mon devoir en pièce jointe.
+Cf. PJ
+J'ai déposé mon travail en PDF.
+Voir le document joint, merci.
+Vedi file allegato.
+Si veda l'allegato
+Ho caricato il riassunto in PDF.
+Buongiorno prof, le invio il compito in allegato.
+Zie bijgevoegd document.
+Ik heb mijn samenvatting als bijlage toegevoegd.
+De samenvatting zit in het bestand.
+In de bijlage vindt u mijn opdracht.
+#VALORE!
+#WAARDE!
+#NOME?
+#NUM!
+#¡REF!
+#ДЕЛ/0!
 """.strip().splitlines()
 
 ANSWERS = r"""
@@ -120,8 +187,8 @@ Use a .pdf
 Water moves by osmosis. See the attached diagram.
 Osmosis, see attached
 Mitochondria https://en.wikipedia.org/wiki/Mitochondrion
-Natural selection (see https://x.org/a)
-Charles Darwin (https://x.org/a)
+Natural selection (see https://example.org/a)
+Charles Darwin (https://example.org/a)
 42, see attached
 Hello world
 Thanks
@@ -153,6 +220,77 @@ Upload
 <p><a href="https://en.wikipedia.org/wiki/X">Natural selection</a></p>
 <p>Osmosis <img class="icon emoticon" src="s.png"></p>
 <p>Water moves towards the saltier side.</p><p><img src="a.png"></p>
+It is in the nucleus.
+See the light
+My cat
+The link is strong.
+A hyperlink
+Here
+The enzyme is attached.
+It attaches to the receptor.
+Attachment theory
+Bowlby's attachment
+Check the file permissions
+Open the file
+Read the file
+Click the link
+Use a link
+The document
+In the document head
+Upload it
+Drive
+Hard drive
+Google Drive
+Dropbox
+A joint
+The hip joint
+A scan
+CT scan
+The text is in the image
+Find the file
+Work is done
+A PDF file
+JPEG
+.docx
+main.py
+style.css
+192.168.0.1
+ada@example.org
+It links to www.example.com through DNS
+El enlace
+Los enlaces de hidrógeno
+Es un archivo
+Das Bild
+Die Anlage
+Ein Dokument
+Le fichier
+Un lien
+Une liaison
+Il file
+Een bijlage
+De afbeelding
+O arquivo
+A ligação
+Ma foi
+Mi casa
+Beste Bedingungen
+The final version is uploaded to the server.
+Data is uploaded
+It is uploaded
+He is attached to his mother.
+I am attached to my family
+Error
+#hashtag
+#5
+Err
+Sorry, I don't know.
+Sorry, I did not read the document.
+I couldn't open the file
+I can't see the picture
+The link does not work
+Thanks to natural selection, see attached
+The answer is 42 (see attached)
+My answer is Darwin, see https://example.org/a
 """.strip().splitlines()
 
 
@@ -160,7 +298,10 @@ Upload
 def read_all(request):
     def read_all(texts):
         if request.param == "files":
-            names = (f"{number}.{'html' if text[0] == '<' else 'txt'}" for number, text in enumerate(texts))
+            names = (
+                f"{number}.{'html' if text[:2] in ('<p', '<i') else 'txt'}"
+                for number, text in enumerate(texts)
+            )
             return read_answers(
                 [(name, text.encode("utf-8-sig")) for name, text in zip(names, texts, strict=True)]
             )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rubricspace.errors import InputError
 from rubricspace.files.documents.content import LIGATURE, PAGE_AREA, Content, without_ligatures
 from rubricspace.files.documents.phrases import phrases
+from rubricspace.files.limits import MAX_CHARACTERS
 from rubricspace.text.words import fold
 
 _BLOCKS = "p|div|ul|ol|li|table|blockquote|pre|h[1-6]|html|body"
@@ -27,11 +28,11 @@ _NEEDS_NO_END = re.compile(
 
 
 def cell_content(cell: str) -> Content:
-    """Raises InputError for HTML that is too tangled to read."""
+    """Raises InputError for HTML that is too long or too tangled to read."""
     if _is_markup(cell):
         from rubricspace.files.documents.web_page import HtmlReader
 
-        content = HtmlReader(_with_typed_tags_escaped(cell)).read()
+        content = HtmlReader(_with_typed_tags_escaped(cell)).read(enough=2 * MAX_CHARACTERS)
     elif phrases("html", "names").search(fold(cell.lower())) and re.search("&(?:lt|gt|amp|nbsp);[ .,]", cell):
         content = Content(cell.strip())
     else:

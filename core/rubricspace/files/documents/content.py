@@ -1,12 +1,15 @@
 """What a document holds, and the collecting of it in reading order."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from rubricspace.errors import InputError
 from rubricspace.files.documents.visibility import Look
+from rubricspace.files.limits import TOO_LONG
 
 PAGE_AREA = 595 * 842  # A4, in points
 UNMEASURED = 0.25  # of a page, for a recording, an embedded file or a picture of unstated size
@@ -34,7 +37,9 @@ class Content:
 class Collector:
     """Takes a document's text piece by piece. A text box follows its paragraph, and notes follow the body."""
 
-    def __init__(self) -> None:
+    def __init__(self, enough: int | None = None) -> None:
+        """Raises InputError as soon as it has taken `enough` characters."""
+        self._room = enough or math.inf
         self._seen: list[str] = []
         self._hidden: list[str] = []
         self._boxes: list[str] = []
@@ -45,6 +50,9 @@ class Collector:
     def write(self, text: str | None, look: Look, *, raised: bool = False) -> None:
         if not text:
             return
+        self._room -= len(text.strip())
+        if self._room <= 0:
+            raise InputError(TOO_LONG)
         if look.is_seen:
             self._seen.append(exponent("".join(self._seen[-1:]), text) if raised else text)
             self._hidden.append(" ")

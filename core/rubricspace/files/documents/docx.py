@@ -48,12 +48,11 @@ class DocxReader(OfficeReader):
         self.page = Look(ground=None if any(each.get("behindDoc") == "1" for each in backdrops) else paper)
         self._under_boxes = None if any(map(_is_backdrop, self.body.iterfind(".//{*}drawing"))) else paper
 
-    def read(self, element: Element | None = None) -> Content:
-        self._unread_notes = dict(self._notes)
-        self._diagrams = sorted(name for name in self._package.names if "diagrams/data" in name) * (
-            element is None
-        )
-        return super().read(element)
+    def read(self, element: Element | None = None, *, enough: int | None = None) -> Content:
+        self._read_notes: set[Element] = set()
+        names = self._package.names if element is None else []
+        self._diagrams = sorted(name for name in names if "diagrams/data" in name)
+        return super().read(element, enough=enough)
 
     def walk(self, element: Element, look: Look) -> None:
         match tag := tag_of(element):
@@ -82,9 +81,7 @@ class DocxReader(OfficeReader):
                     self.walk(equation, look)
                 self.out.space("\n")
             case "footnoteReference" | "endnoteReference":
-                with self.out.apart(is_note=True):
-                    note = self._unread_notes.pop((tag, value(element, "id")), Element("missing"))
-                    self._inside(note, self.page._replace(removed=look.removed))
+                self._note(self._notes.get((tag, value(element, "id"))), look)
             case "drawing" | "pict" | "object":
                 self._drawing(element, look)
             case "hyperlink":
@@ -115,6 +112,12 @@ class DocxReader(OfficeReader):
         self._inherited = outer
         if value(own.get("framePr"), "dropCap") not in ("drop", "margin"):  # its word goes on in the next
             self.out.end_paragraph()
+
+    def _note(self, note: Element | None, look: Look) -> None:
+        if note is not None and note not in self._read_notes:
+            self._read_notes.add(note)
+            with self.out.apart(is_note=True):
+                self._inside(note, self.page._replace(removed=look.removed))
 
     def _equation(self, equation: Element, look: Look) -> None:
         """Its hidden runs are taken out first, so that the rest keeps its shape."""

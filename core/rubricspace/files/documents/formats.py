@@ -37,7 +37,7 @@ def document_text(file: File, encoding: str | None = None) -> str:
 
 
 def _content(file: File, encoding: str | None, enough: int | None = None) -> Content:
-    """Reading may stop once there are `enough` characters, which only a submission has."""
+    """Reading stops once there are `enough` characters. Only a submission has that limit."""
     if file.suffix in _PICTURES:
         raise InputError(SCAN.format(file.name))
     if file.suffix == ".pdf":
@@ -45,9 +45,9 @@ def _content(file: File, encoding: str | None, enough: int | None = None) -> Con
 
         content = pdf_content(file, enough, everything=enough is None)
     elif file.suffix in OFFICE:
-        content = _office(file)
+        content = _office(file, enough)
     elif file.suffix in _PAGES:
-        content = _page(markup_of(file, encoding))
+        content = _page(markup_of(file, encoding), enough)
     elif file.suffix in _PLAIN and file.head(5) != rb"{\rtf":
         content = Content(raw_text(file, encoding, enough))
     else:
@@ -74,12 +74,12 @@ def unpacked_size(file: File) -> int:
         return file.size
 
 
-def _page(markup: str) -> Content:
+def _page(markup: str, enough: int | None) -> Content:
     """Canvas repeats the page's title, which names the student, as its first heading."""
     from rubricspace.files.documents.web_page import HtmlReader
 
     reader = HtmlReader(markup)
-    content = reader.read()
+    content = reader.read(enough=enough)
     heading, _, rest = content.text.partition("\n\n")
     return replace(content, text=rest) if heading == reader.title and ":" in heading else content
 
@@ -90,14 +90,14 @@ def _office_reader(file: File) -> OfficeReader:
     return (OdtReader if package.body_name == "content.xml" else DocxReader)(package)
 
 
-def _office(file: File) -> Content:
+def _office(file: File, enough: int | None) -> Content:
     with file.reading():
         reader = _office_reader(file)
         if reader.body.find(".//{*}altChunk") is not None:
             raise InputError(
                 f"{file.name} has its text in an embedded file. Open it in Word and save it again."
             )
-        content = reader.read()
+        content = reader.read(enough=enough)
     has_media = any(name.startswith(("word/media/", "Pictures/")) for name in open_zip(file).namelist())
     # With no text at all, a picture may be the work wherever it is placed.
     return replace(content, pictures=(UNMEASURED,)) if has_media and not content.text else content

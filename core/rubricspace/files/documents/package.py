@@ -55,9 +55,9 @@ class OfficeReader(ABC):
     @abstractmethod
     def walk(self, element: Element, look: Look) -> None: ...
 
-    def read(self, element: Element | None = None) -> Content:
+    def read(self, element: Element | None = None, *, enough: int | None = None) -> Content:
         """The whole document, or one cell."""
-        self.out = Collector()
+        self.out = Collector(enough)
         self.walk(self.body if element is None else element, self.page)
         return self.out.content()
 

@@ -16,4 +16,5 @@ def phrases(group: str, *names: str) -> re.Pattern[str]:
     """Finds any entry of these lists as whole words, in lower-case text without accents."""
     entries = [entry.strip() for name in names for entry in re.split(r"[,\n]", _groups()[group][name])]
     longest_first = sorted(filter(None, entries), key=lambda entry: (-entry.count(" "), -len(entry)))
-    return re.compile(rf"\b(?:{'|'.join(longest_first)})\b".replace("*", "[a-z]*"))
+    either = re.sub(r"\((?!\?)", "(?:", "|".join(longest_first)).replace("*", "[a-z]*")
+    return re.compile(rf"\b(?:{either})\b")

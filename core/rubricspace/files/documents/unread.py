@@ -20,15 +20,16 @@ _SUFFIXES = "docx?|pdf|odt|rtf|pages|pptx?|xlsx?|jpe?g|png|heic|zip|mp[34]|m4a|m
 _HOSTS = r"(?:docs|drive)\.google\.com|1drv\.ms|[\w-]{1,60}\.sharepoint\.com|dropbox\.com|youtu\.be|bit\.ly"
 _ADDRESS = re.compile(rf"(?i)(?:\b(?:https?|file)://|\bwww\.|\b(?:{_HOSTS})/)\S*[^\s.,;)>\]]")
 _FILE = re.compile(rf"(?i)(?<![^\s\"“(\[:,;])[^\s\"“,;]*[\w)]\.(?:{_SUFFIXES})\b")
-_SIZE = r"(?i)\(?\d[\d.,]* ?(?:[kmg][bo]|bytes)\)?"
-# As Excel, LibreOffice and Google Sheets write them, in each language.
-SHEET_ERROR = (
-    r"#[¡¿]?(?:NAME|NOMBRE|NOME|NOM|NAAM|VALUE|VALOR|VALEUR|VALORE|WERT|WAARDE|REF|RIF|BEZUG|VERW|DIV/0|DEEL/0|"
-    r"NUM|ZAHL|GETAL|NULL|NULO|NUL|NULLO|LEEG|ERROR|FEHLER|SPILL|CALC|ÜBERLAUF|DESBORDAMIENTO) ?[!?]|"
-    r"#(?:N/A|N/D|N/B|NV)|(?:Err|Fehler|Erro|Fout) ?: ?5\d\d|#{5,}"
+_SIZE_OR_TYPE = r"(?i)\(?(?:\d[\d.,]* ?(?:[kmg][bo]|bytes)|(?:application|image)/[\w.+-]+)\)?"
+# As Excel, LibreOffice and Google Sheets write one, in any language: #NAME?, #¡VALOR!, #DIV/0!, Err:509.
+_SHEET_ERROR = (
+    r"#[¡¿]?[A-ZÀ-ÞА-Я]{3,14}(?:/0)? ?[!?]|#(?:N/[ADB]|NV)|(?:Err|Erro|Fehler|Fout) ?: ?5\d\d|#{5,}"
 )
+_NOTE_WORDS = ("attached", "holder", "image", "pointing", "work", "inside", "about", "filler", "courtesy")
 _HERE = "\ufffc"  # stands for an address or a file's name
-_SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bProf)(?<!\b[sS])[.!?]+(?:\s|$)|\n")
+_SENTENCE_END = re.compile(
+    r"(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bProf)(?<!\b[sS])(?<!\b[cC]f)[.!?]+(?:\s|$)|\n"
+)
 _WORD = re.compile(rf"[\u0e00-\u0eff\u3040-\u9fff]{{1,2}}|[^\W_]+|{_HERE}")
 
 
@@ -67,7 +68,7 @@ def why_no_answer(text: str) -> str:
     """Why a text is no answer but a sign of one that is elsewhere, or "" if it may be an answer."""
     if len(text) > LONGEST_NOTE:
         return ""
-    if re.fullmatch(SHEET_ERROR, text, re.I):
+    if re.fullmatch(_SHEET_ERROR, text):
         return (
             f"The spreadsheet shows the error {text} in place of the answer. "
             "Download the answers again and upload them unopened, or mark this one by hand."
@@ -95,17 +96,16 @@ def _plain(text: str) -> str:
 
 def _without_file_names(line: str) -> str:
     """A name may hold spaces, so a short line that ends in one is taken whole, unless it is a sentence."""
-    bare = re.sub(_SIZE, "", line).strip()
-    words = _plain(bare)
-    is_named = re.search(rf"(?i)[\w)]\.(?:{_SUFFIXES})[\"”\])]?$", bare) or (
-        bare.lower().endswith(".txt") and phrases("note", "work").search(words)
+    bare = re.sub(_SIZE_OR_TYPE, "", line).strip()
+    suffixes = _SUFFIXES + "|txt" * _has(_plain(bare), "work")
+    before = bare.split()[:-1]
+    is_sentence = (
+        len(before) > 7
+        or re.search(r"[.!?] |, see | \([^)]+\.\w+\)$", bare)
+        or _has(_plain(" ".join(before[:1] + before[-1:])), "sentence")
+        or _has(_plain(" ".join(before)), "copula")
     )
-    if (
-        is_named
-        and len(bare.split()) <= 8
-        and not re.search(r"[.!?] |, see ", bare)
-        and not phrases("note", "sentence").search(words)
-    ):
+    if re.search(rf"(?i)[\w)]\.(?:{suffixes})[\"”\])]?$", bare) and not is_sentence:
         return _HERE
     return _FILE.sub(_HERE, bare) if _FILE.search(bare) else line
 
@@ -117,7 +117,7 @@ def _is_note(text: str) -> bool:
     lines = [line for line in text.split("\n") if not (_is_name(line) and " " in line.strip())]
     for sentence in _SENTENCE_END.split("\n".join(lines)):
         is_excuse = False
-        for clause in re.split(r"[,;:()]| [-–—] ", sentence):
+        for clause in re.split(rf"[,;:(){_HERE}]| [-–—] ", sentence):
             words = _plain(clause)
             is_excuse = is_excuse or _has(words, "excuse")
             is_courtesy = bool(phrases("note", "courtesy").match(words)) and len(words.split()) <= 10
@@ -150,15 +150,19 @@ def _is_name(text: str) -> bool:
 def _only_points(clause: str) -> bool:
     """Its words are those of any covering note, but for the title of the work."""
     words = _plain(clause)
-    if _has(words, "work"):
-        work, about = (phrases("note", name).pattern for name in ("work", "about"))
-        clause = re.sub(r"(?<=\s)[A-Z]\w*|\d+|^\s*[A-Z]\w*(?= \w+\s*$)", " ", clause)
-        words = re.sub(rf"({work}) {about}(?: \w+){{1,4}}", r"\1", _plain(clause))
-        words = re.sub(rf"\b(my|the|our) \w+ (?={work})", r"\1 ", words)
-    known = phrases(
-        "note", "attached", "holder", "image", "pointing", "work", "inside", "about", "filler", "courtesy"
-    )
-    return not known.sub("", words).replace(_HERE, "").strip()
+    names_work = _has(words, "work")
+    gives_answer = re.search(rf"{phrases('note', 'copula').pattern} [\dA-Z]", clause)  # "The answer is 42"
+    if names_work and (_points_elsewhere(words) or not gives_answer):
+        words = _without_title(clause)
+    return not phrases("note", *_NOTE_WORDS).sub("", words).replace(_HERE, "").strip()
+
+
+def _without_title(clause: str) -> str:
+    """Both "my Darwin essay" and "my essay on natural selection" become "my essay"."""
+    work, about, copula = (phrases("note", name).pattern for name in ("work", "about", "copula"))
+    words = _plain(re.sub(r"(?<=\s)[A-Z]\w*|\d+", " ", clause))
+    words = re.sub(rf"({work}) {about}(?: (?!{copula})\w+){{1,6}}", r"\1", words)
+    return re.sub(rf"(^|\b(?:my|the|our) )\w+ (?={work})", r"\1", words)
 
 
 def _own_words(text: str) -> int:

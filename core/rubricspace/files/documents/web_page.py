@@ -40,8 +40,10 @@ class HtmlReader:
     def title(self) -> str:
         return " ".join(self._root.findtext(".//title", "").split())
 
-    def read(self, element: Element | None = None, look: Look | None = None) -> Content:
-        self._out = Collector()
+    def read(
+        self, element: Element | None = None, look: Look | None = None, *, enough: int | None = None
+    ) -> Content:
+        self._out = Collector(enough)
         self._walk(self._root if element is None else element, look or Look(BLACK))
         return self._out.content()
 

@@ -33,14 +33,14 @@ def pdf_content(file: File, enough: int | None = None, *, everything: bool = Fal
             raise InputError(f"{file.name} has over {MAX_PAGES:,} pages, the limit. Split it into parts.")
         for number in range(len(document)):
             with closing(document[number]) as opened:
-                page = Page(opened, everything=everything)
+                characters = opened.get_textpage()
+                if enough and (length := length + characters.count_chars()) >= enough:
+                    raise InputError(TOO_LONG)
+                page = Page(opened, characters, everything=everything)
                 pictures += page.pictures()
                 links += page.links()
             pages.append(page_lines(page.words, page.fields))
             hidden.append("".join(page.hidden))
-            length += sum(len(word.text) for word in (*page.words, *page.fields)) + len(hidden[-1])
-            if enough and length >= enough:
-                raise InputError(TOO_LONG)
     text = running_text(without_running_lines(pages))
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if 3 * len(_NO_CHARACTER.findall(text)) > len(text):

@@ -1,6 +1,8 @@
 """From the words on a PDF's pages to running text. A PDF only says where each word is."""
 
+import math
 import re
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -56,6 +58,7 @@ def page_lines(words: list[Word], fields: list[Word]) -> list[Line]:
         if not lines or not _goes_on(lines[-1].words[-1], word):
             lines.append(Line())
         lines[-1].words.append(word)
+    lines = _with_gaps_filled(lines)
     for typed in sorted(fields, key=lambda each: (-round(each.baseline / 6), each.left)):
         above = [
             (line.main.baseline, -at)
@@ -66,8 +69,27 @@ def page_lines(words: list[Word], fields: list[Word]) -> list[Line]:
     return lines
 
 
+def _with_gaps_filled(lines: list[Line]) -> list[Line]:
+    """Words may be drawn apart from the line that they stand in, as when a blank is filled in later."""
+    by_level: dict[int, Line] = {}
+    kept = []
+    for line in lines:
+        host, first = by_level.setdefault(round(line.main.baseline), line), line.words[0]
+        at = bisect(host.words, first.left, key=lambda word: word.left)
+        before = first.left - host.words[at - 1].right if at else math.inf
+        after = host.words[at].left - line.words[-1].right if at < len(host.words) else math.inf
+        is_in_it = max(before, after) < math.inf or min(before, after) < first.size / 2
+        if host is not line and is_in_it and min(before, after) > -2:
+            gap = " " if before > 0.15 * first.size else ""
+            host.words[at:at] = [replace(first, text=gap + first.text.lstrip()), *line.words[1:]]
+        else:
+            kept.append(line)
+    return kept
+
+
 def _goes_on(before: Word, word: Word) -> bool:
-    return abs(word.baseline - before.baseline) < 0.75 * max(word.size, before.size)
+    size = max(word.size, before.size)
+    return abs(word.baseline - before.baseline) < 0.75 * size and word.right > before.left - 2 * size
 
 
 def _with_drop_caps(words: list[Word]) -> list[Word]:

@@ -3,7 +3,8 @@
 import ctypes
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -22,11 +23,22 @@ _MOST_LINKS = 10  # a page with more is no covering note
 _MOST_RULES = 100
 
 
+class _Piece(NamedTuple):
+    """A stretch of one run of text, between spaces."""
+
+    text: str
+    follows_space: bool
+    first: int  # the place of its first character on the page
+    run: int
+    box: Box
+    pen: Pen
+
+
 class Page:
     """`words` and `fields` are what a reader sees, unless `everything` is asked for."""
 
-    def __init__(self, page: pdfium.PdfPage, *, everything: bool) -> None:
-        self._text, self._everything = page.get_textpage(), everything
+    def __init__(self, page: pdfium.PdfPage, text: pdfium.PdfTextPage, *, everything: bool) -> None:
+        self._text, self._everything = text, everything
         objects = list(page.get_objects())
         texts, self._paths, self._images = (
             [each for each in objects if each.type == kind]
@@ -40,40 +52,40 @@ class Page:
         self.fields = list(self._fields())
 
     def _words(self) -> Iterator[Word]:
-        gap, last_run, is_seen, pen = "", 0, False, None
-        for text, first, last, run in self._pieces():
-            if text.isspace():
-                gap = " "
-                continue
-            if pen is None or run != last_run:
-                pen, last_run, is_seen = self._pen(first), run, self._everything
-            box = hull([self._character_box(first), self._character_box(last)])
-            # A line that starts on the page and runs off its edge goes on as it was.
-            if self._drawing.holds(box) and not self._everything:
-                is_seen = self._drawing.shows(box, pen)
+        pieces = list(self._pieces())
+        looks = [(each.box, each.pen) for each in pieces]
+        shown = self._drawing.shows(looks) if looks and not self._everything else [True] * len(pieces)
+        gap, run, is_seen = "", 0, False
+        for piece, is_shown in zip(pieces, shown, strict=True):
+            if self._drawing.holds(piece.box) or self._everything:
+                is_seen = is_shown
+            else:  # a line that starts on the page and runs off its edge goes on as it was
+                is_seen = is_seen and piece.run == run
+            gap, run = " " if piece.follows_space else gap, piece.run
             if is_seen:
-                yield self._word(gap + text, box, first, pen)
+                yield self._word(gap + piece.text, piece)
             else:
-                self.hidden.append(gap + text)
-            gap = " " if not is_seen and (gap or pen.size > TINY) else ""
+                self.hidden.append(" " * piece.follows_space + piece.text)
+            gap = " " if not is_seen and (gap or piece.pen.size > TINY) else ""
 
-    def _pieces(self) -> Iterator[tuple[str, int, int, int]]:
-        """Each space, and each stretch of a run between spaces: its text, first and last place, and run."""
-        letters: list[str] = []
-        start = current = 0
-        text, count = self._text.raw, self._text.count_chars()
-        for at in range(count + 1):
-            code = raw.FPDFText_GetUnicode(text, at) if at < count else ord(" ")
+    def _pieces(self) -> Iterator[_Piece]:
+        follows_space, pens = False, {}
+        for run, group in groupby(self._characters(), key=lambda character: character[2]):
+            places, letters, _ = zip(*group, strict=True)
+            if run:
+                if run not in pens:
+                    pens[run] = self._pen(places[0])
+                box = hull([self._character_box(places[0]), self._character_box(places[-1])])
+                yield _Piece("".join(letters), follows_space, places[0], run, box, pens[run])
+            follows_space = not run
+
+    def _characters(self) -> Iterator[tuple[int, str, int]]:
+        """Each one's place, letter and run. A space has no run."""
+        text = self._text.raw
+        for at in range(self._text.count_chars()):
+            code = raw.FPDFText_GetUnicode(text, at)
             letter = "-" if code == _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
-            run = 0 if letter.isspace() else _identity(raw.FPDFText_GetTextObject(text, at))
-            if letters and (run != current or letter.isspace()):
-                yield "".join(letters), start, at - 1, current
-                letters = []
-            if letter.isspace():
-                yield letter, at, at, 0
-            else:
-                start, current = start if letters else at, run
-                letters.append(letter)
+            yield at, letter, 0 if letter.isspace() else _identity(raw.FPDFText_GetTextObject(text, at))
 
     def _pen(self, at: int) -> Pen:
         mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._text, at))
@@ -95,9 +107,10 @@ class Page:
         raw.FPDFText_GetLooseCharBox(self._text, at, rectangle)
         return box_of(rectangle)
 
-    def _word(self, text: str, box: Box, first: int, pen: Pen) -> Word:
+    def _word(self, text: str, piece: _Piece) -> Word:
+        box, pen = piece.box, piece.pen
         dx, dy = pen.direction
-        x, y = _outputs(ctypes.c_double, 2, raw.FPDFText_GetCharOrigin, self._text, first)
+        x, y = _outputs(ctypes.c_double, 2, raw.FPDFText_GetCharOrigin, self._text, piece.first)
         end = max(box[0] * dx, box[2] * dx) + max(box[1] * dy, box[3] * dy)
         across = [up * dx - side * dy for side in self._drawing.box[::2] for up in self._drawing.box[1::2]]
         baseline = y * dx - x * dy
