@@ -109,3 +109,4 @@ def test_what_an_editor_escaped_comes_back_and_survives_saving(words):
 
 def test_tangled_markup_is_left_for_a_person(page):
     assert "tangled" in page("<div>" * 5000 + SEEN + "</div>")[2]
+    assert "tangled" in page(f'<p style="font-size:{"1" * 5000}">{SEEN}</p>')[2]

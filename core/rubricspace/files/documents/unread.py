@@ -57,11 +57,11 @@ def why_unread(content: Content, subject: str) -> str:
 
 @cache
 def note_signs() -> str:
-    """A pattern, for any engine, that every text with a `why_no_answer` matches once it is in lower case."""
-    words = phrases("note", "attached", "holder", "image").pattern.replace(" ?", ".?").replace(" ", ".")
+    """A quick first test: a pattern that every text with a `why_no_answer` matches in lower case."""
+    words = phrases("note", "attached", "holder", "image").pattern.removesuffix(r"\b").replace(" ", ".")
     accents = {"a": "[aäã]", "e": "[eèé]", "i": "[ií]", "u": "[uü]", "c": "[cç]"}
     words = re.sub(r"\[[^]]*]|\\b|(\w)", lambda found: accents.get(found[1], found[0]), words)
-    return rf"{words}|://|www\.|\.(?:{_SUFFIXES}|txt|com/|ms/|be/|ly/)|^#|: ?5\d\d$|scan"
+    return rf"{words}(?:[^a-z]|$)|://|www\.|\.(?:{_SUFFIXES}|txt|com/|ms/|be/|ly/)|^#|: ?5\d\d$|scan"
 
 
 def why_no_answer(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from xml.etree.ElementTree import Element
 
 from lxml import etree
@@ -21,10 +22,22 @@ _BLOCKS = set(
 _SPACING = dict.fromkeys(("br", "li", "tr", "hr", "dt", "dd"), "\n") | {"td": " ", "th": " "}
 _MEDIA = ("img", "svg", "canvas", "video", "audio", "iframe", "object", "embed")
 _EMOJI = 16  # points
-_TOO_DEEP = "The answer's formatting is too tangled to read. Mark it by hand."
+_TANGLED = "The answer's formatting is too tangled to read. Mark it by hand."
+
+
+@contextmanager
+def _refusing_tangles() -> Iterator[None]:
+    """The CSS parsers give up on absurd numbers and nesting. One such answer must not stop its class."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
+        raise InputError(_TANGLED) from error
 
 
 class HtmlReader:
+    @_refusing_tangles()
     def __init__(self, markup: str) -> None:
         parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
         # A browser reads on after the end of the page.
@@ -32,7 +45,7 @@ class HtmlReader:
         root = etree.fromstring(markup.encode(errors="replace") or b" ", parser)
         self._root: Element = Element("html") if root is None else root
         if parser.error_log.filter_from_fatals() or _depth(self._root) > MAX_NESTING:
-            raise InputError(_TOO_DEEP)
+            raise InputError(_TANGLED)
         self._sheets = sheet_styles(self._root) if "<style" in markup.lower() else {}
         self._out = Collector()
 
@@ -40,6 +53,7 @@ class HtmlReader:
     def title(self) -> str:
         return " ".join(self._root.findtext(".//title", "").split())
 
+    @_refusing_tangles()
     def read(
         self, element: Element | None = None, look: Look | None = None, *, enough: int | None = None
     ) -> Content:
@@ -47,6 +61,7 @@ class HtmlReader:
         self._walk(self._root if element is None else element, look or Look(BLACK))
         return self._out.content()
 
+    @_refusing_tangles()
     def rows(self) -> list[list[Content]]:
         """The cells of its tables, as Moodle offers them and as some systems name .xls."""
         rows = self._outermost(self._root, Look(BLACK), ("tr",))

@@ -1,7 +1,11 @@
 """What an answer column's cells hold: text to score, a reason to leave it, and words that were hidden."""
 
+import numpy as np
 import pandas as pd
+import pyarrow
+from pyarrow import compute
 
+from rubricspace.arrays import Bools
 from rubricspace.errors import InputError
 from rubricspace.files.documents.cell_text import NOT_PLAIN, cell_content
 from rubricspace.files.documents.content import Content
@@ -17,14 +21,14 @@ def read_cells(cells: pd.Series, *, are_plain: bool = False) -> pd.DataFrame:
     """`text`, `problem` and `hidden_text` for each cell. Those from documents `are_plain` already."""
     read = pd.DataFrame({"text": cells, "problem": "", HIDDEN_TEXT: ""}, dtype="str")
     if not are_plain:
-        marked_up = cells[cells.str.contains(NOT_PLAIN) & (cells.str.len() <= 10 * MAX_CHARACTERS)]
+        marked_up = cells[_holds(cells, NOT_PLAIN) & (cells.str.len() <= 10 * MAX_CHARACTERS)]
         if len(marked_up):
             read.loc[marked_up.index] = pd.DataFrame(
                 map(_read, marked_up.tolist()), marked_up.index, read.columns, "str"
             )
     lengths = read["text"].str.len()
     short, long = read["text"][lengths <= LONGEST_NOTE], read["text"][lengths > MAX_WORDS]
-    doubtful = short[short.str.lower().str.contains(note_signs())]
+    doubtful = short[_holds(short.str.lower(), note_signs())]
     reasons = {text: why_no_answer(text) for text in doubtful.unique()}
     found = {row: reasons[text] for row, text in doubtful.items() if reasons[text]}
     found |= {row: TOO_LONG for row, text in long.items() if is_too_long(text)}
@@ -32,6 +36,12 @@ def read_cells(cells: pd.Series, *, are_plain: bool = False) -> pd.DataFrame:
         rows = pd.Index(found)
         read.loc[rows, "problem"], read.loc[rows, "text"] = list(found.values()), ""
     return read
+
+
+def _holds(texts: pd.Series, pattern: str) -> Bools:
+    """pandas would hand these patterns to Python's engine, which is ten times slower."""
+    found = compute.match_substring_regex(pyarrow.array(texts), pattern)
+    return np.asarray(found, bool)
 
 
 def _read(cell: str) -> tuple[str, str, str]:
