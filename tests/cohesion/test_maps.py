@@ -99,6 +99,8 @@ def test_results_name_the_analyser():
             "Les arbres ont des racines. L'arbre a des branches. La lune est une roche.",
             {"lune", "roche"},
         ),
+        ("it", "Gli alberi hanno radici. L'albero ha dei rami. La luna è una roccia.", {"luna", "roccia"}),
+        ("nl", "De steden hebben muren. De stad heeft een haven. De maan is een rots.", {"maan", "rots"}),
     ],
 )
 def test_other_languages_use_content_words(language, text, expected):

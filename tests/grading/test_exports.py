@@ -122,7 +122,15 @@ def test_feedback_speaks_the_assignments_language(tmp_path, language):
     teacher.confirm("Eva", 7.5)
     eva, leo = Exports(teacher.now).feedback().split("<section>")[1:]
     wanted = {"en": "Mark: 7.5 out of 10", "es": "Nota: 7,5 sobre 10", "de": "Bewertung: 7,5 von 10"}
-    assert (wanted | {"pt": "Nota: 7,5 de 10", "fr": "Note: 7,5 sur 10"})[language] in eva
+    assert (
+        wanted
+        | {
+            "pt": "Nota: 7,5 de 10",
+            "fr": "Note: 7,5 sur 10",
+            "it": "Voto: 7,5 su 10",
+            "nl": "Cijfer: 7,5 van de 10",
+        }
+    )[language] in eva
     assert phrases(language)["unmarked"] in leo and "Eva" not in leo
 
 

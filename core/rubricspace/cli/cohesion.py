@@ -13,7 +13,8 @@ def command(
     answers: options.AnswersFile,
     rubric: Annotated[Path | None, typer.Option(help="A rubric, for its language and its space.")] = None,
     language: Annotated[
-        str | None, typer.Option(help="en, es, de, pt or fr. Default: the rubric's, or else the answers'.")
+        str | None,
+        typer.Option(help=f"{options.LANGUAGE_CODES}. Default: the rubric's, or else the answers'."),
     ] = None,
     space: Annotated[
         str | None, typer.Option(help="A space for coherence. Default: the rubric's, or else TF-IDF.")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rubricspace.scoring import Scorer
 
 _ROWS = 50_000  # written at a time
+LANGUAGE_CODES = "en, es, de, pt, fr, it or nl"  # spelt out, since --help must not wait for numpy
 
 RubricFile = Annotated[Path, typer.Argument(metavar="RUBRIC", help="The rubric file (TOML).")]
 AnswersFile = Annotated[Path, typer.Argument(metavar="ANSWERS", help="A table, zip or folder of answers.")]

@@ -19,7 +19,7 @@ Name = Annotated[str, typer.Argument(help="A name, to save it in your workspace,
 Choice = Annotated[
     str, typer.Argument(metavar="SPACE", help="A saved space's name or folder, default, lsa or default+NAME.")
 ]
-Language = Annotated[str | None, typer.Option(help="en (the default), es, de, pt or fr.")]
+Language = Annotated[str | None, typer.Option(help=f"{options.LANGUAGE_CODES}. Default: en.")]
 MaxTerms = Annotated[int | None, typer.Option(help="Keep at most this many words. Default: 100,000.")]
 Assignment = Annotated[Path | None, typer.Option(help="The rubric whose material default and lsa draw on.")]
 

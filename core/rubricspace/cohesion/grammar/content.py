@@ -3,11 +3,13 @@
 from rubricspace.cohesion.grammar.words import Sentence, lemma
 from rubricspace.text import get_language
 
-_INFINITIVE = ("ar", "er", "ir", "re")
+_INFINITIVE = {"nl": ("en",)}
+_ROMANCE_INFINITIVE = ("ar", "er", "ir", "re")
 
 
 def tag(sentence: Sentence, code: str) -> None:
     language, previous = get_language(code), ""
+    infinitive = _INFINITIVE.get(code, _ROMANCE_INFINITIVE)
     classes = {
         "DET": language.articles,
         "ADP": language.prepositions,
@@ -24,7 +26,7 @@ def tag(sentence: Sentence, code: str) -> None:
             word.pos = small
         else:
             word.lemma = lemma(spelling, spelling, code)
-            conjugated = word.lemma.endswith(_INFINITIVE) and not spelling.startswith(word.lemma)
+            conjugated = word.lemma.endswith(infinitive) and not spelling.startswith(word.lemma)
             word.pos = "VERB" if conjugated and previous not in ("DET", "ADP") else "NOUN"
             word.pos = "X" if word.lemma in language.vague else word.pos
             word.lemma = spelling if conjugated else word.lemma
