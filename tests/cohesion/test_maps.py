@@ -100,7 +100,7 @@ def test_results_name_the_analyser():
             {"lune", "roche"},
         ),
         ("it", "Gli alberi hanno radici. L'albero ha dei rami. La luna è una roccia.", {"luna", "roccia"}),
-        ("nl", "De steden hebben muren. De stad heeft een haven. De maan is een rots.", {"maan", "rots"}),
+        ("nl", "De steden hebben muren. De stad heeft een haven. De maan is een steen.", {"maan", "steen"}),
     ],
 )
 def test_other_languages_use_content_words(language, text, expected):
