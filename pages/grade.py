@@ -5,7 +5,7 @@ import streamlit as st
 from rubricspace.grading.review import review_of
 from rubricspace.ui import show, state
 from rubricspace.ui.grading import listing, overview, settings, status
-from rubricspace.ui.upload import upload_answers
+from rubricspace.ui.upload import correct_students, upload_answers
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 
@@ -13,6 +13,7 @@ from rubricspace.workspace.names import Names
 def files(assignment: Assignment) -> None:
     settings.list_uploads(Names(assignment))
     upload_answers(assignment)
+    correct_students(assignment)
 
 
 TABS = {

@@ -35,7 +35,6 @@ def test_a_moodle_worksheet_changes_only_in_empty_grades_and_feedback():
     result = plan(book, marked, Choices("Grade", 20))
     wanted = rows_of(MOODLE.read_bytes())
     wanted[1][4], wanted[1][10] = "15.00", "Good &amp; a &lt; b<br>Go on"
-    wanted[5][8] = "'" + wanted[5][8]  # the student's answer starts like a formula
     assert rows_of(result.content()) == wanted
     assert [(change["Student"], change["Column"]) for change in result.changes] == [
         ("Inés Marchal", "Grade"),
@@ -75,13 +74,13 @@ def test_a_worksheets_columns_may_stand_in_any_order(order):
     assert (read_answers(source)["problem"] != "").tolist() == [False, False, False, True, False]
 
 
-def test_a_translated_worksheet_resaved_by_excel_keeps_its_separator_and_decimal_sign():
+def test_a_translated_worksheet_resaved_by_excel_keeps_its_decimal_sign():
     text = "Tunniste;Koko nimi;Tila;Arvosana;Korkein arvosana;Muokattavissa\n"
     text += "Osallistuja 5;Päivi Mäkelä;Lähetetty;;12,00;Kyllä\n"
     book = Gradebook.read(("a.csv", text.encode("cp1252")), encoding="cp1252")
     assert book.targets == {"Arvosana": 12}
     content = plan(book, marks(("5", 0.625)), Choices("Arvosana", 12)).content()
-    assert content.decode("utf-8-sig").splitlines() == text.replace(";;", ";7,50;").splitlines()
+    assert rows_of(content) == rows_of(text.replace(";;", ";7,50;").encode(), ";")
 
 
 def test_a_canvas_gradebook_keeps_marks_and_excused_students_and_drops_what_canvas_computes():

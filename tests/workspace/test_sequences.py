@@ -4,6 +4,7 @@ import csv
 import io
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
@@ -66,7 +67,14 @@ class Grader(RuleBasedStateMachine):
     def upload(self, titles, work):
         rows = [f"{FORMS[titles](student, n)},{text}" for n, (student, text) in enumerate(work.items(), 1)]
         table = read_table(("a.csv", "\n".join([f"{titles},Answer", *rows]).encode()))
-        PendingUpload(self.now, table, guess_columns(table)).save("a.csv", b"")
+        pending = PendingUpload(self.now, table, guess_columns(table))
+        truth = {
+            doubt.first.position: next(
+                (c.student for c in doubt.candidates if c.name == doubt.first.name), None
+            )
+            for doubt in pending.arrival.doubts
+        }
+        replace(pending, decided=truth).save("a.csv", b"")
         here = set(self.now.attempts[["name", "text"]].itertuples(index=False, name=None))
         assert {(NAMES[student], text) for student, text in work.items()} <= here
 

@@ -1,6 +1,6 @@
 """`rubricspace score`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,6 +25,10 @@ def command(
     text_column: options.TextColumn = None,
     grade_column: options.GradeColumn = None,
     encoding: options.Encoding = None,
+    question: Annotated[
+        list[str] | None,
+        typer.Option(help="Where students drew different questions, some words of the one to score."),
+    ] = None,
     near_copies: Annotated[
         bool, typer.Option("--near-copies", help="Also name classmates who wrote alike.")
     ] = False,
@@ -44,7 +48,8 @@ def command(
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
         elif scale:
             raise typer.BadParameter("it needs --graded.", param_hint="--scale")
-        reading = {"id_column": id_column, "text_column": text_column, "encoding": encoding}
+        reading: dict[str, Any] = {"id_column": id_column, "text_column": text_column, "encoding": encoding}
+        reading |= {"rubric": scorer.rubric, "questions": question or ()}
         if pick:
             rows = files.read_answers(answers, **reading)
             table = rows.iloc[scorer.pick(rows["text"], pick)][["id", "text"]].assign(grade="")

@@ -1,21 +1,25 @@
 """The one reader of answers, for the app, the command line and the API."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 
 import pandas as pd
 
 from rubricspace.errors import InputError
 from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES, OFFICE, document_text, raw_text
 from rubricspace.files.labels import role_of
+from rubricspace.files.limits import MAX_UPLOAD_BYTES
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.questions import choose_questions, own_question, question_column
 from rubricspace.files.lms.submissions import is_submission, submissions_table
-from rubricspace.files.sources import File, Pasted, Source, gather
-from rubricspace.files.students import align_ids
+from rubricspace.files.sources import File, Pasted, Source, gather, items_of
+from rubricspace.files.students import Person
 from rubricspace.files.tables.answer_cells import HIDDEN_TEXT
 from rubricspace.files.tables.cells import answers_from
 from rubricspace.files.tables.columns import guess_columns, names_of
-from rubricspace.files.tables.header import known_titles
+from rubricspace.files.tables.header import distinct_titles, known_titles
 from rubricspace.files.tables.rows import (
     IDENTITY,
     TABLE_SUFFIXES,
@@ -26,6 +30,7 @@ from rubricspace.files.tables.rows import (
     text_rows,
     whole,
 )
+from rubricspace.rubric import Rubric
 
 
 def read_answers(
@@ -34,13 +39,25 @@ def read_answers(
     id_column: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
+    rubric: Rubric | None = None,
+    questions: Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row for each attempt: `id`, `text` ("" if blank), `problem`, then the other columns as text.
 
     A row whose `problem` is not "" could not be read and must be left unscored. Text that a reader does not
     see is left out of `text`, and if there is any, a last column `hidden_text` holds it.
+
+    Where students drew different questions, only answers to the `rubric`'s are read, or to those that
+    hold one of the phrases in `questions`.
     """
-    chunks = iter_answers(source, id_column=id_column, text_column=text_column, encoding=encoding)
+    chunks = iter_answers(
+        source,
+        id_column=id_column,
+        text_column=text_column,
+        encoding=encoding,
+        rubric=rubric,
+        questions=questions,
+    )
     return pd.concat(chunks, ignore_index=True).fillna({HIDDEN_TEXT: ""})
 
 
@@ -50,18 +67,42 @@ def iter_answers(
     id_column: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
+    rubric: Rubric | None = None,
+    questions: Sequence[str] = (),
 ) -> Iterator[pd.DataFrame]:
     """`read_answers` in pieces, so that a CSV of any size fits in memory."""
     chunks = _chunks(source, encoding, id_column, text_column)
     first = next(chunks)
     columns = guess_columns(first, id_column=id_column, text_column=text_column)
+    chosen = choose_questions(first, columns.text, rubric, questions)
     for chunk in chain([first], chunks):
-        yield answers_from(chunk, columns).reset_index(drop=True)
+        yield answers_from(own_question(chunk, columns.text, chosen), columns).reset_index(drop=True)
 
 
-def read_table(source: Source, *, encoding: str | None = None) -> pd.DataFrame:
-    """Every cell as text under the file's own titles. Documents come as id, text, problem, name, file."""
-    return whole(_chunks(source, encoding))
+def read_table(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    id_column: str | None = None,
+    text_column: str | None = None,
+) -> pd.DataFrame:
+    """Every cell as text under the file's own titles. Documents come as id, text, problem, name, file.
+
+    So do several tables of different shapes, which is where the two columns are needed.
+    """
+    return whole(_chunks(source, encoding, id_column, text_column))
+
+
+def original_of(source: Source) -> tuple[str, bytes]:
+    """What to call an upload, and its table if it has just one: that may be the worksheet to fill in."""
+    items = items_of(source)
+    names = [item[0] if isinstance(item, tuple) else Path(item).name for item in items]
+    tables = [place for place, name in enumerate(names) if name.lower().endswith(TABLE_SUFFIXES)]
+    label = names[0] if len(names) == 1 else f"{len(names):,} files"
+    if len(tables) != 1 or (table := gather([items[tables[0]]])[0][0]).size > MAX_UPLOAD_BYTES:
+        return label, b""
+    others = f" and {len(names) - 1:,} more" * (len(names) > 1)
+    return table.name + others, table.content()
 
 
 def read_documents(source: Source, *, encoding: str | None = None) -> pd.DataFrame:
@@ -97,9 +138,7 @@ def _chunks(
     elif len(files) == 1 and _is_lone_table(files[0], encoding):
         yield from table_chunks(files[0], encoding)
     else:
-        parts = [part for group in groups for part in _parts(group, encoding)]
-        parts.sort(key=lambda part: not part[0])  # documents last: they supply what a worksheet lacks
-        yield _joined(parts, id_column, text_column)
+        yield _together(groups, encoding, id_column, text_column)
 
 
 def _is_lone_table(file: File, encoding: str | None) -> bool:
@@ -149,30 +188,54 @@ def _pasted(file: File) -> pd.DataFrame:
     return pd.DataFrame({"text": [answer.strip() for answer in answers]}, dtype="str")
 
 
-def _parts(files: list[File], encoding: str | None) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each table, then all the documents as one more. A spreadsheet that a student handed in is no table."""
-    documents = []
-    for file in files:
-        if file.suffix not in TABLE_SUFFIXES or is_submission(file):
-            documents.append(file)
-            continue
-        try:
-            yield file.name, table_of(file, encoding)
-        except InputError as error:
-            yield file.name, _unread(file.name, error)
-    if documents:
-        yield "", submissions_table(documents, encoding)
-
-
-def _joined(
-    parts: list[tuple[str, pd.DataFrame]], id_column: str | None, text_column: str | None
+def _together(
+    groups: list[list[File]], encoding: str | None, id_column: str | None, text_column: str | None
 ) -> pd.DataFrame:
-    """Tables of one shape are stacked. Those of different shapes are each read by their own guesses."""
-    if all(set(table) == set(parts[0][1]) for _, table in parts):
-        return stacked(parts)
-    tables = [_common_form(name, table, id_column, text_column) for name, table in parts]
-    tables[-1]["id"] = align_ids(tables[-1]["id"], pd.concat(tables[:-1])["id"])
-    return pd.concat(tables, ignore_index=True).fillna("")
+    """Each table, and then the documents of each zip, which supply what a worksheet lacks.
+
+    Tables of one shape are stacked. Those of different shapes are each read by their own guesses.
+    """
+    parts, books = [], []
+    has_documents = not all(map(_is_table, chain(*groups)))
+    for file in filter(_is_table, chain(*groups)):
+        try:
+            table = table_of(file, encoding)
+        except InputError as error:
+            table = _unread(file.name, error)
+        if has_documents and (book := _gradebook(file, table, encoding)):
+            books.append(book)
+        else:
+            parts.append((file.name, table))
+    for group in groups:
+        if documents := [file for file in group if not _is_table(file)]:
+            parts.append(("documents", _with_names(submissions_table(documents, encoding), books)))
+    tables = [table for _, table in parts]
+    if any(set(table) != set(tables[0]) for table in tables):
+        tables = [_common_form(name, table, id_column, text_column) for name, table in parts]
+    return stacked(list(zip(distinct_titles([name for name, _ in parts]), tables, strict=True)))
+
+
+def _is_table(file: File) -> bool:
+    """A spreadsheet that a student handed in is none."""
+    return file.suffix in TABLE_SUFFIXES and not is_submission(file)
+
+
+def _gradebook(file: File, table: pd.DataFrame, encoding: str | None) -> Gradebook | None:
+    """A course system's list of the class, with no answers in it."""
+    if guess_columns(table).candidates:
+        return None
+    try:
+        book = Gradebook.read(file, encoding=encoding)
+    except InputError:
+        return None
+    return book if book.kind != "other" else None
+
+
+def _with_names(documents: pd.DataFrame, books: list[Gradebook]) -> pd.DataFrame:
+    for book in books if "name" in documents else []:
+        ours = [Person(name, (student,)) for student, name in documents[["id", "name"]].to_numpy()]
+        documents["name"] = documents["id"].map(book.full_names(ours)).fillna(documents["name"]).astype("str")
+    return documents
 
 
 def _common_form(
@@ -191,6 +254,8 @@ def _common_form(
         answers["id"] = name + " " + answers["id"]
     grades = {"grade": table[columns.grade]} if columns.grade else {}
     answers = answers.drop(columns=[*columns.name, columns.grade], errors="ignore")
+    if columns.text and (question := question_column(table, columns.text)):
+        answers = answers.rename(columns={question: "question"})
     return answers.assign(name=names_of(table, columns), **grades)
 
 

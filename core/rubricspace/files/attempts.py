@@ -1,31 +1,68 @@
 """The order of a student's attempts, and which of them counts."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from rubricspace.arrays import Ints
+from rubricspace.files.listing import Entry, grouped, listings_of
+from rubricspace.files.lms.questions import NOT_ASKED
 from rubricspace.files.students import align_ids, student_keys
-from rubricspace.files.tables.columns import profiles
-from rubricspace.files.tables.dates import to_times
 
 Keep = Literal["latest", "first"]
 
 
+def in_order(entries: Sequence[Entry]) -> list[Entry]:
+    """One student's attempts, given in the order of uploading, which stands where the files are unclear."""
+    if len(entries) == 1:
+        return list(entries)
+    ordered: list[Entry] = []
+    for run in grouped((entry.listing, entry) for entry in entries).values():
+        later: list[Entry] = []
+        for entry in reversed(_in_file_order(run)):
+            while ordered and _is_before(entry, ordered[-1]):
+                later.append(ordered.pop())
+            later.append(entry)
+        ordered += reversed(later)
+    return ordered
+
+
+def _in_file_order(entries: list[Entry]) -> list[Entry]:
+    """By attempt number, then date, then as the rows stand."""
+    if len(entries) == 1:
+        return entries
+    moments = [entry.moment for entry in entries]
+    if all(moments) and not entries[0].listing.dates.is_toss_up:
+        times = {entry: moment.likeliest for entry, moment in zip(entries, moments, strict=True) if moment}
+        entries = sorted(entries, key=times.__getitem__)
+    is_counted = all(entry.number is not None for entry in entries)
+    return sorted(entries, key=lambda entry: entry.number or 0) if is_counted else entries
+
+
+def _is_before(entry: Entry, other: Entry) -> bool:
+    """Whether an attempt is surely older than one from an earlier file, or is only a part of it.
+
+    A worksheet shows the text that a student typed, and the zip has that text and the student's files.
+    """
+    if other.system and not entry.system and entry.text and entry.letters in other.letters:
+        return True
+    own, others = entry.moment, other.moment
+    if own and others and (own.is_before(others) or others.is_before(own)):
+        return own.is_before(others)
+    return entry.number is not None and other.number is not None and entry.number < other.number
+
+
 def attempt_numbers(answers: pd.DataFrame) -> pd.Series:
-    """Each row's place among its student's attempts: by attempt number, then date, then the rows' order."""
-    numbers: dict[object, int] = {}
-    if attempts := _repeated(answers):
-        clocks = _clocks(answers)
-        for rows in attempts:
-            clock = next((each for each in clocks if all(each[row] for row in rows)), None)
-            numbers |= {
-                row: n for n, row in enumerate(sorted(rows, key=clock.__getitem__) if clock else rows, 1)
-            }
-    return pd.Series(numbers, dtype=int).reindex(answers.index, fill_value=1)
+    """Each row's place among its student's attempts."""
+    numbers = np.ones(len(answers), int)
+    if student_keys(answers["id"]).duplicated().any():
+        entries = (entry for listing in listings_of(answers) for entry in listing.entries)
+        for attempts in grouped((entry.student.casefold(), entry) for entry in entries).values():
+            for number, entry in enumerate(in_order(attempts), 1):
+                numbers[entry.position] = number
+    return pd.Series(numbers, answers.index)
 
 
 def counting(attempts: pd.DataFrame, *priorities: pd.Series, keep: Keep = "latest") -> "pd.Series[bool]":
@@ -42,12 +79,14 @@ def counting(attempts: pd.DataFrame, *priorities: pd.Series, keep: Keep = "lates
 def set_aside(answers: pd.DataFrame, keep: Keep = "latest") -> pd.Series:
     """Why each row does not count, or "" for the one attempt of each student that does."""
     notes = {}
-    if sizes := {row: len(rows) for rows in _repeated(answers) for row in rows}:
-        rivals = answers.assign(attempt=attempt_numbers(answers)).loc[list(sizes)]
-        aside = rivals[~counting(rivals, keep=keep)]
-        for row, number, written in zip(aside.index, aside["attempt"], _written(aside), strict=True):
+    students = student_keys(answers["id"])
+    if (repeated := students.duplicated(keep=False)).any():
+        rivals = answers.assign(attempt=attempt_numbers(answers))[repeated]
+        aside, sizes = rivals[~counting(rivals, keep=keep)], students.value_counts().to_dict()
+        rows = zip(aside.index, students[aside.index], aside["attempt"], _written(aside), strict=True)
+        for row, student, number, written in rows:
             why = f"the {keep} counts" if written else "it is empty"
-            notes[row] = f"Attempt {number} of {sizes[row]} is set aside: {why}."
+            notes[row] = f"Attempt {number} of {sizes[student]} is set aside: {why}."
     return pd.Series(notes, dtype="str").reindex(answers.index, fill_value="")
 
 
@@ -60,25 +99,4 @@ def counted_rows(ids: Iterable[str], answers: pd.DataFrame) -> Ints:
 
 
 def _written(attempts: pd.DataFrame) -> "pd.Series[bool]":
-    return (attempts["text"] != "") | (attempts["problem"] != "")
-
-
-def _repeated(answers: pd.DataFrame) -> list[list[Hashable]]:
-    """The rows of each student who has several."""
-    students = student_keys(answers["id"])
-    attempts = defaultdict(list)
-    for row, student in students[students.duplicated(keep=False)].items():
-        attempts[student].append(row)
-    return list(attempts.values())
-
-
-def _clocks(answers: pd.DataFrame) -> list[dict[object, tuple[int, ...]]]:
-    """Columns that put attempts in order: attempt numbers first, then dates."""
-    columns = profiles(answers.drop(columns=["id", "text", "problem"]))
-    numbers: list[list[tuple[int, ...]]] = [
-        [(int(cell),) if cell.isdecimal() and len(cell) < 9 else () for cell in answers[column.title]]
-        for column in columns
-        if column.role == "attempt"
-    ]
-    dates = [to_times(answers[column.title].tolist()) for column in columns if column.is_date]
-    return [dict(zip(answers.index, clock, strict=True)) for clock in [*numbers, *dates]]
+    return (attempts["text"] != "") | ~attempts["problem"].isin(["", NOT_ASKED])

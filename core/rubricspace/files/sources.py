@@ -76,25 +76,30 @@ class File:
             ) from error
 
     @contextmanager
-    def text(self, encoding: str | None = None) -> Iterator[IO[str]]:
+    def text(self, encoding: str | None = None, newline: str | None = None) -> Iterator[IO[str]]:
         size = min(self.size, MAX_UPLOAD_BYTES)
         encoding = encoding or chardet.detect(self.head(size), max_bytes=size + 1)["encoding"]
         if encoding is None:
             raise InputError(f"{self.name} is not text. Save it as CSV, xlsx, docx, pdf or txt.")
         with self.reading(), self.open() as handle:
             try:
-                decoded = io.TextIOWrapper(handle, encoding)
+                decoded = io.TextIOWrapper(handle, encoding, newline=newline)
             except LookupError:
                 raise InputError(f'There is no encoding "{encoding}". Try utf-8 or windows-1252.') from None
             yield decoded
 
 
+def items_of(source: Source) -> list[str | Path | Upload]:
+    """The paths and (name, bytes) pairs that were given."""
+    if isinstance(source, Pasted):
+        return [("Pasted text", source.text.encode(errors="replace"))]
+    is_upload = isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], bytes)
+    return [source] if is_upload or isinstance(source, str | Path) else list(source)  # type: ignore[arg-type, list-item]
+
+
 def gather(source: Source) -> list[list[File]]:
     """The files of each zip and folder, and then the loose ones, as separate groups."""
-    if isinstance(source, Pasted):
-        source = ("Pasted text", source.text.encode(errors="replace"))
-    is_upload = isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], bytes)
-    items = [source] if is_upload or isinstance(source, str | Path) else list(source)
+    items = items_of(source)
     groups, loose = [], []
     for item in items:
         if isinstance(item, str | Path) and _is_folder(item):

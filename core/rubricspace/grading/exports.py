@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.files.lms.quiz import OTHER, POSSIBLE, WORTH
-from rubricspace.files.students import UNNAMED, Person, people
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.points import coarse_points
 from rubricspace.reports.class_report import class_report
@@ -87,7 +86,7 @@ class Exports:
         shares = rescale(marks, (worst, best), (0, 1)).tolist()
         comments = self.marks["comment"].fillna("").tolist()
         rows = zip(
-            a.answers.index, self._people(), shares, comments, self._numbers(OTHER).fillna(0), strict=True
+            a.answers.index, a.people.values(), shares, comments, self._numbers(OTHER).fillna(0), strict=True
         )
         return {
             key: Marked(person, None if np.isnan(share) else share, comment, other)
@@ -104,11 +103,6 @@ class Exports:
 
     def _numbers(self, title: str) -> "pd.Series[float]":
         return self.assignment.columns.reindex(columns=[title])[title].map(to_number).astype(float)
-
-    def _people(self) -> list[Person]:
-        a = self.assignment
-        found = people(a.columns.assign(id=a.answers["id"].mask(a.answers["id"].str.startswith(UNNAMED), "")))
-        return [Person(name, each.ids) for name, each in zip(a.answers["name"], found, strict=True)]
 
     @cached_property
     def _scorer(self) -> Scorer | None:

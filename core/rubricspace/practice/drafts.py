@@ -80,7 +80,8 @@ def bring_in(assignment: Snapshot, drafts: pd.DataFrame, known: Mapping[str, Per
         )
     ]
     answers = pd.DataFrame(rows, columns=["id", "name", "text"]).assign(problem="")
-    return assignment.add_answers(answers, Roles(name="name"), filename="Practice drafts")
+    arrival = assignment.uploads.arrival(answers, Roles(name="name"), own_ids=True)
+    return assignment.uploads.save(arrival, "Practice drafts")
 
 
 def _own_ids(drafts: pd.DataFrame) -> "pd.Series[str]":

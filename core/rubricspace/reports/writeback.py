@@ -1,16 +1,18 @@
 """Which cells of a gradebook the marks would change, and why the others stay."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rubricspace.errors import InputError
 from rubricspace.files.documents.cell_text import plain_text
-from rubricspace.files.lms.gradebook import Gradebook
-from rubricspace.files.students import Person, match, people
+from rubricspace.files.labels import is_label
+from rubricspace.files.lms.file_names import CANVAS_ANONYMOUS, MOODLE
+from rubricspace.files.lms.gradebook import UNDER_ANOTHER_NAME, Gradebook, Pairs
+from rubricspace.files.students import Person, loose_id, participant_number
 from rubricspace.files.tables.grades import to_number
 
-_EMPTY = ("", "-")
-_EXCUSED = "EX"
+_EXCUSED = ("EX", "EXEMPT")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Plan:
     kept: list[dict[str, str]] = field(default_factory=list)
     unmatched: list[dict[str, str]] = field(default_factory=list)
     conflicts: set[str] = field(default_factory=set)  # of "marks", "excused" and "feedback"
+    warning: str = ""
 
     def content(self) -> bytes:
         return self.book.filled_in(self.cells)
@@ -67,7 +70,7 @@ class Plan:
             self.kept.append({"Student": student, "Column": target, "Stays": before, "Why": why})
             return
         points = self.choices.points(marked.share, marked.other_points)
-        kind = "excused" if before.upper() == _EXCUSED else "marks"
+        kind = "excused" if before.upper() in _EXCUSED else "marks"
         is_there = abs(to_number(before) - points) < 0.005
         if not is_there and not self._write(row, target, self.book.number(points), kind, student, way):
             return  # a comment belongs with its mark
@@ -79,7 +82,7 @@ class Plan:
 
     def _write(self, row: int, title: str, after: str, kind: str, student: str, way: str) -> bool:
         before, cell = self.book.cell(row, title), {"Student": student, "Column": title}
-        if before not in _EMPTY:
+        if not self.book.is_empty(before):
             self.conflicts.add(kind)
             if not getattr(self.choices, f"replace_{kind}"):
                 why = "Excused" if kind == "excused" else f"Already filled in; would be {plain_text(after)}"
@@ -93,20 +96,63 @@ class Plan:
 
 
 def plan(book: Gradebook, marks: Mapping[str, Marked], choices: Choices) -> Plan:
-    theirs = dict(zip(book.students.index.tolist(), people(book.students), strict=True))
-    pairs = match({key: marked.person for key, marked in marks.items()}, theirs)
-    result, locked = Plan(book, choices), book.locked(choices.target)
+    book.check(choices.target)
+    ours = {key: marked.person for key, marked in marks.items()}
+    pairs = book.match(ours)
+    result, locked = Plan(book, choices, warning=_warning(book, ours, pairs)), book.locked(choices.target)
     matched = {key for key, _ in pairs.values()}
-    for key, marked in marks.items():
+    owners = Counter(loose_id(person.ids[0]) for person in ours.values() if person.ids)
+    for key, person in ours.items():
         if key not in matched:
-            result.unmatched.append(_unmatched(marked.person, "Has an answer, but is not in the gradebook"))
-    for row, person in theirs.items():
+            is_shared = person.ids and owners[loose_id(person.ids[0])] > 1
+            why = (
+                "Another student here has the same id"
+                if is_shared
+                else "Has an answer, but is not in the gradebook"
+            )
+            result.unmatched.append(_unmatched(person, why))
+    for row, person in book.people.items():
         if row in pairs:
             key, way = pairs[row]
             result.enter(row, person, marks[key], way, locked=row in locked)
         else:
             result.unmatched.append(_unmatched(person, "Is in the gradebook, but has no answer here"))
     return result
+
+
+def _warning(book: Gradebook, ours: Mapping[str, Person], pairs: Pairs) -> str:
+    if not pairs and any(person.system == CANVAS_ANONYMOUS for person in ours.values()):
+        return (
+            "These submissions were downloaded anonymously, and the gradebook does not have their codes. "
+            "Enter the marks in SpeedGrader. Or turn anonymous grading off and add the new download here: "
+            "each answer is recognised by its text, and keeps its mark."
+        )
+    is_numbered = book.kind == MOODLE and any(_participant(person) for person in ours.values())
+    if (
+        is_numbered
+        and pairs
+        and not any(
+            way == "group" or _participant(ours[key]) == _participant(book.people[row])
+            for row, (key, way) in pairs.items()
+        )
+    ):
+        return (
+            "The Participant numbers in this worksheet are not those that the answers came with. Moodle "
+            "numbers each assignment's students anew, so check that this is the right worksheet."
+        )
+    if any(way == UNDER_ANOTHER_NAME for _, way in pairs.values()):
+        return (
+            "Some submissions have a group's name and one member's id. The mark goes into that member's row, "
+            "and Canvas gives it to the whole group unless the assignment grades students individually."
+        )
+    return ""
+
+
+def _participant(person: Person) -> str:
+    """Moodle's number for the student in one assignment, or ""."""
+    first = next(iter(person.ids), "")
+    is_titled = participant_number(first) != first and is_label(first)
+    return participant_number(first) if is_titled or person.system == MOODLE else ""
 
 
 def _unmatched(person: Person, why: str) -> dict[str, str]:

@@ -1,15 +1,23 @@
 """Taking in answers: choose files or paste, check the guessed columns and the preview, save."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from rubricspace.files import TABLE_SUFFIXES, Columns, Pasted, Source, guess_columns, read_table
+from rubricspace.errors import InputError
+from rubricspace.files import Columns, Pasted, Source, guess_columns, read_table
+from rubricspace.files.answers import original_of
 from rubricspace.files.attempts import Keep
-from rubricspace.ui import errors, show, state
+from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.questions import drawn_questions, rubric_questions
+from rubricspace.ui import errors, show, state, who_is_who
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.pending_upload import PendingUpload
+from rubricspace.workspace.storage.arrival import Status
+from rubricspace.workspace.students import take_names
 
 _ENCODINGS = {
     None: "Automatic",
@@ -31,6 +39,13 @@ def upload_answers(assignment: Assignment) -> None:
     if source is not None:
         with errors.refusals():
             _check_and_save(assignment, source, f"{key}.{identity}")
+
+
+def correct_students(assignment: Assignment) -> None:
+    def draw() -> None:
+        who_is_who.correct(assignment, named=may_name(assignment, "who"))
+
+    show.expander("Merge or split students", "who.open", draw)
 
 
 def choose_encoding(key: str) -> str | None:
@@ -94,20 +109,70 @@ def _check_and_save(assignment: Assignment, source: list[tuple[str, bytes]] | Pa
         with notice:
             show.info("Several columns hold written text. Choose the one with the answers to grade.")
         return
-    pending = PendingUpload(assignment, table, columns)
-    if pending.students < len(pending.answers):
+    if columns.text is None and _offer_names(assignment, source, key):
+        return
+    key = f"{key}.{hash(columns)}"
+    questions = _choose_questions(assignment, table, columns, key)
+    if questions is None:
+        return
+    pending = PendingUpload(assignment, table, columns, questions=questions)
+    doubts = pending.arrival.doubts  # may refuse, so before the button
+    named = may_name(assignment, key)
+    if doubts:
+        key = f"{key}.{hash(pending.arrival.roster)}"
+        pending = replace(pending, decided=who_is_who.ask(doubts, key, named=named))
+    elif pending.counts[Status.NEW_ATTEMPT] + pending.counts[Status.OLDER_ATTEMPT] and st.checkbox(
+        "This is another class, whose ids or names only look the same", key=f"{key}.other"
+    ):
+        pending = replace(pending, same_students=False)
+    if pending.has_attempts:
         options: list[Keep] = ["latest", "first"]
-        keep = st.radio(
-            "Of several attempts, count",
-            options,
-            format_func="the {}".format,
-            horizontal=True,
-            key=f"{key}.keep",
+        label = "Of several attempts, count"
+        keep = st.radio(label, options, format_func="the {}".format, horizontal=True, key=f"{key}.keep")
+        pending = pending if keep == "latest" else replace(pending, keep=keep)
+    with_wording = _offer_wording(pending, key)
+    preview, notes = pending.preview(), pending.notes()
+    _offer(pending, source, key, with_wording)
+    _preview(preview, notes, named=named)
+
+
+def _choose_questions(
+    assignment: Assignment, table: pd.DataFrame, columns: Columns, key: str
+) -> tuple[str, ...] | None:
+    """Where students drew different questions, those that the rubric is for. None until one is chosen."""
+    if not columns.text or not (drawn := drawn_questions(table, columns.text)):
+        return ()
+    st.markdown("Students were given different questions. Score the answers to:")
+    guessed = rubric_questions(table, columns.text, assignment.rubric)
+    chosen = tuple(
+        question
+        for place, question in enumerate(drawn)
+        if st.checkbox(show.plain(question[:200]), question in guessed, f"{key}.question.{place}")
+    )
+    return chosen or None
+
+
+def _offer_wording(pending: PendingUpload, key: str) -> bool:
+    if not pending.wording:
+        return False
+    label = "The answers share this wording. Add it to the rubric's question, so that it earns nothing"
+    wanted = st.checkbox(label, True, f"{key}.wording")
+    st.code(pending.wording, None, wrap_lines=True)
+    return wanted
+
+
+def _offer_names(assignment: Assignment, source: Source, key: str) -> bool:
+    """A gradebook holds no answers, but it may spell out the names of those that are here."""
+    try:
+        book = Gradebook.read(source)
+    except InputError:
+        return False
+    if names := book.full_names(assignment.people.values()):
+        show.info(f"This gradebook holds no answers, but it has {show.count(len(names), 'name')} in full.")
+        st.button(
+            "Use its names", f"{key}.take", on_click=errors.guarded(_take_names), args=(assignment, book)
         )
-        pending = PendingUpload(assignment, table, columns, keep)
-    preview, notes = pending.preview(), pending.notes()  # may refuse, so before the button
-    _offer(pending, source, key)
-    _preview(preview, notes, named=may_name(assignment, key))
+    return bool(names)
 
 
 def _choose_columns(table: pd.DataFrame, guess: Columns, places: list[DeltaGenerator], key: str) -> Columns:
@@ -151,16 +216,34 @@ def short_table(table: pd.DataFrame) -> None:
     show.table(table, height="auto" if len(table) <= 7 else 250, column_config=wide)
 
 
-def _offer(pending: PendingUpload, source: list[tuple[str, bytes]] | Pasted, key: str) -> None:
+def _offer(pending: PendingUpload, source: Source, key: str, with_wording: bool) -> None:
     """The button, with what saving will do beside it."""
-    label = f"Add {show.count(pending.students, 'answer')}"
+    counts = pending.counts
+    new = counts.total() - counts[Status.KNOWN]
     with st.container(horizontal=True, vertical_alignment="center"):
-        save = errors.guarded(_save)
-        st.button(label, type="primary", key=f"{key}.save", on_click=save, args=(pending, source))
+        st.button(
+            f"Add {show.count(new, 'answer')}" if new else "Keep the file", f"{key}.save", type="primary",
+            on_click=errors.guarded(_save), args=(pending, source, with_wording),
+            disabled=Status.UNSURE in counts,
+        )  # fmt: skip
+        if Status.UNSURE in counts:
+            show.caption("Say who is who first.")
+        elif pending.arrival.roster.uploads and counts:
+            show.caption(f"{_census(pending)} Every mark and comment is kept.")
         if scale := pending.new_scale:
             show.caption(f"The file gives a maximum of {scale.high:g}, so marks will run from {scale}.")
-        if not pending.assignment.answers.empty:
-            show.caption("Answers that are already here keep their marks and comments.")
+
+
+def _census(pending: PendingUpload) -> str:
+    counts = pending.counts
+    parts = [
+        f"{counts[status]:,} already here"
+        if status is Status.KNOWN
+        else show.count(counts[status], status.lower())
+        for status in (Status.NEW, Status.NEW_ATTEMPT, Status.OLDER_ATTEMPT, Status.KNOWN)
+        if counts[status]
+    ]
+    return f"{', '.join(parts)}."
 
 
 def _preview(preview: pd.DataFrame, notes: pd.DataFrame, *, named: bool) -> None:
@@ -174,14 +257,21 @@ def _preview(preview: pd.DataFrame, notes: pd.DataFrame, *, named: bool) -> None
         short_table(preview[:_PREVIEW_ROWS])
 
 
-def _save(pending: PendingUpload, source: list[tuple[str, bytes]] | Pasted) -> None:
-    """A lone table is kept whole, since it may be the worksheet to fill in later."""
-    files: list[tuple[str, bytes]] = [("Pasted text", b"")] if isinstance(source, Pasted) else source
-    name, content = files[0] if len(files) == 1 else (f"{len(files):,} files", b"")
-    added = pending.save(name, content if name.lower().endswith(TABLE_SUFFIXES) else b"")
+def _save(pending: PendingUpload, source: Source, with_wording: bool) -> None:
+    counts = pending.counts
+    pending.save(*original_of(source), with_wording=with_wording)
     if pending.keep == "first":
         pending.choose_attempts(state.workspace().open(pending.assignment.id))
-    known = f" Passed over {added.known:,} that you had added before." if added.known else ""
-    show.flash(f"Added {show.count(added.new, 'answer')}.{known}")
+    known = counts[Status.KNOWN]
+    passed = f" Passed over {known:,} that you had added before." if known else ""
+    _finish(f"Added {show.count(counts.total() - known, 'answer')}.{passed}")
+
+
+def _take_names(assignment: Assignment, book: Gradebook) -> None:
+    _finish(f"Took {show.count(take_names(assignment, book), 'name')} from the gradebook.")
+
+
+def _finish(message: str) -> None:
+    show.flash(message)
     st.session_state["upload.round"] += 1
     del st.session_state["upload.read"]

@@ -5,20 +5,23 @@ from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version as package_version
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files import hidden_texts, with_hidden_flag
+from rubricspace.files import Source, hidden_texts, with_hidden_flag
+from rubricspace.files.answers import original_of
 from rubricspace.places import spaces_folder
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import Explanation, NearCopy, Scorer
 from rubricspace.scoring.explanation import hidden_text_flag
 from rubricspace.workspace import scorers
+from rubricspace.workspace.pending_upload import PendingUpload, Reading, roles_of
 from rubricspace.workspace.storage.marks import Mark, Origin
 from rubricspace.workspace.storage.snapshot import Snapshot
+from rubricspace.workspace.storage.uploads import Added, Roles
 
 _RELEASE = package_version("rubricspace")
 
@@ -116,6 +119,26 @@ class Assignment(Snapshot):
             rubric_version=marks["rubric_version"].fillna(self.version).astype(int),
             method=marks["method"].fillna(self.scorer.method),
         )
+
+    def add_answers(
+        self,
+        source: Source | pd.DataFrame,
+        roles: Roles | None = None,
+        filename: str = "",
+        content: bytes = b"",
+        *,
+        same_students: bool | None = None,
+        **reading: Unpack[Reading],
+    ) -> Added:
+        """Add anything that `read_answers` takes, or a table that it gave, which `roles` may describe.
+
+        `InputError` if it cannot be told who is here already. `same_students` settles that: True for the same
+        class again, False for another.
+        """
+        if isinstance(source, pd.DataFrame):
+            roles = self.with_axis_columns(roles or roles_of(source), source)
+            return self.uploads.save(self.uploads.arrival(source, roles, same_students), filename, content)
+        return PendingUpload.read(self, source, same_students, **reading).save(*original_of(source))
 
     def confirm(
         self,

@@ -1,95 +1,200 @@
 """A file's answers as they will be saved, so that the grader can check them first."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
 
-from rubricspace.files import Columns, answers_from, names_of, set_aside, to_grades
+from rubricspace.files import (
+    Columns,
+    Source,
+    answers_from,
+    guess_columns,
+    names_of,
+    read_table,
+    set_aside,
+    to_grades,
+)
 from rubricspace.files.attempts import Keep
+from rubricspace.files.labels import role_of
+from rubricspace.files.lms.questions import NOT_ASKED, choose_questions, own_question
 from rubricspace.files.lms.quiz import maximum_of, quiz_points
-from rubricspace.files.students import student_keys, without_clashes
-from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.scale import MAX_MARK, Scale
+from rubricspace.workspace.storage.arrival import Arrival, Status
 from rubricspace.workspace.storage.uploads import Added, Roles
+from rubricspace.workspace.worksheet_wording import shared_wording
+
+if TYPE_CHECKING:
+    from rubricspace.workspace.assignment import Assignment
 
 _NAME = "Student name"
+_EARLIER_ANSWERS = 10  # that a very small upload is compared with, to find a worksheet's wording
+
+
+class Reading(TypedDict, total=False):
+    """As for `read_answers`."""
+
+    id_column: str | None
+    text_column: str | None
+    encoding: str | None
+    questions: Sequence[str]
+
+
+def roles_of(answers: pd.DataFrame) -> Roles:
+    """Of a table from `read_answers`, only the column of whole names is taken without being asked for."""
+    return Roles(next((title for title in answers.columns if role_of(str(title)) == "name"), None))
 
 
 @dataclass(frozen=True, eq=False)
 class PendingUpload:
-    """`table` is what `read_table` gave, and `columns` the grader's choice among its columns."""
+    """`table` is what `read_table` gave. The rest are the grader's choices."""
 
-    assignment: Assignment
+    assignment: "Assignment"
     table: pd.DataFrame
     columns: Columns
     keep: Keep = "latest"
+    same_students: bool | None = None
+    decided: Mapping[int, str | None] = field(default_factory=dict)  # as for `who_is_who`
+    questions: tuple[str, ...] = ()  # those that the rubric is for, where students drew different ones
+
+    @classmethod
+    def read(
+        cls, assignment: "Assignment", source: Source, same_students: bool | None, **reading: Unpack[Reading]
+    ) -> "PendingUpload":
+        """With every choice guessed."""
+        id_column, text_column = reading.get("id_column"), reading.get("text_column")
+        table = read_table(
+            source, encoding=reading.get("encoding"), id_column=id_column, text_column=text_column
+        )
+        columns = guess_columns(table, id_column=id_column, text_column=text_column)
+        questions = choose_questions(table, columns.text, assignment.rubric, reading.get("questions", ()))
+        return cls(assignment, table, columns, same_students=same_students, questions=tuple(questions))
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        return own_question(self.table, self.columns.text, self.questions)
 
     @cached_property
     def answers(self) -> pd.DataFrame:
-        answers = answers_from(self.table, self.columns)
-        if self.columns.id:
-            known = self.assignment.answers
-            answers["id"] = without_clashes(
-                answers["id"], self._names[answers.index], known["id"], known["name"]
-            )
-        return answers
+        return answers_from(self._table, self.columns)
+
+    @cached_property
+    def arrival(self) -> Arrival:
+        columns = self.columns
+        extra = quiz_points(self._table, columns)
+        name = columns.name[0] if len(columns.name) == 1 and columns.name[0] in self.answers else None
+        if columns.name and not name:
+            extra, name = extra.assign(**{_NAME: self._names}), _NAME
+        answers = self.answers.assign(**{title: extra[title] for title in extra.columns})
+        roles = Roles(name, columns.grade, columns.raters, numbered=not (columns.id or columns.name))
+        roles = self.assignment.with_axis_columns(roles, answers)
+        return self.assignment.uploads.arrival(answers, roles, self.same_students, self.decided)
 
     @cached_property
     def _names(self) -> pd.Series:
-        return names_of(self.table, self.columns)
+        return names_of(self.table, self.columns)[self.answers.index]
+
+    @cached_property
+    def _identified(self) -> pd.DataFrame:
+        """The answers that will be saved, under the ids that they will have, with their keys."""
+        rows = sorted(
+            (row.entry.position, row.student, row.key)
+            for own in self.arrival.students.values()
+            for row in own
+        )
+        positions, students, keys = (list(each) for each in zip(*rows, strict=True)) if rows else ([], [], [])
+        answers = self.answers.iloc[positions]
+        return answers.assign(id=pd.Series(students, answers.index, "str")).set_index(
+            pd.Index(keys), append=True
+        )
 
     @cached_property
     def _aside(self) -> pd.Series:
-        return set_aside(self.answers, self.keep)
+        return set_aside(self._identified, self.keep)
 
     @property
-    def students(self) -> int:
-        return int((self._aside == "").sum())
+    def has_attempts(self) -> bool:
+        """Whether the file itself holds several attempts of one student."""
+        return bool((self._aside != "").any())
+
+    @cached_property
+    def statuses(self) -> dict[str, Status]:
+        """By student."""
+        return {student: self.arrival.status(student) for student in self.arrival.students}
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(self.statuses.values())
 
     @cached_property
     def grades(self) -> pd.Series:
         """The grade column as numbers."""
         title, rows = self.columns.grade, self.answers.index
-        return pd.Series(to_grades(self.table[title][rows], title) if title else np.nan, rows)
+        return pd.Series(to_grades(self._table[title][rows], title) if title else np.nan, rows)
 
     @cached_property
     def out_of(self) -> float | None:
         """The maximum that the file gives its grades."""
-        stated = maximum_of(self.table, self.columns.grade) if self.columns.grade else None
+        stated = maximum_of(self._table, self.columns.grade) if self.columns.grade else None
         return stated if stated and 1 <= stated <= MAX_MARK else None
 
     @property
     def new_scale(self) -> Scale | None:
         """The first file's maximum becomes the highest mark, unless the teacher has chosen a scale."""
         a, high = self.assignment, self.out_of
-        if high is None or high == a.scale.high or len(a.answers) or a.option("scale"):
+        if high is None or self.arrival.roster.uploads or a.option("scale") or high == a.scale.high:
             return None
         return Scale(0, high, 1 if high > 20 else 0.5 if high > 2 else 0.25)
 
+    @cached_property
+    def wording(self) -> str:
+        """A worksheet's wording that the answers share, and that the rubric's question lacks."""
+        texts = self._identified["text"][self._aside == ""].tolist()
+        if len(texts) < 3:
+            recent = (
+                each for upload in self.arrival.roster.uploads[-_EARLIER_ANSWERS:] for each in upload.listings
+            )
+            others = {e.student: e.text for each in recent for e in each.entries[:_EARLIER_ANSWERS]}
+            texts += [text for student, text in others.items() if student not in self.arrival.students]
+        return shared_wording(texts, self.assignment.rubric)
+
     def preview(self) -> pd.DataFrame:
+        """A row for each student. Beside earlier uploads, those who need a look come first."""
+        counted = self._identified[self._aside == ""].droplevel(1)
+        status = counted["id"].map(self.statuses)
         shown = pd.DataFrame(
             {
-                "Id": self.answers["id"],
+                "Who": status,
+                "Id": counted["id"],
                 "Name": self._names,
-                "Answer": self.answers["text"],
+                "Answer": counted["text"],
                 "Grade": self.grades,
             }
-        ).loc[self._aside.index[self._aside == ""]]
-        unused = ["Name"] * (not self.columns.name) + ["Grade"] * bool(self.grades.isna().all())
-        return shown.drop(columns=unused)
+        ).loc[status.map(list(Status).index).sort_values(kind="stable").index]
+        unused = {
+            "Who": not self.arrival.roster.uploads,
+            "Name": not self.columns.name,
+            "Grade": self.grades.isna().all(),
+        }
+        return shown.astype({"Who": "str"}).drop(columns=[title for title in unused if unused[title]])
 
     def notes(self) -> pd.DataFrame:
-        """Every row that is set aside, unreadable or blank, with the reason."""
+        """Every row that is not scored or is blank, with the reason. Work that was not read comes first."""
         answers = self.answers
+        in_group = pd.Series(np.isin(np.arange(len(answers)), list(self.arrival.in_groups)), answers.index)
         cases = {
-            "Set aside": self._aside,
+            "In a group": in_group.map({True: "The group's submission is their answer.", False: ""}),
+            "Set aside": self._aside.droplevel(1).reindex(answers.index, fill_value=""),
+            "Not asked": answers["problem"].where(answers["problem"] == NOT_ASKED, ""),
             "Left unscored": answers["problem"],
             "Blank": (answers["text"] == "").map({True: "No answer was given.", False: ""}),
         }
         found = [reasons != "" for reasons in cases.values()]
-        notes = pd.DataFrame({"Student": self._names[answers.index].replace("", None).fillna(answers["id"])})
+        notes = pd.DataFrame({"Student": self._names.replace("", None).fillna(answers["id"])})
         notes = notes.assign(
             What=np.select(found, list(cases), ""), Why=np.select(found, list(cases.values()), "")
         )
@@ -97,27 +202,25 @@ class PendingUpload:
             "What", key=lambda what: what != "Left unscored", kind="stable"
         )
 
-    def save(self, filename: str, content: bytes) -> Added:
-        a, columns = self.assignment, self.columns
-        extra = quiz_points(self.table, columns)
-        name = columns.name[0] if len(columns.name) == 1 and columns.name[0] in self.answers else None
-        if columns.name and not name:
-            extra, name = extra.assign(**{_NAME: self._names}), _NAME
-        answers = self.answers.assign(**{title: extra[title] for title in extra.columns})
-        roles = Roles(name, columns.grade, columns.raters, numbered=not (columns.id or columns.name))
-        added = a.add_answers(answers, roles, filename, content)
-        if scale := self.new_scale:
+    def save(self, filename: str, content: bytes, *, with_wording: bool = True) -> Added:
+        a, scale = self.assignment, self.new_scale
+        wording = self.wording if with_wording else ""
+        added = a.uploads.save(self.arrival, filename, content)
+        if scale:
             a.set_scale(scale)
         if self.out_of:
             a.set_option("grades_out_of", self.out_of)
+        if wording:
+            version = max(a.history)
+            rubric = a.rubric_at(version)
+            if wording not in rubric.question:
+                a.save_rubric(rubric.replace(question=f"{rubric.question}\n\n{wording}".strip()), version)
         return added
 
-    def choose_attempts(self, saved: Assignment) -> None:
+    def choose_attempts(self, saved: "Assignment") -> None:
         """After `save`, make each first attempt count in place of the latest. Marked answers stay."""
-        chosen = self.answers[(self._aside == "") & (set_aside(self.answers) != "")]
-        wanted = set(zip(student_keys(chosen["id"]), chosen["text"], strict=True))
-        students = student_keys(saved.attempts["id"])
-        marked = set(students.reindex(saved.marks.confirmed.index))
-        for key, student, text in zip(students.index, students, saved.attempts["text"], strict=True):
-            if (student, text) in wanted and student not in marked:
+        firsts = self._identified[(self._aside == "") & (set_aside(self._identified) != "")]
+        marked = set(saved.attempts["id"].reindex(saved.marks.table.index))
+        for (_, key), student in zip(firsts.index, firsts["id"], strict=True):
+            if student not in marked:
                 saved.choose_attempt(key)

@@ -46,15 +46,7 @@ class Workspace:
 
     def open(self, assignment: str) -> Assignment:
         """The assignment as it is now: the same snapshot until something changes."""
-        records = Records(self.database, assignment)
-        rows = records.read(
-            """SELECT title, example, revision, (SELECT max(number) FROM rubrics WHERE assignment = ?1),
-                (SELECT coalesce(max(number), 0) FROM changes WHERE assignment = ?1)
-            FROM assignments WHERE id = ?1"""
-        )
-        if not rows:
-            raise Deleted
-        return _snapshot(records, *rows[0])
+        return _shared(Assignment.latest(Records(self.database, assignment)))
 
     def find(self, name: str) -> Assignment:
         """The assignment with this id or title."""
@@ -125,10 +117,9 @@ def _register(connection: sqlite3.Connection, title: str, example: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def _snapshot(
-    records: Records, title: str, example: str, revision: str, version: int, change: int
-) -> Assignment:
-    return Assignment(records, title, example, revision, version, change)
+def _shared(snapshot: Assignment) -> Assignment:
+    """The first of equal snapshots, which has already read and worked out what the others would."""
+    return snapshot
 
 
 def _free_title(connection: sqlite3.Connection, title: str, owner: str) -> str:

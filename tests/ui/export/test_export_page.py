@@ -115,7 +115,7 @@ def test_a_changed_mark_survives_refresh_and_restart_and_reaches_the_worksheet(
     server.restart()
     tab.goto(f"{server.url}/export?assignment={new.id}")
     wanted = list(csv.reader(io.StringIO(worksheet.read_text(encoding="utf-8"))))
-    wanted[1][4], wanted[1][10], wanted[5][8] = "17.50", "Bien expliqué", f"'{wanted[5][8]}"
+    wanted[1][4], wanted[1][10] = "17.50", "Bien expliqué"
     assert download(tab, "Download the filled-in file") == wanted
 
     tab.get_by_role("button", name="Accept all proposals").click()

@@ -1,32 +1,41 @@
-"""A teacher's own Moodle worksheet or Canvas gradebook, to be filled in and otherwise left as it is."""
+"""A teacher's own gradebook, to be filled in and otherwise left as it is.
+
+Each course system's class holds what its importer asks of a file. The base class is a list of one's own.
+"""
 
 import html
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, product
 from statistics import mode
-from typing import Literal
+from typing import ClassVar
 
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.labels import role_of
+from rubricspace.files.labels import role_of, words_of
+from rubricspace.files.lms.file_names import BLACKBOARD, CANVAS, MOODLE, group_key
 from rubricspace.files.lms.quiz import maximum_of
-from rubricspace.files.sources import Source, gather
+from rubricspace.files.names import given_name_first, spells_out
+from rubricspace.files.sources import File, Source, gather
+from rubricspace.files.students import Person, loose_id, match, people
 from rubricspace.files.tables.columns import Column, profiles
 from rubricspace.files.tables.delimited import delimited_rows, separator_of
-from rubricspace.files.tables.grades import to_number
+from rubricspace.files.tables.grades import NUMBER, to_number
 from rubricspace.files.tables.header import SAMPLE_ROWS, Row, distinct_titles, filled, header_index
 from rubricspace.files.tables.rows import fitted, main_sheet
 from rubricspace.files.tables.workbooks import is_workbook, sheets
-from rubricspace.files.tables.write import GUARDED, csv_rows, guarded
+from rubricspace.files.tables.write import csv_rows, guarded
 
-_ASSIGNMENT = re.compile(r".*\(\d+\)")
-_COMPUTED = re.compile(r".*(Current|Final|Override) (Score|Grade|Points|Status)")
-_TEST_STUDENT = r"Student, Test|Test Student|prueba, Estudiante de|Estudiante de prueba|Teststudent"
-_NO = ("no", "nein", "non", "não", "nee")
+Pairs = dict[int, tuple[str, str]]  # by row: our student's key, and what matched them
+UNDER_ANOTHER_NAME = "id, under another name"
+_WAITING = re.compile(  # what stands in a cell until there is a grade
+    r"(?i)-*|needs (grading|marking)|in progress|not (yet )?graded|(necesita|requiere) calificaci.n|en curso"
+    r"|(precisa|necessita) de (nota|avalia..o)|em andamento|bewertung erforderlich|in bearbeitung"
+    r"|(à noter|note requise)|en cours"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,24 +46,124 @@ class Gradebook:
     rows: list[Row]
     separator: str
 
+    kind: ClassVar[str] = "other"
+    how_to_import: ClassVar[str] = ""
+
     @classmethod
-    def read(cls, source: Source, *, encoding: str | None = None) -> "Gradebook":
-        file = gather(source)[0][0]
+    def read(cls, source: Source | File, *, encoding: str | None = None) -> "Gradebook":
+        file = source if isinstance(source, File) else gather(source)[0][0]
         if is_workbook(file):
             book = sheets(file)
             rows, separator = book.get(main_sheet(book), []), ","
         else:
-            rows, separator = list(delimited_rows(file, encoding)), separator_of(file, encoding)
+            rows, separator = list(delimited_rows(file, encoding, exact=True)), separator_of(file, encoding)
         rows = [row for row in rows if filled(row)]
         header, *body = rows[header_index(rows[:SAMPLE_ROWS]) :] or [[]]
         body = [fitted(file.name, number, row, len(header)) for number, row in enumerate(body, 2)]
-        found = cls(header, body, separator)
-        if not body or found.students.empty or not found.targets:
+        body = [row for row in body if row != header]
+        kinds = (kind(header, body, separator) for kind in (_Canvas, _Blackboard, _Moodle, Gradebook))
+        found = next(each for each in kinds if each._fits()) if body else None
+        if not found or found.students.empty or not found.targets:
             raise InputError(
                 f"{file.name} has no column for points. Use Moodle's grading worksheet of an assignment "
-                "that is graded in points, or Canvas's gradebook export."
+                "that is graded in points, or the gradebook export of Canvas or Blackboard."
             )
         return found
+
+    @cached_property
+    def students(self) -> pd.DataFrame:
+        """The rows that are students, as text."""
+        return self._table
+
+    @cached_property
+    def people(self) -> dict[int, Person]:
+        return dict(zip(self.students.index.tolist(), people(self.students), strict=True))
+
+    @cached_property
+    def targets(self) -> dict[str, float | None]:
+        """The columns that can take marks, each with its maximum if the file gives one."""
+        return {
+            look.title: maximum_of(self._table, look.title)
+            for look in self._looks[1:]
+            if look.role in ("", "grade", "total", "text")
+            and (look.is_numeric or all(map(self.is_empty, look.cells)))
+        }
+
+    def own_target(self, titles: Iterable[str]) -> str | None:
+        """The column that is surely for an assignment of one of these titles."""
+        wanted = {group_key(title) for title in titles} - {""}
+        named = [each for each in self.targets if group_key(re.split(r" ?[(\[/]", each)[0]) in wanted]
+        plain = [each for each in self.targets if len(self.targets) == 1 and role_of(each) == "grade"]
+        return found[0] if len(found := named or plain * (self.kind == "other")) == 1 else None
+
+    @cached_property
+    def feedback(self) -> str | None:
+        """The column for comments."""
+        return next((title for title in self._titles if role_of(title) == "feedback"), None)
+
+    def cell(self, row: int, title: str) -> str:
+        return self.rows[row][self._titles.index(title)].strip()
+
+    def is_empty(self, cell: str) -> bool:
+        return bool(_WAITING.fullmatch(cell))
+
+    def locked(self, target: str) -> set[int]:
+        """The rows whose grade the course system would not let change."""
+        return set()
+
+    def match(self, ours: Mapping[str, Person]) -> Pairs:
+        return match(ours, self.people)
+
+    def full_names(self, ours: Iterable[Person]) -> dict[str, str]:
+        """By id, the names of those whom Canvas's download called "abernathzoë"."""
+        names = {loose_id(each): person.name for person in self.people.values() for each in person.ids}
+        found = ((person, names.get(loose_id(person.ids[0]), "")) for person in ours if person.ids)
+        return {each.ids[0]: given_name_first(name) for each, name in found if spells_out(name, each.name)}
+
+    def check(self, target: str) -> None:
+        """Refuse a file that the course system would not take, or would take and do nothing with."""
+
+    def number(self, value: float) -> str:
+        """A mark with the file's own decimal sign."""
+        text = f"{value:.2f}"
+        return text.replace(".", ",") if self._has_decimal_commas else text
+
+    def comment(self, text: str) -> str:
+        return guarded(text)
+
+    def filled_in(self, cells: Mapping[tuple[int, str], str]) -> bytes:
+        """The file as CSV with these cells (row, title) changed. Every other cell is as it came."""
+        columns = [(index, title) for index, title in enumerate(self._titles) if self._is_imported(title)]
+        lines = [
+            [cells.get((row, title), self.rows[row][index]) for index, title in columns]
+            for row in self._imported_rows
+        ]
+        header = [self.header[index] for index, _ in columns]
+        separator = self.separator if self.kind == "other" else ","  # which every importer expects
+        return csv_rows([header, *lines], separator).encode("utf-8-sig")
+
+    def updated(self, later: "Gradebook") -> "Gradebook | None":
+        """This one with the rows of a later download of the same sheet, or None if it is another sheet."""
+        if set(self._titles) != set(later._titles) or self.targets != later.targets:
+            return None
+        order = [later._titles.index(title) for title in self._titles]
+        rows = {person.ids[:1] or row: self.rows[row] for row, person in self.people.items()}
+        rows |= {
+            each.ids[:1]: [later.rows[row][i] for i in order]
+            for row, each in later.people.items()
+            if each.ids
+        }
+        return replace(self, rows=list(rows.values()))
+
+    def _fits(self) -> bool:
+        return True
+
+    def _is_imported(self, title: str) -> bool:
+        return True
+
+    @property
+    def _imported_rows(self) -> list[int]:
+        return self.students.index.tolist()
 
     @cached_property
     def _titles(self) -> list[str]:
@@ -70,11 +179,102 @@ class Gradebook:
         return profiles(self.students)
 
     @cached_property
-    def kind(self) -> Literal["Moodle", "Canvas", "other"]:
-        if self._id and any(_ASSIGNMENT.fullmatch(title) for title in self._titles):
-            return "Canvas"
-        is_worksheet = len(self.header) > 4 and _has_participants(profiles(self._table))
-        return "Moodle" if is_worksheet else "other"
+    def _has_decimal_commas(self) -> bool:
+        """Going by the points alone: a student may have answered "1,2"."""
+        titles = [*self.targets, *(look.title for look in self._looks if self._is_maximum(look))]
+        return any(
+            re.fullmatch(r"\d+,\d\d?", cell) for title in titles for cell in self._table[title][:SAMPLE_ROWS]
+        )
+
+    def _is_maximum(self, look: Column) -> bool:
+        return look.role == "maximum"
+
+
+class _Moodle(Gradebook):
+    """Its importer finds three columns by title, reads feedback as HTML, and skips a row that seems stale."""
+
+    kind = MOODLE
+    how_to_import = (
+        "In Moodle, open the assignment's submissions and choose Upload grading worksheet. Tick “Allow "
+        "updating records that have been modified more recently in Moodle than in the spreadsheet”. Without "
+        "that, Moodle skips students who have a grade or a comment if its dates are not in English."
+    )
+
+    def _fits(self) -> bool:
+        """Participants come first. Elsewhere, only their title and a maximum tell them from usernames."""
+        has_maximum = any(look.role == "maximum" for look in self._looks)
+        moved = (look for look in self._looks if look.role == "id" and has_maximum)
+        return len(self.header) > 4 and any(look.is_participant for look in (self._looks[0], *moved))
+
+    @cached_property
+    def targets(self) -> dict[str, float | None]:
+        return {grade.title: to_number(mode(top.cells)) for grade, top in self._grade_and_maximum}
+
+    @cached_property
+    def _grade_and_maximum(self) -> list[tuple[Column, Column]]:
+        """By their titles, or else because the one stands before the other."""
+        grades, tops = ([look for look in self._looks if look.role == role] for role in ("grade", "maximum"))
+        return [pair for pair in (*product(grades, tops), *pairwise(self._looks)) if _is_out_of(*pair)][:1]
+
+    def _is_maximum(self, look: Column) -> bool:
+        return any(look is top for _, top in self._grade_and_maximum)
+
+    def own_target(self, titles: Iterable[str]) -> str | None:
+        return next(iter(self.targets))
+
+    @cached_property
+    def feedback(self) -> str | None:
+        """A student's own comments stand before the date of the grade."""
+        dates = [place for place, title in enumerate(self._titles) if role_of(title) == "time"]
+        later = self._titles[max(dates, default=0) :]
+        titles = (title for title in self._titles if role_of(title) == "feedback")
+        return next((title for title in titles if title in later or "feedback" in title.casefold()), None)
+
+    def locked(self, target: str) -> set[int]:
+        """ "Grade can be changed" is the column of yes and no, whatever its title and place."""
+        switches = [look.title for look in self._looks if _is_switch(look)]
+        refusals = self._table[switches].map(str.casefold).isin(("no", "nein", "non", "não", "nee"))
+        return set(self._table.index[refusals.any(axis="columns")])
+
+    def match(self, ours: Mapping[str, Person]) -> Pairs:
+        """In a download of group submissions a folder's number is the group's, and no participant's."""
+        folders = {
+            key: group_key(each.name) for key, each in ours.items() if each.system == MOODLE and each.name
+        }
+        groups = self._groups(set(folders.values()))
+        if groups is None:
+            return super().match(ours)
+        teams = pd.Series(folders).drop_duplicates(keep=False)
+        keys = dict(zip(teams, teams.index, strict=True))
+        return {row: (keys[group], "group") for row, group in groups.items() if group in keys}
+
+    def _groups(self, folders: set[str]) -> dict[int, str] | None:
+        """Each row's group, if the folders were named after groups."""
+        is_blind = not any(person.name for person in self.people.values())
+        for look in self._looks:
+            may_be = look.role == "group" or (not look.role and len(set(look.cells)) <= 0.75 * look.rows)
+            groups = dict(enumerate(map(group_key, self._table[look.title]))) if may_be and folders else {}
+            if groups and (not folders.isdisjoint(groups.values()) or (is_blind and look.role)):
+                return groups
+        return None
+
+    def comment(self, text: str) -> str:
+        """Moodle would show the student an apostrophe, so what starts like a formula is wrapped."""
+        markup = html.escape(text, quote=False).replace("\n", "<br>")
+        return markup if guarded(markup) == markup else f"<p>{markup}</p>"
+
+
+class _Canvas(Gradebook):
+    """Its importer goes by position for the student and by the number in a title for the assignment."""
+
+    kind = CANVAS
+    how_to_import = "In Canvas, open Grades and choose Import."
+    _ASSIGNMENT = re.compile(r".*\(\d+\)")
+    _COMPUTED = re.compile(r"(?:Current|Final) (?:Score|Grade|Points)|Override (?:Score|Grade|Status)")
+    _TEST_STUDENT = r"Student,? Test|Test Student|prueba,? Estudiante de|Estudiante de prueba|Teststudent"
+
+    def _fits(self) -> bool:
+        return bool(self._id) and any(map(self._ASSIGNMENT.fullmatch, self._titles))
 
     @cached_property
     def _id(self) -> str:
@@ -83,122 +283,101 @@ class Gradebook:
 
     @cached_property
     def students(self) -> pd.DataFrame:
-        """The rows that are students, as text."""
         table = self._table
-        if self.kind != "Canvas":
-            return table
-        return table[(table[self._id] != "") & ~table.iloc[:, 0].str.fullmatch(_TEST_STUDENT)]
+        names = table.iloc[:, 0]
+        if role_of(self._titles[1]) == "first":
+            names = names + " " + table.iloc[:, 1]
+        return table[(table[self._id] != "") & ~names.str.fullmatch(self._TEST_STUDENT)]
 
     @cached_property
     def targets(self) -> dict[str, float | None]:
-        """The columns that can take marks, each with its maximum if the file gives one."""
-        if self.kind == "Canvas":
-            points = {title: to_number(cell) for title, cell in self._points_possible.items()}
-            return {
-                title: points[title] if points.get(title, 0) > 0 else None
-                for title in self._titles
-                if not _COMPUTED.fullmatch(title)
-                and (_ASSIGNMENT.fullmatch(title) or points.get(title, 0) > 0)
-            }
-        if self.kind == "Moodle":
-            return dict(_maxima(self._looks)[:1])
+        points = {title: to_number(cell) for title, cell in self._points_possible.items()}
         return {
-            look.title: maximum_of(self._table, look.title)
-            for look in self._looks[1:]
-            if look.role in ("", "grade", "total", "text") and (look.is_numeric or not look.cells)
+            title: points[title] if points.get(title, 0) > 0 else None
+            for title in self._titles
+            if not self._is_total(title) and (self._ASSIGNMENT.fullmatch(title) or points.get(title, 0) > 0)
         }
 
     @cached_property
     def feedback(self) -> str | None:
-        """The column for comments."""
-        titles = [title for title in self._titles if role_of(title) == "feedback" and self.kind != "Canvas"]
-        if self.kind == "Moodle":  # a student's own comments stand before the date of the grade
-            dates = [place for place, title in enumerate(self._titles) if role_of(title) == "time"]
-            later = self._titles[max(dates, default=0) :]
-            titles = [title for title in titles if title in later or "feedback" in title.casefold()]
-        return next(iter(titles), None)
-
-    def cell(self, row: int, title: str) -> str:
-        return self.rows[row][self._titles.index(title)].strip()
+        return None
 
     def locked(self, target: str) -> set[int]:
-        """The rows whose grade the LMS would not let change."""
-        if self.kind == "Canvas":
-            return set(self.students.index[self.students[target] == "N/A"])
-        if self.kind != "Moodle":
-            return set()
-        # "Grade can be changed" is the column of yes and no, whatever it is called and wherever it stands.
-        switches = [look.title for look in self._looks if _is_switch(look)]
-        refusals = self._table[switches].map(str.casefold).isin(_NO)
-        return set(self._table.index[refusals.any(axis="columns")])
+        return set(self.students.index[self.students[target] == "N/A"])
 
-    def number(self, value: float) -> str:
-        """A mark with the file's own decimal sign."""
-        text = f"{value:.2f}"
-        return text.replace(".", ",") if self._has_decimal_commas else text
+    def match(self, ours: Mapping[str, Person]) -> Pairs:
+        """A group's files have its name and one member's id. Canvas passes that member's grade on."""
+        rows = dict(zip(map(loose_id, self.students[self._id]), self.people, strict=True))
+        pairs = super().match(ours)
+        matched = {key for key, _ in pairs.values()}
+        for key, person in ours.items():
+            if person.system == CANVAS and key not in matched and loose_id(person.ids[0]) in rows:
+                pairs.setdefault(rows[loose_id(person.ids[0])], (key, UNDER_ANOTHER_NAME))
+        return pairs
 
-    def comment(self, text: str) -> str:
-        """Moodle reads feedback as HTML."""
-        return html.escape(text, quote=False).replace("\n", "<br>") if self.kind == "Moodle" else text
+    def check(self, target: str) -> None:
+        if found := self._COMPUTED.search(target):
+            raise InputError(
+                f"Canvas ignores a column with “{found[0]}” in its title, so these marks would not arrive. "
+                "Rename the assignment in Canvas, and export the gradebook again."
+            )
 
-    def filled_in(self, cells: Mapping[tuple[int, str], str]) -> bytes:
-        """The file as CSV with these cells (row, title) changed, less what Canvas only computes."""
-        columns = [(index, title) for index, title in enumerate(self._titles) if not self._is_computed(title)]
-        rows = [*([] if self._points_row is None else [self._points_row]), *self.students.index]
-        lines = [
-            [self._safe(cells.get((row, title), self.rows[row][index]), title) for index, title in columns]
-            for row in rows
-        ]
-        header = [self._safe(self.header[index], "") for index, _ in columns]
-        return csv_rows([header, *lines], self.separator).encode("utf-8-sig")
+    def _is_total(self, title: str) -> bool:
+        return bool(self._COMPUTED.search(title)) and not self._ASSIGNMENT.fullmatch(title)
 
-    def _safe(self, cell: str, title: str) -> str:
-        """No formula. Moodle would show an apostrophe to the student, so feedback is wrapped instead."""
-        if cell.startswith("'") or not GUARDED.match(cell):
-            return cell
-        return f"<p>{cell}</p>" if self.kind == "Moodle" and title == self.feedback else guarded(cell)
+    def _is_imported(self, title: str) -> bool:
+        is_read_only = self._points_possible.get(title, "").startswith("(")
+        return title in self.targets or not (self._is_total(title) or is_read_only)
 
-    def _is_computed(self, title: str) -> bool:
-        if self.kind != "Canvas" or title in self.targets:
-            return False
-        return bool(_COMPUTED.fullmatch(title)) or self._points_possible.get(title, "").startswith("(")
+    @property
+    def _imported_rows(self) -> list[int]:
+        """Canvas would take a row of points under any other title for a student, and does not need it."""
+        points = [row for row in self._points_rows if "Points Possible" in self.rows[row][0]]
+        return [*points, *self.students.index]
 
     @cached_property
-    def _points_row(self) -> int | None:
-        if self.kind != "Canvas":
-            return None
+    def _points_rows(self) -> list[int]:
         top = self._table[:3]
-        return next(iter(top.index[(top[self._id] == "") & (top.iloc[:, 0] != "")]), None)
+        return top.index[(top[self._id] == "") & (top.iloc[:, 0] != "")].tolist()[:1]
 
     @cached_property
     def _points_possible(self) -> dict[str, str]:
-        row = self._points_row
-        return {} if row is None else dict(zip(self._titles, self._table.iloc[row], strict=True))
+        return {title: self.cell(row, title) for row in self._points_rows for title in self._titles}
+
+
+class _Blackboard(Gradebook):
+    """Its titles read "Summary [Total Pts: 10 Score] |5502", with "up to 10" for a total that it computes."""
+
+    kind = BLACKBOARD
+    how_to_import = "In Blackboard, open the gradebook and upload the file."
+    _COLUMN = re.compile(rf".*\[[^]:]*: *(?P<up_to>[^]\d]*)(?P<points>{NUMBER}) *(?P<shown>[^]]*)] *\|\d+")
+    _NOT_POINTS = re.compile(r"letter|letra|lettre|buchstabe|text|complet|abgeschlossen|termine|conclu")
+
+    def _fits(self) -> bool:
+        return any(map(self._COLUMN.fullmatch, self._titles))
 
     @cached_property
-    def _has_decimal_commas(self) -> bool:
-        return any(re.fullmatch(r"\d+,\d+", cell) for row in self.rows[:SAMPLE_ROWS] for cell in row)
+    def targets(self) -> dict[str, float | None]:
+        """A column that shows percentages takes percentages."""
+        columns = [found for title in self._titles if (found := self._COLUMN.fullmatch(title))]
+        shown = {found: " ".join(words_of(found["shown"])) for found in columns if not found["up_to"]}
+        return {
+            found[0]: 100 if re.match(r"p\w{1,3}cent|prozent", way) else to_number(found["points"]) or None
+            for found, way in shown.items()
+            if not self._NOT_POINTS.search(way)
+        }
 
-
-def _has_participants(looks: list[Column]) -> bool:
-    """Moodle's come first. Elsewhere, it takes their title and a maximum to tell them from usernames."""
-    has_maximum = any(look.role == "maximum" for look in looks)
-    moved = (look for look in looks if look.role == "id" and has_maximum)
-    return any(look.is_participant for look in (looks[0], *moved))
+    @cached_property
+    def feedback(self) -> str | None:
+        """Only the download of a single column has one. The format's column follows it."""
+        return super().feedback if len(self.targets) == 1 else None
 
 
 def _is_switch(look: Column) -> bool:
     return look.role not in ("text", "feedback") and len({cell.casefold() for cell in look.cells}) <= 2
 
 
-def _maxima(looks: list[Column]) -> list[tuple[str, float | None]]:
-    """Moodle's Grade and its maximum: by their titles, or else because the one stands before the other."""
-    grades, tops = ([look for look in looks if look.role == role] for role in ("grade", "maximum"))
-    pairs = [*product(grades, tops), *pairwise(looks)]
-    return [(grade.title, to_number(mode(top.cells))) for grade, top in pairs if _is_maximum(grade, top)]
-
-
-def _is_maximum(grade: Column, maximum: Column) -> bool:
+def _is_out_of(grade: Column, maximum: Column) -> bool:
     usual = mode(maximum.cells or [""])
     is_constant = maximum.cells.count(usual) * 2 > maximum.rows
     is_named = maximum.role == "maximum" or (not maximum.role and grade.role in ("", "grade"))

@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from rubricspace.files.lms.questions import not_drawn
 from rubricspace.files.tables.columns import Column, Columns, own_points, profiles
 from rubricspace.files.tables.grades import NUMBER, stated_maxima, to_number
 
@@ -25,15 +26,20 @@ def maximum_of(table: pd.DataFrame, title: str) -> float | None:
 
 
 def quiz_points(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
-    """The columns WORTH, OTHER and POSSIBLE if the answer is one question of a quiz, and none otherwise."""
+    """The columns WORTH, OTHER and POSSIBLE if the answer is one question of a quiz, and none otherwise.
+
+    Each student's quiz is worth the questions that they drew.
+    """
     looks = profiles(table)
     own = own_points(looks, columns.text)
-    questions = list(dict.fromkeys(filter(None, (own_points(looks, look.title) for look in looks[:300]))))
+    questions = {found: look.title for look in looks[:300] if (found := own_points(looks, look.title))}
     if own is None or len(questions) < 2:
         return table[[]]
-    maxima = [maximum_of(table, question.title) or math.nan for question in questions]
+    maxima = {question: maximum_of(table, question.title) or math.nan for question in questions}
+    drawn = {question: ~not_drawn(table, title) for question, title in questions.items()}
     other = sum(_earned(table, question) for question in questions if question is not own)
-    points = pd.DataFrame({WORTH: maxima[questions.index(own)], OTHER: other, POSSIBLE: sum(maxima)})
+    possible = sum(drawn[question].map({True: worth, False: 0}) for question, worth in maxima.items())
+    points = pd.DataFrame({WORTH: maxima[own], OTHER: other, POSSIBLE: possible})
     return points.map(lambda number: "" if math.isnan(number) else f"{number:g}").astype("str")
 
 

@@ -5,7 +5,10 @@ import re
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files.students import UNNAMED, without_clashes
+from rubricspace.files.identity import who_is_who
+from rubricspace.files.listing import SHEET, listings_of
+from rubricspace.files.lms.questions import NOT_ASKED, not_drawn
+from rubricspace.files.students import UNNAMED, WHOLE_NUMBER, student_keys, without_clashes
 from rubricspace.files.tables.answer_cells import HIDDEN_TEXT, hidden_texts, read_cells
 from rubricspace.files.tables.columns import NO_ANSWER, NOBODY, Column, Columns, names_of, profiles, quoted
 from rubricspace.files.tables.header import distinct_titles
@@ -30,7 +33,10 @@ def answers_from(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     if (hidden != "").any():
         others[HIDDEN_TEXT] = hidden
     answers = pd.concat([_ids(table, columns).astype("str"), text, problem, others], axis="columns")
-    return answers.set_axis(distinct_titles(["id", "text", "problem", *map(str, others)]), axis="columns")
+    answers = answers.set_axis(distinct_titles(["id", "text", "problem", *map(str, others)]), axis="columns")
+    if columns.id or columns.name:
+        answers["id"] = _classes_apart(answers, names_of(table, columns))
+    return answers
 
 
 def texts_to_score(answers: pd.DataFrame) -> list[str | None]:
@@ -77,9 +83,8 @@ def _ids(table: pd.DataFrame, columns: Columns) -> pd.Series:
     if columns.id is None:
         return standing_in
     ids = table[columns.id].mask(table[columns.id].str.fullmatch(NOBODY), standing_in)
-    if columns.name:
-        return pd.Series(without_clashes(ids, names), table.index, "str")
-    return _sheets_apart(table, ids)
+    ids = ids.str.replace(WHOLE_NUMBER, r"\1", regex=True)
+    return pd.Series(without_clashes(ids, names), table.index, "str") if columns.name else ids
 
 
 def _namesakes_apart(table: pd.DataFrame, names: pd.Series) -> pd.Series:
@@ -94,11 +99,16 @@ def _namesakes_apart(table: pd.DataFrame, names: pd.Series) -> pd.Series:
     return names.where(same, names + " (" + count.astype("str") + ")")
 
 
-def _sheets_apart(table: pd.DataFrame, ids: pd.Series) -> pd.Series:
-    """Where each class's list counts from 1, the same number is not the same student."""
-    if "sheet" not in table or (ids != (ids.groupby(table["sheet"]).cumcount() + 1).astype("str")).any():
-        return ids
-    return ids.mask(ids.duplicated(), ids + " (" + table["sheet"] + ")")
+def _classes_apart(answers: pd.DataFrame, names: pd.Series) -> pd.Series:
+    """Across sheets, files and classes, rows are one student's only where that is sure."""
+    if SHEET not in answers and not student_keys(answers["id"]).duplicated().any():
+        return answers["id"]
+    ids = answers["id"].tolist()
+    if len(parts := listings_of(answers, names)) > 1:
+        for match in who_is_who(parts):
+            for entry in match.entries:
+                ids[entry.position] = match.student if entry.label else entry.student
+    return pd.Series(ids, answers.index, "str")
 
 
 def _has_problems(table: pd.DataFrame) -> bool:
@@ -118,6 +128,7 @@ def _texts(table: pd.DataFrame, columns: Columns, title: str) -> tuple[pd.Series
         problem = table["problem"].where(table["problem"] != "", problem)
     if columns.id and Column(columns.id, table[columns.id][:50]).is_participant and table.shape[1] > 6:
         text, problem = _worksheet(table, title, text, problem)
+    problem = problem.mask((problem == "") & not_drawn(table, title), NOT_ASKED)
     return text, problem, hidden.where(hidden != "", hidden_texts(table))
 
 

@@ -17,6 +17,7 @@ from rubricspace.files.tables.grades import to_number
 NO_ANSWER = r"[-–—]*|<(?:Unanswered|Sin respuesta|Unbeantwortet|Sans réponse|Não respondid[ao])>"
 # The last is a long number that Excel has rounded.
 NOBODY = r"(?i)[-–—?]*|#?n/a|none|null|unknown|anonym\S*|an[oóô]nim\S*|\d[.,]\d+E\+\d+"
+_CANVAS_POINTS = r"(?i)(\d+[.,]\d+|EarnedPoints)( \(\d+\))?"
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\W\d_]+")
 _DATE = r".{0,50}\d[:h]\d\d.{0,16}|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}"
 _CODE = r"\S*\d\S*|\d+ \w+( \d+ \w+)?|EX"
@@ -40,11 +41,11 @@ class Columns:
 class Column:
     """What a sample of a column looks like."""
 
-    def __init__(self, title: str, cells: pd.Series) -> None:
+    def __init__(self, title: str, cells: pd.Series | list[str]) -> None:
         self.title = title
         self.role = role_of(title)
         self.rows = len(cells)
-        self.cells = [cell for cell in cells.tolist() if not re.fullmatch(NO_ANSWER, cell)]
+        self.cells = [cell for cell in cells if not re.fullmatch(NO_ANSWER, cell)]
 
     def mostly(self, pattern: str) -> bool:
         return sum(bool(re.fullmatch(pattern, cell)) for cell in self.cells) * 2 > len(self.cells)
@@ -103,7 +104,7 @@ class Column:
 
 def profiles(table: pd.DataFrame) -> list[Column]:
     sample = table.iloc[:: max(1, len(table) // _SAMPLE_ROWS)]
-    return [Column(str(title), cells.fillna("").astype(str)) for title, cells in sample.items()]
+    return [Column(str(title), cells.fillna("").astype(str).tolist()) for title, cells in sample.items()]
 
 
 def guess_columns(
@@ -151,8 +152,11 @@ def quoted(titles: list[str] | tuple[str, ...]) -> str:
 def _answer_candidates(columns: list[Column]) -> tuple[str, ...]:
     if plain := [column.title for column in columns if column.title.casefold() == "text"]:
         return tuple(plain)
+    columns = [column for column in columns if not _is_gradebook_column(column)]
     titled = [column for column in columns if column.role == "text"]
     is_open = not any(column.is_prose for column in titled)
+    if any(column.cells for column in titled):  # beside "Response 1", "Question 1" is the question
+        columns = [column for column in columns if column.role != "question"]
     untitled = [column for column in columns if not column.role or (is_open and _may_be_question(column))]
     prose = [column for column in titled + untitled if column.is_prose]
     if prose and not any(column.role == "text" for column in prose):
@@ -161,6 +165,13 @@ def _answer_candidates(columns: list[Column]) -> tuple[str, ...]:
     asked = [column for column in untitled if column.title.endswith("?") and column.cells]
     chosen = prose or [column for column in titled if column.cells] or titled or short or asked
     return tuple(column.title for column in columns if column in chosen)
+
+
+def _is_gradebook_column(column: Column) -> bool:
+    """Canvas's "Summary (881)" and Blackboard's "Summary [Total Pts: 10 Score] |5502" hold points."""
+    return bool(re.search(r"] *\|\d+$", column.title)) or (
+        bool(re.search(r" \(\d\d+\)$", column.title)) and not column.is_prose and not column.is_short_text
+    )
 
 
 def _may_be_question(column: Column) -> bool:
@@ -173,7 +184,7 @@ def _may_be_question(column: Column) -> bool:
 
 def _id(columns: list[Column], *, has_name: bool) -> str | None:
     """The first column that tells students apart, trying the surest signs first."""
-    if any(column.title == "id" for column in columns):
+    if [column.title for column in columns[:2]] == ["id", "problem"]:  # the reader's own
         return "id"
     # Microsoft Forms numbers the responses, so a student's second attempt has another "ID".
     is_form = sum(column.is_date or column.role == "time" for column in columns) > 1
@@ -181,7 +192,9 @@ def _id(columns: list[Column], *, has_name: bool) -> str | None:
         each for each in columns if is_form and each.title.casefold() == "id" and each.mostly(r"\d{1,3}")
     ]
     untitled_first = [column for column in columns[:1] if not column.role]
+    plain = [each for each in columns if each.title.casefold() == "id" and each not in counters]
     ranked = [
+        *plain,
         *(column for column in columns if column.role == "id" and column not in counters),
         *(column for column in untitled_first if column.is_participant),
         *(column for column in columns if column.is_email or column.role == "login"),
@@ -194,7 +207,8 @@ def _id(columns: list[Column], *, has_name: bool) -> str | None:
         ),
         *(column for column in untitled_first if column.is_key and not has_name),
     ]
-    return next((column.title for column in ranked if column.tells_apart), None)
+    sure = [column for column in ranked if column.tells_apart] or plain
+    return sure[0].title if sure else None
 
 
 def _name(columns: list[Column]) -> tuple[str, ...]:
@@ -222,6 +236,12 @@ def _grade(columns: list[Column], text: str | None) -> str | None:
     )
 
 
+def is_canvas_points(question: str, following: str) -> bool:
+    """Canvas titles a question "11: Why?" and its points "6.0", which a spreadsheet makes "6"."""
+    is_whole = re.fullmatch(r"\d+( \(\d+\))?", following)
+    return bool(re.match(r"\d+: ", question) if is_whole else re.fullmatch(_CANVAS_POINTS, following))
+
+
 def own_points(columns: list[Column], text: str | None) -> Column | None:
     """In a quiz export, the column with the points of the question in `text`."""
     if text is None:
@@ -230,11 +250,9 @@ def own_points(columns: list[Column], text: str | None) -> Column | None:
     patterns = [rf"{question} \[.+]", rf"\w+ [-–] {question}"]
     if number := re.search(r" \d+$", text):
         patterns += [rf"Manual Score{number[0]}", rf"\w\.{number[0]} ?/.+"]
-    own = re.compile("|".join(patterns))
+    own = re.compile("|".join(patterns), re.I)
     for before, column in pairwise([columns[0], *columns]):
-        is_points = before.title == text and re.fullmatch(
-            r"(\d+[.,]\d+|EarnedPoints)( \(\d+\))?", column.title
-        )
+        is_points = before.title == text and is_canvas_points(text, column.title)
         if column.role != "feedback" and (is_points or own.fullmatch(column.title)):
             return column
     return None

@@ -17,9 +17,12 @@ _LONGEST_LINE = 16 * MB
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))  # the default is under 20,000 words
 
 
-def delimited_rows(file: File, encoding: str | None = None) -> Iterator[Row]:
-    """Every record, empty ones too. A broken quotation is refused, since it would swallow later rows."""
-    with file.text(encoding) as handle:
+def delimited_rows(file: File, encoding: str | None = None, *, exact: bool = False) -> Iterator[Row]:
+    """Every record, empty ones too. A broken quotation is refused, since it would swallow later rows.
+
+    `exact` keeps the line ends inside cells as they are.
+    """
+    with file.text(encoding, newline="" if exact else None) as handle:
         lines = _lines(file, handle)
         sample = _sample(lines)
         separator = _separator(sample)
@@ -27,7 +30,7 @@ def delimited_rows(file: File, encoding: str | None = None) -> Iterator[Row]:
             chain(sample, lines),
             delimiter=separator,
             quotechar=None if _quotes_are_text(sample, separator) else '"',
-            skipinitialspace=any(f'{separator} "' in line for line in sample),
+            skipinitialspace=any(f'{separator} "' in line for line in sample[: 1 if exact else None]),
             strict=True,
         )
         start = 1

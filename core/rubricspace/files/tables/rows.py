@@ -107,7 +107,10 @@ def stacked(parts: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
     """Several sheets or files as one table, with a column that says where each row is from."""
     if len(parts) == 1:
         return parts[0][1]
-    tables = [table.assign(sheet=table.get("sheet", name)) for name, table in parts]
+    tables = [
+        table.assign(sheet=f"{name}: " + table["sheet"] if "sheet" in table else name)
+        for name, table in parts
+    ]
     return pd.concat(tables, ignore_index=True).fillna("")
 
 

@@ -12,15 +12,13 @@ from rubricspace.reports.writeback import Choices, Plan, plan
 from rubricspace.ui import show
 from rubricspace.ui.upload import choose_encoding, may_name, short_table
 from rubricspace.workspace import Assignment
+from rubricspace.workspace.students import take_names
+from rubricspace.workspace.worksheets import SavedWorksheet, saved_worksheets
 
 _REPLACE = {
     "marks": "Replace marks that are already there",
     "excused": "Give marks to excused students",
     "feedback": "Replace feedback that is already there",
-}
-_NEXT = {
-    "Moodle": "In Moodle, open the assignment's submissions and choose Upload grading worksheet.",
-    "Canvas": "In Canvas, open Grades and choose Import.",
 }
 
 
@@ -35,30 +33,41 @@ def gradebook(exports: Exports) -> None:
 
 def _choose_gradebook(assignment: Assignment) -> tuple[str, str, Gradebook] | None:
     """An uploaded gradebook, or else the worksheet that the answers came in."""
-    saved = _saved_worksheet(assignment)
+    saved = _worksheets(assignment, assignment.id, tuple(each.number for each in assignment.uploads.list()))
     label = "Graded anything in Moodle since you downloaded the answers? Use a fresh worksheet"
     with st.expander(label, type="compact") if saved else st.container():
         file = st.file_uploader(
-            "Your Moodle grading worksheet or Canvas gradebook export, freshly downloaded",
+            "Your Moodle grading worksheet, or Canvas or Blackboard gradebook, freshly downloaded",
             key="export.file",
             help="Moodle: the assignment's submissions, Download grading worksheet. Canvas: Grades, Export.",
         )
         if not file:
             st.caption("For any other system, download the Table of marks.")
-            return saved
-        encoding = choose_encoding(key := f"export.{file.file_id}")
-    return file.name, key, _read(file.name, file.getvalue(), encoding)
+        encoding = choose_encoding(f"export.{file.file_id}") if file else None
+    if not file:
+        return _choose_worksheet(saved) if saved else None
+    book = _read(file.name, file.getvalue(), encoding)
+    if saved:
+        st.text(f"Filling in {file.name}: {show.count(len(book.students), 'student')}.")
+    if st.session_state.get("export.named") != file.file_id:  # once for each file that is given
+        st.session_state["export.named"] = file.file_id
+        if taken := take_names(assignment, book):
+            show.flash(f"Took {show.count(taken, 'name')} from the gradebook.")
+            st.rerun()
+    return file.name, f"export.{file.file_id}", book
 
 
 def _check_and_download(exports: Exports, result: Plan, name: str, key: str) -> None:
     with st.container(horizontal=True):
         for kind in (kind for kind in _REPLACE if kind in result.conflicts):
             st.checkbox(_REPLACE[kind], key=f"{key}.{result.choices.target}.{kind}")
+    if result.warning:
+        show.warning(result.warning)
     if result.changes:
         with st.container(horizontal=True, vertical_alignment="center"):
             filename = f"{PurePath(name).stem} (marked).csv"
             show.download("Download the filled-in file", result.content, filename, type="primary")
-            show.caption(_NEXT.get(result.book.kind, ""))
+            show.caption(result.book.how_to_import)
     elif exports.assignment.marks.table.empty:
         show.info("There are no marks to fill in yet.")
     else:
@@ -77,12 +86,20 @@ def _list(title: str, rows: list[dict[str, str]], *, named: bool, expanded: bool
         st.markdown(f"{title}: {len(rows):,}")
 
 
-def _saved_worksheet(assignment: Assignment) -> tuple[str, str, Gradebook] | None:
-    """The latest worksheet that held answers: its name, a prefix for widget keys, and itself."""
-    for upload in reversed(assignment.uploads.list()):
-        if upload.size and (book := _worksheet(assignment, assignment.id, upload.number, upload.filename)):
-            return upload.filename, f"export.{upload.number}", book
-    return None
+def _choose_worksheet(worksheets: list[SavedWorksheet]) -> tuple[str, str, Gradebook]:
+    """Its name, a prefix for widget keys, and itself."""
+    place = 0
+    if len(worksheets) > 1:
+        labels = [
+            f"{each.filenames[0]} ({show.count(len(each.book.students), 'student')})" for each in worksheets
+        ]
+        place = st.selectbox(
+            "Worksheet", range(len(labels)), format_func=labels.__getitem__, key="export.saved"
+        )
+    (first, *later), book = worksheets[place]
+    newer = f", with the newer rows of {', '.join(later[-3:])}" if later else ""
+    st.text(f"Filling in {first}{newer}: {show.count(len(book.students), 'student')}.")
+    return first, f"export.saved.{place}", book
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading…")
@@ -90,23 +107,23 @@ def _read(name: str, content: bytes, encoding: str | None) -> Gradebook:
     return Gradebook.read((name, content), encoding=encoding)
 
 
-@st.cache_resource(max_entries=8, show_spinner=False)
-def _worksheet(_assignment: Assignment, assignment_id: str, number: int, name: str) -> Gradebook | None:
-    try:
-        book = Gradebook.read((name, _assignment.uploads.original(number)))
-    except InputError:
-        return None
-    return book if book.kind == "Moodle" else None
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _worksheets(
+    _assignment: Assignment, assignment_id: str, uploads: tuple[int, ...]
+) -> list[SavedWorksheet]:
+    return saved_worksheets(_assignment.uploads)
 
 
 def _choose_column(exports: Exports, book: Gradebook, key: str) -> Choices | None:
     left, right, _ = st.columns([2, 1, 1])
-    only = 0 if len(book.targets) == 1 else None
+    own = book.own_target([exports.assignment.title, exports.assignment.rubric.title])
+    place = list(book.targets).index(own) if own else None
     target = left.selectbox(
-        "Column to fill", list(book.targets), only, placeholder="Choose one", key=f"{key}.target"
+        "Column to fill", list(book.targets), place, placeholder="Choose one", key=f"{key}.target"
     )
     if target is None:
         return None
+    book.check(target)
     key, stated = f"{key}.{target}", book.targets[target]
     maximum = right.number_input(
         "Out of", 0.0, value=stated, format="%g", disabled=stated is not None, key=f"{key}.maximum"

@@ -58,7 +58,16 @@ _FORMAT_1 = (
     "CREATE TABLE space_files (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT",  # only in an export
 )
 
-_FORMAT_2: list[Step] = []
+_FORMAT_2: list[Step] = [
+    # An answer's `student` is a decision, which a teacher can change. These are what its file said.
+    "ALTER TABLE answers ADD COLUMN given_id TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE answers ADD COLUMN name TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE answers ADD COLUMN is_repeat INTEGER NOT NULL DEFAULT 0",
+    """UPDATE answers SET given_id = student, name = coalesce((
+        SELECT cell.value FROM uploads, json_each(answers.cells) AS cell
+        WHERE uploads.assignment = answers.assignment AND number = answers.upload
+        AND cell.key = json_extract(roles, '$.name')), '')""",
+]
 
 MIGRATIONS: list[Sequence[Step]] = [_FORMAT_1, _FORMAT_2]
 

@@ -3,21 +3,21 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
 from rubricspace.arrays import best_sum
 from rubricspace.files import texts_to_score
-from rubricspace.files.students import student_keys
+from rubricspace.files.students import Person, student_keys
 from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.storage.database import Records
+from rubricspace.workspace.storage.database import Deleted, Records, StaleEdit
 from rubricspace.workspace.storage.drafts import Drafts
 from rubricspace.workspace.storage.marks import Marks, save_scale
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
-from rubricspace.workspace.storage.uploads import Added, Roles, Rows, Uploads, rank_attempts
+from rubricspace.workspace.storage.uploads import Roles, Rows, Uploads, rank_attempts
 
 _NO_AXES_HIGH = 10
 
@@ -32,6 +32,17 @@ class Snapshot:
     revision: str
     version: int  # of the rubric
     last_change: int  # of the marks
+
+    @classmethod
+    def latest(cls, records: Records) -> Self:
+        rows = records.read(
+            """SELECT title, example, revision, (SELECT max(number) FROM rubrics WHERE assignment = ?1),
+                (SELECT coalesce(max(number), 0) FROM changes WHERE assignment = ?1)
+            FROM assignments WHERE id = ?1"""
+        )
+        if not rows:
+            raise Deleted
+        return cls(records, *rows[0])
 
     @property
     def id(self) -> str:
@@ -91,14 +102,10 @@ class Snapshot:
         """Marks already given keep their place in proportion: 7 of 10 becomes 70 of 100."""
         save_scale(self.records, self.scale, scale)
 
-    def add_answers(
-        self, table: pd.DataFrame, roles: Roles | None = None, filename: str = "", content: bytes = b""
-    ) -> Added:
-        """Add a table from `read_answers`. `content` is the file that it was read from."""
-        roles = roles or Roles()
+    def with_axis_columns(self, roles: Roles, table: pd.DataFrame) -> Roles:
+        """A column titled axis:NAME holds grades for that axis."""
         named = {axis.id: f"axis:{axis.name}" for axis in self.rubric.axes if f"axis:{axis.name}" in table}
-        roles = Roles(roles.name, roles.grade, tuple(roles.raters), named | roles.axes, roles.numbered)
-        return self.uploads.add(table, roles, filename, content)
+        return Roles(roles.name, roles.grade, tuple(roles.raters), named | roles.axes, roles.numbered)
 
     def choose_attempt(self, key: str) -> None:
         """Make this the attempt that counts for its student, having seen the others."""
@@ -108,6 +115,22 @@ class Snapshot:
         # Should its file be removed, a marked attempt is next in line.
         others = sorted(same.drop(key), key=self.marks.confirmed.__contains__)
         self.set_option("chosen", [*earlier, *others, key])
+
+    def attempts_with(self, key: str) -> list[str]:
+        """The keys of all the attempts of this attempt's student, in their order."""
+        if key not in self._attempts_with:
+            raise StaleEdit("That answer is no longer in this assignment. Choose another.")
+        return self._attempts_with[key]
+
+    @cached_property
+    def _attempts_with(self) -> dict[str, list[str]]:
+        students = dict(
+            zip(self.attempts.index.tolist(), student_keys(self.attempts["id"]).tolist(), strict=True)
+        )
+        keys: dict[str, list[str]] = {}
+        for key, student in students.items():
+            keys.setdefault(student, []).append(key)
+        return {key: keys[student] for key, student in students.items()}
 
     @cached_property
     def _rows(self) -> Rows:
@@ -134,6 +157,12 @@ class Snapshot:
     def columns(self) -> pd.DataFrame:
         """The uploads' other columns for `answers`, as text."""
         return self._rows.columns.loc[self.answers.index]
+
+    @cached_property
+    def people(self) -> dict[str, Person]:
+        """For `answers`, by key: every id that a gradebook may know the student by."""
+        rows = zip(self.answers.index, self.answers["id"], self.answers["name"], strict=True)
+        return {key: self._rows.roster.person(student, name) for key, student, name in rows}
 
     @cached_property
     def raters(self) -> pd.DataFrame:

@@ -1,38 +1,23 @@
 """Uploaded answers. Each upload is kept whole, with its original file, and none replaces another."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
-from pydantic import TypeAdapter
 
 from rubricspace.errors import InputError
-from rubricspace.files import to_grades
-from rubricspace.files.attempts import attempt_numbers, counting
-from rubricspace.files.students import student_keys
-from rubricspace.files.tables.grades import to_number
-from rubricspace.workspace.storage.database import Deleted, Records, insert, now
-from rubricspace.workspace.storage.identity import identify
+from rubricspace.files.attempts import counting
+from rubricspace.workspace.storage.answer_rows import REGROUPED, ROLES, Roster, grades_in, roster_of, rows_of
+from rubricspace.workspace.storage.answer_rows import Roles as Roles
+from rubricspace.workspace.storage.answer_rows import Rows as Rows
+from rubricspace.workspace.storage.arrival import Arrival
+from rubricspace.workspace.storage.database import Records, StaleEdit, insert, new_token, now
 from rubricspace.workspace.storage.marks import count_orphans
 
 _FIXED = ["id", "text", "problem"]
-_CELLS = TypeAdapter(list[dict[str, str]])
-
-
-@dataclass(frozen=True)
-class Roles:
-    """What a file's other columns hold."""
-
-    name: str | None = None
-    grade: str | None = None
-    raters: tuple[str, ...] = ()
-    axes: dict[str, str] = field(default_factory=dict)  # axis id -> column
-    numbered: bool = False  # the file had no ids, so its rows were numbered
-
-
-_ROLES = TypeAdapter(Roles)
 
 
 @dataclass(frozen=True)
@@ -50,16 +35,6 @@ class Added(NamedTuple):
     known: int
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Every distinct attempt, by key, in the order of its last upload. A cell has its latest value."""
-
-    attempts: pd.DataFrame  # id, name, text, problem, upload, arrival, attempt
-    columns: pd.DataFrame  # the files' other columns, as text
-    grades: pd.DataFrame  # "grade", and a column for each axis id
-    raters: pd.DataFrame
-
-
 @dataclass(frozen=True)
 class Uploads:
     records: Records
@@ -72,32 +47,74 @@ class Uploads:
             FROM uploads WHERE assignment = ?1 AND NOT withdrawn ORDER BY number"""
         )
         return [
-            Upload(number, name, _ROLES.validate_json(roles), *rest) for number, name, roles, *rest in rows
+            Upload(number, name, ROLES.validate_json(roles), *rest) for number, name, roles, *rest in rows
         ]
 
     def original(self, number: int) -> bytes:
         query = "SELECT original FROM uploads WHERE assignment = ?1 AND number = ?2"
         return b"".join(content for (content,) in self.records.read(query, number))
 
-    def rows(self) -> Rows:
-        return _rows(self.records, tuple(upload.number for upload in self.list()))
+    def roster(self) -> Roster:
+        return roster_of(self.records)
 
-    def add(self, table: pd.DataFrame, roles: Roles, filename: str, original: bytes) -> Added:
-        """Save a table from `read_answers`. An answer that is already here keeps its key, and so its mark."""
+    def rows(self) -> Rows:
+        return rows_of(self.roster())
+
+    def arrival(
+        self,
+        table: pd.DataFrame,
+        roles: Roles,
+        same_students: bool | None = None,
+        decided: Mapping[int, str | None] | None = None,
+        *,
+        own_ids: bool = False,
+    ) -> Arrival:
+        """What saving a table from `read_answers` would do."""
         table = table.astype(str).fillna("").rename(columns=str)
         _check(table, roles)
-        known = self.rows().attempts
-        table, keys = identify(table, table[roles.name] if roles.name else "", known, numbered=roles.numbered)
+        return Arrival(self.roster(), table, roles, same_students, decided or {}, own_ids)
+
+    def save(self, arrival: Arrival, filename: str, original: bytes = b"") -> Added:
+        """Refused while it cannot be told who is who, or if the answers have changed since that was found."""
+        arrival.check()
+        table = arrival.table
         others = table.drop(columns=_FIXED)
         cells = [json.dumps(dict(zip(others.columns, row, strict=True))) for row in others.to_numpy()]
-        rows = list(zip(keys, *(table[title].tolist() for title in _FIXED), cells, strict=True))
-        stored = (filename, _ROLES.dump_json(roles).decode(), False, now(), original)
+        problems = table["problem"].tolist()
+        new = sorted(
+            (row for own in arrival.students.values() for row in own), key=lambda row: row.entry.position
+        )
         with self.records.edit() as connection:
-            number = self.records.append(connection, "uploads", *stored)
-            owner = (self.records.assignment, number)
-            insert(connection, "answers", ((*owner, position, *row) for position, row in enumerate(rows)))
-        old = len(set(known.index).intersection(keys))
-        return Added(len(keys) - old, old)
+            if self.roster() != arrival.roster:
+                raise StaleEdit(
+                    "The answers were changed in another tab, so nothing was added. Look, and try again."
+                )
+            stored = (filename, ROLES.dump_json(arrival.roles).decode(), False, now(), original)
+            owner = (self.records.assignment, self.records.append(connection, "uploads", *stored))
+            rows = (
+                (*owner, place, key, student, entry.text, problems[entry.position], cells[entry.position],
+                 entry.given, entry.name, is_repeat)
+                for place, (entry, student, key, _, is_repeat) in enumerate(new)
+            )  # fmt: skip
+            insert(connection, "answers", rows)
+        known = sum(row.is_known for row in new)
+        return Added(len(new) - known, known)
+
+    def regroup(self, students: Mapping[str, str]) -> None:
+        """Give attempts, by key, to other students."""
+        self._amend("SET student = ?3 WHERE assignment = ?1 AND key = ?2", [*students.items()])
+
+    def rename(self, names: Mapping[str, tuple[str, str]]) -> None:
+        """By student, replace one name with another."""
+        rows = [(student, *pair) for student, pair in names.items()]
+        self._amend("SET name = ?4 WHERE assignment = ?1 AND student = ?2 AND name = ?3", rows)
+
+    def _amend(self, change: str, rows: Sequence[tuple[str, ...]]) -> None:
+        owner = self.records.assignment
+        with self.records.edit() as connection:
+            connection.executemany(f"UPDATE answers {change}", ((owner, *row) for row in rows))
+            token = (owner, REGROUPED, json.dumps(new_token()))
+            connection.execute("INSERT OR REPLACE INTO options VALUES (?, ?, ?)", token)
 
     def withdraw(self, number: int) -> None:
         """Erase an upload's file and answers, unless a person's mark would be left with no answer."""
@@ -121,58 +138,8 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
     for column in (*_FIXED, roles.name, roles.grade, *roles.raters, *roles.axes.values()):
         if column is not None and column not in table:
             raise InputError(f'The answers have no column "{column}". Choose one of theirs.')
-    _grades(table, roles)
-
-
-@lru_cache(maxsize=8)
-def _rows(records: Records, numbers: tuple[int, ...]) -> Rows:
-    parts = [_read(records, number) for number in numbers] or [_parse([], Roles(), 0)]
-    attempts, columns, grades, raters = (pd.concat(frames) for frames in zip(*parts, strict=True))
-    attempts["arrival"] = pd.factorize(student_keys(attempts["id"]))[0]
-    order = attempts.index[~attempts.index.duplicated(keep="last")]
-    attempts, columns, grades, raters = (
-        frame.groupby(level=0).last().reindex(order) if len(parts) > 1 else frame
-        for frame in (attempts, columns, grades, raters)
-    )
-    attempts, columns = attempts.fillna({"name": ""}), columns.fillna("")
-    attempts["attempt"] = attempt_numbers(pd.concat([attempts[_FIXED], columns], axis=1))
-    return Rows(attempts, columns, grades, raters)
-
-
-def _read(records: Records, number: int) -> tuple[pd.DataFrame, ...]:
-    roles = records.read("SELECT roles FROM uploads WHERE assignment = ?1 AND number = ?2", number)
-    if not roles:
-        raise Deleted
-    rows = records.read(
-        """SELECT key, student, text, problem, cells FROM answers
-        WHERE assignment = ?1 AND upload = ?2 ORDER BY position""",
-        number,
-    )
-    return _parse(rows, _ROLES.validate_json(roles[0][0]), number)
-
-
-def _parse(rows: list[tuple[str, ...]], roles: Roles, number: int) -> tuple[pd.DataFrame, ...]:
-    """One upload as the four frames of `Rows`, with empty cells missing."""
-    attempts = pd.DataFrame(rows, columns=["key", *_FIXED, "cells"], dtype=str).set_index("key")
-    cells = _CELLS.validate_json(f"[{','.join(attempts.pop('cells').tolist())}]")
-    columns = pd.DataFrame(cells, index=attempts.index, dtype=str).fillna("")
-    filled = columns.mask(columns == "")
-    attempts.insert(1, "name", filled[roles.name] if roles.name else pd.Series(dtype=str))
-    return attempts.assign(upload=number), filled, *_grades(columns, roles)
-
-
-def _grades(table: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The overall and axis grades, and the raters'. A cell that is no number is refused."""
-    raters = pd.DataFrame(
-        {name: to_grades(table[name], name) for name in roles.raters}, table.index, dtype=float
-    )
-    overall = to_grades(table[roles.grade], roles.grade) if roles.grade else raters.mean(axis=1)
-    grades = pd.DataFrame({"grade": overall}, table.index)
-    for axis, name in roles.axes.items():
-        grades[axis] = to_grades(table[name], name)
-        if grades["grade"].notna().any():  # in a graded class, a column of zeros is an idea that nobody had
-            grades[axis] = table[name].map(to_number)
-    return grades, raters
+    graded = filter(None, (roles.grade, *roles.raters, *roles.axes.values()))
+    grades_in({title: table[title].tolist() for title in graded}, roles, len(table))
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,122 @@
+"""Quizzes in which students draw different questions. Whoever did not get ours has not answered it badly."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from rubricspace.errors import InputError
+from rubricspace.files.documents.cell_text import plain_text
+from rubricspace.files.documents.phrases import phrases
+from rubricspace.files.labels import role_of
+from rubricspace.files.tables.columns import NO_ANSWER, is_canvas_points, quoted
+from rubricspace.rubric import Rubric
+from rubricspace.text import fold
+from rubricspace.text.languages import content_stems
+
+NOT_ASKED = "The student was not given this question, so there is nothing to mark."
+_SLOT = re.compile(r"(?<=[ .])\d+(?= ?/|$)")  # the 2 of "Response 2" and "Q. 2 /5.00"
+_SAMPLE = 30  # answers that show what a question is about
+
+
+def not_drawn(table: pd.DataFrame, title: str) -> "pd.Series[bool]":
+    """Who has nothing at all for the question in this column, where a blank answer would have something.
+
+    Canvas gives a blank answer 0 points. Moodle and Blackboard print the question beside it.
+    """
+    following = table.columns[list(table).index(title) + 1 :]
+    is_canvas = len(following) and is_canvas_points(title, following[0])
+    sign = following[0] if is_canvas else question_column(table, title)
+    blank, unsigned = table[title].str.fullmatch(NO_ANSWER), table[sign or title] == ""
+    if not sign or (unsigned & ~blank).sum() > (~unsigned & ~blank).sum() or unsigned.all():
+        return pd.Series(False, table.index)
+    return blank & unsigned
+
+
+def question_column(table: pd.DataFrame, title: str) -> str | None:
+    """The column that shows which question each answer in this one is to."""
+    titles = [each for each in table.columns if role_of(each) == "question" and each != title]
+    beside = [each for each in titles if _slot(each) == _slot(title)]
+    return max(beside, key=lambda each: table[each][:50].str.len().sum(), default=None)
+
+
+def drawn_questions(table: pd.DataFrame, title: str) -> list[str]:
+    """The questions that this column answers, the commonest first. None, unless students differ in them."""
+    if (column := question_column(table, title)) is None:
+        return []
+    questions = _wordings(table[column]).value_counts().index.drop("", errors="ignore")
+    is_own_prose = len(questions) > 20 and len(questions) * 2 > len(table)
+    return list(questions) if len(questions) > 1 and not is_own_prose else []
+
+
+def rubric_questions(table: pd.DataFrame, title: str, rubric: Rubric) -> list[str]:
+    """Those of `drawn_questions` that the rubric is for: none if that is not plain."""
+    questions = drawn_questions(table, title)
+    if not questions:
+        return []
+
+    def stems(text: str) -> frozenset[str]:
+        words = " ".join(re.findall(r"\w+", fold(text[:5000].casefold())))
+        return content_stems(phrases("picture", "printed").sub("", words), rubric.language)  # no "Explain"
+
+    asked, words = stems(rubric.question), {each: stems(each) for each in questions}
+    fit = {each: len(own & asked) / max(len(own | asked), 1) for each, own in words.items()}
+    if max(fit.values()) >= 0.75:
+        return [each for each in questions if fit[each] == max(fit.values())]
+    ideas = [text for axis in rubric.axes for text in (axis.name, *axis.descriptors, *axis.examples)]
+    topic = asked.union(*map(stems, [rubric.title, *rubric.golden, *ideas]))
+    answers = table[title].groupby(_wordings(table[str(question_column(table, title))]))
+    for each in questions:
+        said = words[each].union(*(stems(plain_text(text)) for text in answers.get_group(each)[:_SAMPLE]))
+        fit[each] = len(said & topic) / (len(said) + 1) + len(words[each] & topic) / (len(words[each]) + 1)
+    best = max(questions, key=fit.__getitem__)
+    same = [each for each in questions if each == best or words[each] == words[best]]
+    return same if all(fit[each] * 2.5 < fit[best] for each in questions if each not in same) else []
+
+
+def choose_questions(
+    table: pd.DataFrame, title: str | None, rubric: Rubric | None, wanted: Sequence[str]
+) -> list[str]:
+    """The questions to score: those that hold the `wanted` words, or else the rubric's."""
+    if not (title and (wanted or rubric) and (questions := drawn_questions(table, title))):
+        return []
+    chosen = [each for each in questions if any(part.casefold() in each.casefold() for part in wanted)]
+    if chosen := chosen if wanted or not rubric else rubric_questions(table, title, rubric):
+        return chosen
+    raise InputError(
+        f"Students were given different questions: {quoted([each[:80] for each in questions])}. "
+        "Name the one that this rubric is for, by some of its words (--question)."
+    )
+
+
+def own_question(table: pd.DataFrame, title: str | None, questions: Sequence[str]) -> pd.DataFrame:
+    """The table with only answers to these questions in the column, wherever in the quiz they stood."""
+    if not (title and questions and (column := question_column(table, title))):
+        return table
+    table = table.copy()
+    for other in table.columns:
+        if _slot(other) and _SLOT.sub("", other) == _SLOT.sub("", column):
+            moved = _wordings(table[other]).isin(questions) & ~_wordings(table[column]).isin(questions)
+            for ours, theirs in _slot_columns(table, column, other):
+                one, two = table[ours], table[theirs]
+                table[ours], table[theirs] = one.mask(moved, two), two.mask(moved, one)
+    table.loc[~_wordings(table[column]).isin(questions), [title, column]] = ""
+    return table
+
+
+def _slot(title: str) -> str:
+    return found[0] if (found := _SLOT.search(title)) else ""
+
+
+def _slot_columns(table: pd.DataFrame, one: str, other: str) -> list[tuple[str, str]]:
+    """The columns of two places in a quiz, in pairs."""
+    first, second = (
+        {_SLOT.split(each)[0]: each for each in table.columns if _slot(each) == _slot(title)}
+        for title in (one, other)
+    )
+    return [(first[each], second[each]) for each in first if each in second]
+
+
+def _wordings(cells: pd.Series) -> pd.Series:
+    wordings = {cell: " ".join(plain_text(cell).split()) for cell in cells.unique()}
+    return cells.map(wordings).mask(cells.str.fullmatch(NO_ANSWER), "")
