@@ -48,7 +48,8 @@ class Axis(_Frozen):
     name: str = Field(min_length=1)
     points: float = Field(default=1, gt=0, le=1000)
     descriptors: Annotated[tuple[str, ...], BeforeValidator(_descriptors)] = ()
-    examples: _Texts = ()
+    examples: _Texts = ()  # the first is the statement: the idea as one sentence
+    counter_examples: _Texts = ()  # texts that do not state the idea
     hint: str = ""
     id: str = ""
 
