@@ -2,11 +2,13 @@
 
 from rubricspace.grading.exports import Exports
 from rubricspace.ui import export, show, state
+from rubricspace.ui.grading import questions
 
 show.header("Export", "Send the marks to your gradebook, and feedback to your students.")
 assignment = state.with_answers()
 exports = Exports(assignment)
 export.progress(exports)
+questions.offer_recompute(assignment)
 
 parts = {
     "Fill in my gradebook": export.gradebook,

@@ -4,11 +4,13 @@ import streamlit as st
 
 from rubricspace.grading.recalibration import Recalibration
 from rubricspace.grading.review import review_of
-from rubricspace.ui import errors, show, state
+from rubricspace.ui import show, state
 from rubricspace.ui.grading import (
     listing,
     navigation,
     overview,
+    panel,
+    questions,
     settings,
     similar_answers,
     single_answer,
@@ -28,6 +30,7 @@ VIEWS = {
 def page() -> None:
     show.flashes()
     bar = show.header("Review")
+    panel.receive(state.with_answers())
     assignment = state.with_answers()
     recalibration = st.session_state.setdefault("review.recalibration", Recalibration())
     with st.spinner(f"Scoring {show.count(len(assignment.answers), 'answer')}…", show_time=True):
@@ -41,11 +44,12 @@ def page() -> None:
         )
         settings.names_toggle(review.names)
         settings.scale_editor(assignment)
-        undo = errors.guarded(navigation.undo)
-        st.button("Undo", shortcut="U", disabled=not assignment.marks.can_undo, on_click=undo, args=(review,))
+        if view not in (navigation.ONE, navigation.GROUPS):
+            navigation.undo_button(review)
 
     progress = f"**{done:,} of {len(review.marked):,} marked.** {show.plain(status.calibration(review))}"
     st.progress(done / len(review.marked), progress)
+    questions.offer_recompute(assignment, review.fit)
     VIEWS[view or navigation.ONE](review)
     recalibration.catch_up()
 

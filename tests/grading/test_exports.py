@@ -67,7 +67,7 @@ def test_only_confirmed_or_accepted_marks_leave_and_the_unreadable_never_gets_ze
     assert exports.table().iloc[1:].filter(regex="mark|proposal|axis:").isna().all(axis=None)
     assert [row["status"] for row in others] == ["unmarked"] * 4
     assert [each.share for each in exports.marked().values()] == [0.75, None, None, None, None]
-    assert len(exports.waiting) == teacher.now.accept_all() == 3
+    assert len(teacher.now.waiting) == teacher.now.accept_all() == 3
     table = Exports(teacher.now).table().set_index("name")
     assert table["status"].tolist() == ["confirmed", "accepted", "accepted", "unmarked", "accepted"]
     assert table["mark"]["Wen Halloway"] == 0 and table["mark"].isna()["Pia Strand"]
@@ -120,7 +120,7 @@ def test_feedback_speaks_the_assignments_language(tmp_path, language):
     teacher = Teacher(tmp_path, Rubric(language=language))
     teacher.upload(Pasted("name,text\nEva,Finches differ.\nLeo,Rocks are old."))
     teacher.confirm("Eva", 7.5)
-    eva, leo = Exports(teacher.now).feedback().split("<section>")[1:]
+    (eva,) = Exports(teacher.now).feedback.page().split("<section>")[1:]
     wanted = {"en": "Mark: 7.5 out of 10", "es": "Nota: 7,5 sobre 10", "de": "Bewertung: 7,5 von 10"}
     assert (
         wanted
@@ -131,14 +131,14 @@ def test_feedback_speaks_the_assignments_language(tmp_path, language):
             "nl": "Cijfer: 7,5 van de 10",
         }
     )[language] in eva
-    assert phrases(language)["unmarked"] in leo and "Eva" not in leo
+    assert "Leo" not in eva
 
 
 def test_feedback_follows_the_graders_points_and_says_what_to_reread(teacher):
     teacher.upload(Pasted("name,text\nEva,Lamarck said that giraffes pass on acquired traits."))
     lamarck = DARWIN.axes[1]
     teacher.confirm("Eva", 5, {axis.id: axis.points * (axis != lamarck) for axis in DARWIN.axes})
-    sheet = Exports(teacher.now).feedback()
+    sheet = Exports(teacher.now).feedback.page()
     assert (sheet.count("✓ Covered"), sheet.count("○ Missing")) == (len(DARWIN.axes) - 1, 1)
     assert lamarck.hint in sheet and DARWIN.axes[0].hint not in sheet
     assert re.search("giraffe|Lamarck", passages(teacher.now.base_scorer)[lamarck.id])
@@ -151,7 +151,7 @@ def test_reports_show_markup_as_text_fetch_nothing_and_name_nobody_unasked(tmp_p
     teacher.confirm(f"Eva {hostile}", 1, {}, hostile)
     exports = Exports(teacher.now)
     named, unnamed = (exports.report(with_students=choice) for choice in (True, False))
-    for page in (exports.feedback(), named, unnamed):
+    for page in (exports.feedback.page(), named, unnamed):
         assert "&lt;img" in page and not re.search(r"<(img|script|link)|url\(", page)
     assert "Eva" in named and "Eva" not in unnamed
     assert "the mean is 1.0" in unnamed and "Without a mark: 1" in unnamed

@@ -10,7 +10,6 @@ from scipy.spatial.distance import pdist
 from rubricspace.grading.chart_data import distribution, heat_map
 from rubricspace.grading.consistency import inconsistent
 from rubricspace.grading.groups import group_answers, nearest, place
-from rubricspace.grading.points import fit_points, mark_after, round_points
 from rubricspace.grading.proposal_error import measure_error
 from rubricspace.grading.queue import doubt, order_queue
 from rubricspace.reports.class_summary import summarise_class
@@ -52,25 +51,6 @@ def test_doubt_matches_a_simulation_of_normal_errors():
 def test_without_intervals_a_score_between_two_marks_is_the_most_doubtful():
     full, on_a_mark, between = doubt(pd.DataFrame({"score": [3, 2, 1.5]}), 0, 3, 1)
     assert full < on_a_mark < between
-
-
-@given(
-    st.lists(st.tuples(st.floats(0, 1), st.sampled_from([0.3, 1, 2, 2.5])), min_size=1, max_size=8),
-    st.sampled_from([0.25, 0.5, 1]),
-)
-def test_rounded_points_stay_near_each_axis_and_the_total(axes, step):
-    maxima, points = [most for _, most in axes], [share * most for share, most in axes]
-    rounded = round_points(points, maxima, step)
-    assert abs(sum(rounded) - sum(points)) <= step / 2 + 1e-6
-    for value, exact, most in zip(rounded, points, maxima, strict=True):
-        assert abs(value - exact) <= step and 0 <= value <= most
-        assert value == most or value % step == 0
-        assert exact > 0 or value == 0
-
-
-def test_a_changed_axis_moves_the_mark_only_if_it_counts(scorer):
-    assert mark_after(0.25, [1, 1], [1, 4], scorer) == 0.75
-    assert mark_after(0.25, [1, 3], [2, 3], Scorer(RUBRIC.replace(best_of=1))) == 0.25
 
 
 def test_closeness_uses_left_out_predictions():
@@ -146,26 +126,32 @@ def class_scores():
     return pd.DataFrame.from_dict(rows, "index", columns=["score", "flags", "axis:Light", "axis:Sugar"])
 
 
+def summary_of(scorer, scores, **given):
+    shares = pd.DataFrame({axis.id: scores[f"axis:{axis.name}"] / axis.points for axis in scorer.axes})
+    for key, share in given.items():
+        shares.loc[key, scorer.axes[1].id] = share
+    return summarise_class(scorer, scores, shares, given)
+
+
 def test_the_summary_names_the_weak_idea_and_leaves_out_blanks_and_scans(scorer):
-    summary = summarise_class(scorer, class_scores())
+    summary = summary_of(scorer, class_scores())
     assert (summary.reteach, summary.counted, summary.left_out) == (["Sugar"], 3, 2)
     assert summary.ideas.loc["Sugar"].tolist() == [0.25, 0, 1, 2, True]
     assert summary.flags == {"copied": 1, "blank": 1}
 
 
-def test_a_persons_axis_points_replace_the_scorers(scorer):
-    sugar = scorer.axes[1].id
-    summary = summarise_class(scorer, class_scores(), {"c": {sugar: 4}, "scan": {sugar: 4}, "a": {}})
+def test_an_answer_that_a_person_judged_counts_in_the_summary(scorer):
+    summary = summary_of(scorer, class_scores(), c=1, scan=1)
     assert summary.ideas.loc["Sugar", "share"] == pytest.approx((1 + 2 + 4 + 4) / 16)
     assert (summary.reteach, summary.counted) == ([], 4)
 
 
 def test_an_idea_that_students_were_free_to_skip_needs_no_teaching():
-    assert summarise_class(Scorer(RUBRIC.replace(best_of=1)), class_scores()).reteach == []
+    assert summary_of(Scorer(RUBRIC.replace(best_of=1)), class_scores()).reteach == []
 
 
 def test_a_class_of_blanks_has_nothing_to_teach_again(scorer):
-    summary = summarise_class(scorer, scorer.score(["", None]))
+    summary = summary_of(scorer, scorer.score(["", None]))
     assert (summary.reteach, summary.counted, summary.left_out) == ([], 0, 2)
 
 
@@ -188,9 +174,3 @@ def test_the_heat_map_pools_a_large_class():
     cells, pooled = heat_map(shares, names)
     assert pooled == 3 and cells.loc[1, ["student", "share"]].tolist() == ["4 to 6", pytest.approx(4 / 500)]
     assert heat_map(shares[:2], names)[0]["student"].tolist() == ["0", "1"]
-
-
-def test_adjustments_are_spread_over_the_axes_but_never_raise_a_missing_one(scorer):
-    assert fit_points([2, 2], 2 / 6, scorer) == pytest.approx([1, 1], abs=0.01)
-    assert fit_points([2, 2], 5 / 6, scorer) == pytest.approx([2, 3], abs=0.01)
-    assert fit_points([0.2, 2], 1, scorer) == pytest.approx([0.2, 4], abs=0.01)

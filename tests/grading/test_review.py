@@ -1,13 +1,12 @@
 import time
 
-import pandas as pd
 import pytest
 
 from rubricspace.grading import recalibration
-from rubricspace.grading.mark_form import GroupMarkForm, MarkForm
+from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import BATCH, Review
-from rubricspace.workspace import Roles, Scale, Workspace, open_example
-from rubricspace.workspace.names import HIDE_NAMES, Names
+from rubricspace.workspace import Scale, Workspace, open_example
+from rubricspace.workspace.commands import Edit, Give
 
 
 @pytest.fixture
@@ -52,46 +51,15 @@ def test_a_mark_records_the_proposal_that_was_on_screen(reopen):
     key = seen.answers.index[1]
     seen.confirm(seen.answers.index[2:12], 10)
     reopen().confirm(seen.answers.index[0], 9)
-    form = MarkForm(Review(reopen(), seen), key)
-    form.save(0.0, form.points, "")
+    reopen().apply(Give((Edit(reopen().seen(key, seen), 0),)))
     assert reopen().marks.table.loc[key, "proposal"] == seen.proposals["proposal"][key]
-
-
-def test_a_typed_mark_claims_no_axis_points_for_the_grader(reopen):
-    form = MarkForm(review(reopen()), reopen().answers.index[0])
-    form.save(0.0, form.points, "")
-    assert reopen().marks.table["axes"].tolist() == [{}]
 
 
 def test_a_long_group_is_marked_a_screen_at_a_time(reopen):
     keys = tuple(reopen().answers.index[:14])
-    batch = GroupMarkForm(review(reopen()), keys)
+    batch = Batch(review(reopen()), keys)
     assert (len(batch.rows), batch.hidden) == (BATCH, 4)
     read = [key for row in batch.rows for key in row]
-    batch.save(read, 5, "")
-    batch = GroupMarkForm(review(reopen()), keys)
+    reopen().confirm(read, 5)
+    batch = Batch(review(reopen()), keys)
     assert {row[0] for row in batch.rows[:4]} == set(keys) - set(read) and batch.hidden == 0
-
-
-def test_a_hidden_name_is_masked_in_its_answer_unless_that_would_give_it_away(reopen):
-    text = "Charles Núñez, 2024117. Charles Darwin sailed. NÚÑEZ"
-    own = pd.DataFrame({"id": ["2024117"], "name": ["Charles Núñez"], "text": [text], "problem": ""})
-    reopen().add_answers(own, Roles(name="name"))
-    reopen().set_option(HIDE_NAMES, True)
-    names = Names(reopen())
-    assert names.text(reopen().answers.index[-1]) == "•••••••••••••, •••••••. Charles Darwin sailed. •••••"
-    assert names.labels.is_unique and list(names.labels.index) != list(reopen().answers.index)
-
-
-def test_the_axis_points_on_a_slip_add_up_to_its_proposal(reopen):
-    forms = [MarkForm(review(reopen()), key) for key in reopen().answers.index[:20]]
-    assert [sum(form.points) for form in forms] == [form.start for form in forms]
-    assert all(form.mark([1, 1, 1, 2, 1]) == 6 for form in forms)
-
-
-def test_more_points_give_a_lower_mark_on_a_scale_that_runs_downward(reopen):
-    reopen().set_scale(Scale(1, 6, 1))
-    for key, grade in reopen().file_grades["grade"][:20].items():
-        reopen().confirm(key, 6 - grade // 2)
-    form = MarkForm(review(reopen()), reopen().answers.index[30])
-    assert (form.mark([2, 2, 2, 3, 1]), form.mark([0, 0, 0, 0, 0.0])) == (1, 6)

@@ -21,12 +21,8 @@ def test_a_mark_keeps_what_it_was_made_on(plants, keys):
     before.confirm(keys[0], 3.5, {light: 2}, "Add sugar")
     plants().save_rubric(before.rubric.replace(axes=before.rubric.axes[1:]))
     mark = plants().marks.table.loc[keys[0]]
-    assert mark[["grade", "axes", "comment", "status"]].tolist() == [
-        3.5,
-        {light: 2},
-        "Add sugar",
-        "confirmed",
-    ]
+    assert mark[["grade", "comment", "status"]].tolist() == [3.5, "Add sugar", "confirmed"]
+    assert plants().marks.bases[keys[0]].own == (light,)
     assert mark[["proposal", "rubric_version", "method"]].tolist() == [
         before.sheet["proposal"].iloc[0],
         1,
@@ -48,16 +44,17 @@ def test_undo_steps_back_through_whole_changes(workspace, plants, keys, actions)
     copy, history = workspace.duplicate(plants().id).id, [{}]
     for action in actions:
         opened = workspace.open(copy)
-        assert opened.marks.can_undo == (len(history) > 1)
+        assert bool(opened.marks.last) == (len(history) > 1)
         if action == "undo":
             if len(history) > 1:
-                opened.marks.undo()
+                opened.undo()
                 history.pop()
             continue
         group, grade = [keys[index] for index in action[0]], action[1]
         if grade is not None:
             opened.confirm(group, grade)
-            history.append(history[-1] | dict.fromkeys(group, grade))
+            if (after := history[-1] | dict.fromkeys(group, grade)) != history[-1]:
+                history.append(after)
         elif history[-1].keys() & group:
             opened.clear(group)
             history.append({key: value for key, value in history[-1].items() if key not in group})
@@ -67,11 +64,12 @@ def test_undo_steps_back_through_whole_changes(workspace, plants, keys, actions)
 def test_two_tabs_can_mark_different_answers_but_not_the_same(plants, keys):
     stale = plants()
     plants().confirm(keys[0], 1)
+    earlier = plants()
     stale.confirm(keys[1], 2)
     with pytest.raises(StaleEdit, match="another tab"):
         stale.confirm([keys[2], keys[0]], 3)
     with pytest.raises(StaleEdit, match="nothing was undone"):
-        stale.marks.undo()
+        earlier.undo()
     assert plants().marks.confirmed.to_dict() == {keys[0]: 1, keys[1]: 2}
 
 
@@ -79,9 +77,7 @@ def test_accept_all_in_an_old_tab_spares_a_persons_mark(plants, keys):
     stale = plants()
     assert stale.marks.table.empty
     plants().confirm(keys[2], 4)
-    with pytest.raises(StaleEdit):
-        stale.accept_all()
-    assert plants().accept_all() == 2
+    assert (stale.accept_all(), stale.accept_all(), plants().accept_all()) == (2, 0, 0)
     assert plants().sheet["status"].tolist() == ["accepted", "accepted", "confirmed"]
 
 
@@ -141,12 +137,18 @@ def test_grades_from_the_middle_do_not_confine_the_proposals(workspace, darwin):
     assert proposals[grades == 0].mean() < 4 and proposals[grades == 10].mean() > 7
 
 
-def test_a_blank_gets_the_worst_mark_where_the_lowest_is_best(workspace, darwin):
+def test_marks_that_run_against_the_rubric_turn_nothing_until_the_teacher_does(workspace, darwin):
     darwin.set_scale(Scale(1, 6, 1))
-    darwin = workspace.open(darwin.id)
+    before = workspace.open(darwin.id)
     for key, grade in darwin.file_grades["grade"][:12].items():
-        darwin.confirm(key, 6 - grade / 2)
-    assert workspace.open(darwin.id).sheet.loc[darwin.answers["text"] == "", "proposal"].tolist() == [6]
+        before.confirm(key, 6 - grade // 2)
+    after, blank = workspace.open(darwin.id), darwin.answers["text"] == ""
+    assert after.proposals["proposal"].equals(before.proposals["proposal"])
+    assert "If 1 is the best mark" in after.calibration_note
+    after.set_scale(Scale(1, 6, 1, lowest_is_best=True))
+    turned = workspace.open(darwin.id)
+    assert turned.scorer.calibration and turned.sheet.loc[blank, "proposal"].tolist() == [6]
+    assert turned.marks.confirmed.to_dict() == after.marks.confirmed.to_dict()
 
 
 def test_uncalibrated_points_become_proposals_in_proportion(workspace, darwin):

@@ -44,7 +44,7 @@ def test_an_assignment_arrives_whole_and_alone(workspace, colleague, darwin, upl
     assert note == exported.note == ""
     pd.testing.assert_frame_equal(imported.sheet, workspace.open(darwin.id).sheet)
     assert imported.uploads.original(1) == darwin.uploads.original(1)
-    assert imported.marks.undo() == [darwin.answers.index[0]]
+    assert imported.undo() == [darwin.answers.index[0]]
 
 
 @pytest.mark.parametrize("version", [1])

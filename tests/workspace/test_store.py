@@ -84,7 +84,7 @@ def test_a_duplicate_is_whole_and_independent(workspace, plants, upload):
     plants().confirm(plants().answers.index[0], 3, comment="Good")
     copy = workspace.duplicate(plants().id)
     pd.testing.assert_frame_equal(copy.sheet, plants().sheet)
-    copy.marks.undo()
+    copy.undo()
     assert workspace.open(copy.id).marks.table.empty
     assert plants().marks.confirmed.tolist() == [3]
 

@@ -3,6 +3,7 @@ import pytest
 from rubricspace.errors import InputError
 from rubricspace.grading.exports import Exports
 from rubricspace.workspace import Roles
+from rubricspace.workspace.removal import Removal
 
 
 def counted(assignment):
@@ -67,13 +68,6 @@ def test_an_attempt_after_a_choice_is_pointed_out(plants, upload):
     assert plants().answers[["text", "newer", "attempts"]].to_numpy().tolist() == [["First.", True, 3]]
 
 
-def test_an_accepted_proposal_does_not_pass_to_a_new_attempt(plants, upload):
-    upload(("a", "Sunlight."))
-    plants().accept_all()
-    upload(("a", "Glucose."))
-    assert plants().sheet["status"].tolist() == ["proposed"]
-
-
 def test_the_latest_attempt_goes_by_the_files_own_numbers(plants, upload):
     upload(("a", "Second."), ("a", "First."), ("a", ""), Attempt=["2", "1", "3"])
     assert counted(plants()) == {"a": "Second."}
@@ -97,24 +91,6 @@ def test_an_unreadable_submission_gets_no_mark_and_a_blank_the_lowest(plants, up
     sheet = plants().sheet
     assert sheet["status"].tolist() == ["unscored", "accepted"]
     assert sheet["mark"].isna().tolist() == [True, False] and sheet["mark"].iloc[1] == 0
-
-
-def test_a_wrong_file_can_be_erased_unless_it_holds_a_persons_mark(workspace, plants, upload):
-    upload(("a", "Right class."))
-    upload(("x", "Wrong class."))
-    wrong = plants().answers.index[1]
-    plants().confirm(wrong, 2)
-    with pytest.raises(InputError, match="confirmed mark"):
-        plants().uploads.withdraw(2)
-    assert len(plants().answers) == 2
-    plants().clear(wrong)
-    stale = plants()
-    assert len(stale.sheet) == 2
-    plants().uploads.withdraw(2)
-    assert counted(plants()) == {"a": "Right class."}
-    assert b"Wrong class" not in workspace.path.read_bytes()
-    with pytest.raises(InputError, match="removed"):
-        stale.confirm(wrong, 1)
 
 
 LONG = "Sunlight makes glucose in leaves."
@@ -160,5 +136,5 @@ def test_removing_the_chosen_attempt_brings_back_the_marked_one(plants, upload):
     upload(("ana", "Second."))
     upload(("ana", "From the wrong file."))
     plants().choose_attempt(plants().attempts.index[-1])
-    plants().uploads.withdraw(3)
+    Removal(plants(), 3).carry_out()
     assert counted(plants()) == {"ana": "Marked."}

@@ -1,21 +1,25 @@
 """What leaves an assignment. A proposal leaves only once a person has confirmed or accepted it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from rubricspace.files.lms.file_names import MOODLE
 from rubricspace.files.lms.quiz import OTHER, POSSIBLE, WORTH
+from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
-from rubricspace.grading.points import coarse_points
+from rubricspace.reports.advice import passages
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
-from rubricspace.reports.feedback import feedback_sheets
+from rubricspace.reports.feedback import Feedback, Item, Sheet
 from rubricspace.reports.writeback import Marked
 from rubricspace.scoring import Scorer
-from rubricspace.stats import rescale
 from rubricspace.workspace.assignment import Assignment
+from rubricspace.workspace.names import Names
+
+_COLUMNS = {"idea": "axis:{}", "detail": "detail", "misconception": "misconception:{}"}
 
 
 @dataclass(frozen=True)
@@ -28,15 +32,6 @@ class Exports:
     def marks(self) -> pd.DataFrame:
         """The assignment's marks, by key, with an empty row for each student who has none."""
         return self.assignment.marks.table.reindex(self.assignment.answers.index)
-
-    @cached_property
-    def waiting(self) -> pd.Index:
-        """The keys of the answers that have a proposal and no mark."""
-        a = self.assignment
-        unmarked = self.marks.index[self.marks["grade"].isna()]
-        return (
-            unmarked[:0] if a.problem or unmarked.empty else a.proposals["proposal"][unmarked].dropna().index
-        )
 
     def table(self) -> pd.DataFrame:
         """A row a student. docs/files.md describes the columns."""
@@ -51,39 +46,57 @@ class Exports:
             scoring=marks["scoring"],
             comment=marks["comment"].fillna(""),
         )
-        points = self._points(coarse=True).round(2).where(marks["grade"].notna())
         notes = a.answers[["problem", "attempt", "attempts"]]
-        return pd.concat([table, points, self._scores["flags"], notes], axis="columns")
+        return pd.concat([table, self._points(), self._scores["flags"], notes], axis="columns")
 
-    def feedback(self) -> str:
-        a, marks = self.assignment, self.marks
-        gain = (marks["grade"] - marks["proposal"]) * (-1 if a.scale.lowest_is_best else 1)
-        overruled = marks["grade"].notna() & ~(gain <= 0)  # a flag may be wrong
-        students = a.answers.join(self._points(coarse=False)).assign(
-            mark=marks["grade"],
-            comment=marks["comment"].fillna(""),
-            flags=self._scores["flags"].mask(overruled, ""),
-        )
+    @cached_property
+    def feedback(self) -> Feedback:
+        """A sheet for each student who has a mark."""
+        a = self.assignment
+        marked = a.answers.loc[self.marks["grade"].notna(), ["id", "name", "text"]]
+        sheets = [self._sheet(*row) for row in marked.itertuples(name=None)]
         high = None if a.scale.lowest_is_best else a.scale.high
-        return feedback_sheets(a.title, a.rubric.language, high, students, self._scorer)
+        return Feedback(a.title, a.rubric.language, high, a.rubric.best_of, sheets)
+
+    def _sheet(self, key: str, student: str, name: str, text: str) -> Sheet:
+        """It shows a verdict only if a person gave it, or if the verdicts add up to the mark."""
+        a, scorer = self.assignment, self._scorer
+        account, mark = a.account(key), a.marks.get(key)
+        assert mark and account.mark is not None
+        adds_up, reread = account.adds_up, passages(scorer) if scorer else {}
+        items = [
+            Item(v.name, v.kind, v.share or 0, v.worth, self._hints[v.id], reread.get(v.id, ""))
+            for v in account.verdicts
+            if adds_up or v.own
+        ]
+        left_out = [v for v in account.verdicts if not (adds_up or v.own)]
+        partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
+        alone = account.mark_for(account.earned) if items and not (adds_up or partial) else None
+        told = (account.mark, mark.comment, mark.basis.notes, items, partial, alone)
+        return Sheet(student, name, _participant(a.people[key]), text, *told)
+
+    @cached_property
+    def _hints(self) -> dict[str, str]:
+        return {each.id: each.hint for each in self._scorer.criteria} if self._scorer else {}
 
     def report(self, *, with_students: bool) -> str:
-        a = self.assignment
-        summary = summarise_class(self._scorer, self._scores, self._given) if self._scorer else None
-        return class_report(
-            a.title, (a.scale.low, a.scale.high), self.table(), summary, with_students=with_students
+        """While names are hidden, the students go by their numbers."""
+        a, names, table = self.assignment, Names(self.assignment), self.table()
+        summary = (
+            summarise_class(self._scorer, self._scores, a.shares, a.marks.judged) if self._scorer else None
         )
+        if names.hidden:
+            table = table.assign(id="", name=names.labels).loc[names.labels.index]
+        return class_report(a.title, a.scale.ends, table, summary, with_students=with_students)
 
     def marked(self, maximum: float | None = None) -> dict[str, Marked]:
-        """Each student for a gradebook column. A mark keeps its share of the highest: 3 of 1 to 5 is 60%.
+        """Each student for a gradebook column: the worst mark earns none of its points, and the best all.
 
-        Where the lowest mark is best it earns full points, unless the column's `maximum` is the scale's own.
+        Where the column's `maximum` is the scale's own highest mark, marks go out as they are.
         """
-        a, marks = self.assignment, self.marks["grade"]
-        worst, best = min(a.scale.low, 0), a.scale.high
-        if a.scale.lowest_is_best and maximum != a.scale.high:
-            worst, best = a.scale.ends
-        shares = rescale(marks, (worst, best), (0, 1)).tolist()
+        a = self.assignment
+        as_they_are = maximum == a.scale.high and a.scale.low >= 0
+        shares = (self.marks["grade"] / a.scale.high if as_they_are else self.marks["share"]).tolist()
         comments = self.marks["comment"].fillna("").tolist()
         rows = zip(
             a.answers.index, a.people.values(), shares, comments, self._numbers(OTHER).fillna(0), strict=True
@@ -113,16 +126,26 @@ class Exports:
         a = self.assignment
         return pd.DataFrame({"flags": ""}, a.answers.index) if a.problem else a.idea_scores
 
-    @cached_property
-    def _given(self) -> dict[str, dict[str, float]]:
-        return {str(key): axes for key, axes in self.marks["axes"].dropna().items()}
+    def _points(self) -> pd.DataFrame:
+        """Each marked answer's account: the points of each criterion, and the sum of its other lines."""
+        a, blank = self.assignment, self.assignment.blank_account
+        points = pd.DataFrame(
+            {
+                _COLUMNS[v.kind].format(v.name): a.shares[v.id] * replace(v, share=1).points + 0
+                for v in blank.verdicts
+            },
+            self.marks.index,
+        )
+        if blank.verdicts:
+            points["adjustment"] = a.scale.share_of(self.marks["grade"]) * blank.full - points.sum(
+                axis=1, skipna=False
+            )
+        return points.round(4).where(self.marks["grade"].notna(), axis=0) + 0.0
 
-    def _points(self, *, coarse: bool) -> pd.DataFrame:
-        """Each axis's points: the grader's where given, or else the scorer's, in halves if `coarse`."""
-        axes = self._scorer.axes if self._scorer else ()
-        titles = {axis.id: f"axis:{axis.name}" for axis in axes}
-        found = self._scores[list(titles.values())]
-        if coarse and axes:
-            found = pd.DataFrame(coarse_points(found, axes), found.index, found.columns)
-        given = pd.DataFrame(list(self._given.values()), list(self._given), list(titles), float)
-        return given.rename(columns=titles).reindex(self.marks.index).fillna(found)
+
+def _participant(person: Person) -> str:
+    """The number that Moodle's zip or worksheet gave the student. A username like "student12" is none."""
+    if person.system == MOODLE:
+        return person.ids[0]
+    worksheet = (each for each in person.ids if not each.isalnum() and participant_number(each) != each)
+    return participant_number(next(worksheet, ""))

@@ -14,12 +14,14 @@ from rubricspace.grading.groups import group_answers, nearest, place
 from rubricspace.grading.proposal_error import ProposalError, measure_error
 from rubricspace.grading.queue import FIRST_GRADES, doubt, order_queue
 from rubricspace.reports.class_summary import ClassSummary, summarise_class
+from rubricspace.rubric import IDEA_METHODS
 from rubricspace.scoring import Explanation, NearCopy, Scorer
-from rubricspace.stats import rescale
 from rubricspace.workspace import scorers
+from rubricspace.workspace.account import Account
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
 
+_COMMENTS = 200
 BATCH = 10  # answers that are read side by side
 
 
@@ -72,19 +74,6 @@ class Review:
         return pd.DataFrame(np.nan, self._keys, ["proposal", "low", "high"])
 
     @cached_property
-    def ends(self) -> tuple[float, float]:
-        """The worst mark and the best. Calibration can show that the scale runs the other way."""
-        scale, score = self.fit.scale, self.fit.idea_scores["score"]
-        trend = ((score - score.mean()) * self.proposals["proposal"]).sum()
-        if abs(trend) < 1e-6:
-            return scale.ends
-        return (scale.low, scale.high) if trend > 0 else (scale.high, scale.low)
-
-    def mark_for(self, earned: float, full: float = 1) -> float:
-        """The mark that so many of the `full` points make."""
-        return float(self.assignment.scale.snap(rescale(earned, (0, full), self.ends)))
-
-    @cached_property
     def results(self) -> "pd.Series[float]":
         """By key, the mark or else the proposal; or the bare score, while the method can propose nothing."""
         if self.fit.scorer.scale is None:
@@ -93,10 +82,18 @@ class Review:
 
     @cached_property
     def comments(self) -> list[str]:
-        """Each line of the comments given so far: the commonest first, and then the latest."""
-        given = self.assignment.marks.table["comment"].tolist()
-        lines = Counter(line.strip() for comment in reversed(given) for line in comment.splitlines())
+        """The lines of the latest comments that name no student: the commonest first, then the latest."""
+        given = self.assignment.marks.table["comment"]
+        lines = Counter(
+            line.strip()
+            for key, comment in given[given != ""][::-1][:_COMMENTS].items()
+            for line in comment.splitlines()
+            if key in self.assignment.attempts.index and self.names.without_author(str(key), line) == line
+        )
         return [line for line, _ in lines.most_common() if line]
+
+    def account(self, key: str) -> Account:
+        return self.assignment.account(key, self.fit)
 
     @cached_property
     def marked(self) -> "pd.Series[bool]":
@@ -129,17 +126,17 @@ class Review:
     def evidence(self, key: str) -> Explanation:
         """The method's explanation. For a published method, `idea_scorer` gives axes and more flags."""
         own = self.fit.explain(key)
-        if self.fit.scorer.method == "coverage":
+        if self.fit.scorer.method in IDEA_METHODS:
             return own
-        idea_scorer = scorers.explanation_of(self.fit.idea_scorer, self.fit.answers["text"][key])
+        idea_scorer = scorers.explanation_of(self.fit.idea_scorer, self.fit.attempts["text"][key])
         flags = {flag.name: flag for flag in (*idea_scorer.flags, *own.flags)}
-        return replace(own, axes=idea_scorer.axes, adjustments=[], flags=list(flags.values()))
+        return replace(idea_scorer, neighbours=own.neighbours, flags=list(flags.values()))
 
     def pair(self, copy: NearCopy) -> tuple[str, str]:
         return self._keys[copy.first], self._keys[copy.second]
 
     def copies_of(self, key: str) -> list[NearCopy]:
-        position = self._keys.get_loc(key)
+        position = self._keys.get_indexer(pd.Index([key]))[0]
         return [copy for copy in self.fit.near_copies if position in (copy.first, copy.second)]
 
     def author_of(self, text: str) -> str | None:
@@ -172,13 +169,13 @@ class Review:
 
     @cached_property
     def summary(self) -> ClassSummary:
-        given = {str(key): axes for key, axes in self.assignment.marks.table["axes"].items()}
-        return summarise_class(self.fit.idea_scorer, self.fit.idea_scores, given)
+        a = self.assignment
+        return summarise_class(a.idea_scorer, a.idea_scores, a.shares, a.marks.judged)
 
     def scores_file(self) -> bytes:
         """Every student's score with its parts, as CSV."""
         sheet, scorer = self.assignment.sheet, self.assignment.scorer
-        parts = self.assignment.scores.filter(regex="^(axis:|adjustment$)")
+        parts = self.assignment.scores.filter(regex="^(axis:|detail$|adjustment$)")
         columns = [sheet[["id", "name", "score", "proposal", "low", "high", "mark", "status"]], parts]
         table = pd.concat(columns, axis=1).round(4)
         origin = {"method": scorer.method, "space": scorer.space.name}

@@ -12,7 +12,7 @@ from rubricspace.text import fold
 from rubricspace.workspace import Added, Roles
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.storage.drafts import Draft
+from rubricspace.workspace.storage.drafts import BROUGHT_IN, Draft
 from rubricspace.workspace.storage.snapshot import Snapshot
 from rubricspace.workspace.store import Workspace
 
@@ -81,7 +81,7 @@ def bring_in(assignment: Snapshot, drafts: pd.DataFrame, known: Mapping[str, Per
     ]
     answers = pd.DataFrame(rows, columns=["id", "name", "text"]).assign(problem="")
     arrival = assignment.uploads.arrival(answers, Roles(name="name"), own_ids=True)
-    return assignment.uploads.save(arrival, "Practice drafts")
+    return assignment.uploads.save(arrival, BROUGHT_IN)
 
 
 def _own_ids(drafts: pd.DataFrame) -> "pd.Series[str]":

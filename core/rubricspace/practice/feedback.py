@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rubricspace.cohesion import ConceptMap, concept_map
-from rubricspace.reports.advice import Standing, passages, standing
+from rubricspace.reports.advice import passages, standing
 from rubricspace.rubric import Axis
 from rubricspace.scoring import AxisEvidence
 from rubricspace.text import Span, tokenize
@@ -34,7 +34,7 @@ class Task:
 @dataclass(frozen=True)
 class Idea:
     name: str  # empty if it would give something away
-    standing: Standing
+    standing: str
     hint: str
     reread: str
     sentences: Sequence[Span]  # the student's own, without labels

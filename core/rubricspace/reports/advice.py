@@ -4,14 +4,12 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
 
 from rubricspace.arrays import unit_rows
-from rubricspace.reports.class_summary import COVERED, MISSING
+from rubricspace.rubric.levels import level_of
 from rubricspace.scoring import Scorer
 from rubricspace.text import sentences
 
-Standing = Literal["covered", "partly", "missing"]
 _LEAST_COSINE = 0.2  # below this, the source does not seem to treat the idea
 _LONGEST_PASSAGE = 500
 
@@ -21,9 +19,9 @@ def phrases(language: str) -> dict[str, str]:
     return dict(tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))[language])
 
 
-def standing(share: float) -> Standing:
+def standing(share: float) -> str:
     """The key in `phrases` for an idea that earned this share of its points."""
-    return "covered" if share >= COVERED else "partly" if share >= MISSING else "missing"
+    return level_of(share).id
 
 
 def flag_notes(flags: Iterable[str], language: str) -> list[str]:

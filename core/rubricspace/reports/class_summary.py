@@ -1,16 +1,15 @@
 """What a class has and has not understood."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from rubricspace.rubric import Axis
+from rubricspace.rubric.levels import COVERED, MISSING
 from rubricspace.scoring import Scorer
 
-MISSING = 1 / 3  # an idea with less than this share of its points is missing
-COVERED = 2 / 3
 _RETEACH = 0.5  # an idea needs teaching again when the class earned less than this share of its points
 _NO_EVIDENCE = "blank|word-list|scrambled|off-topic|other-language"  # says nothing of what was understood
 
@@ -39,18 +38,15 @@ def axis_shares(axes: Sequence[Axis], scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise_class(
-    scorer: Scorer, scores: pd.DataFrame, given: Mapping[str, Mapping[str, float]] | None = None
+    scorer: Scorer, scores: pd.DataFrame, shares: pd.DataFrame, judged: Collection[str] = ()
 ) -> ClassSummary:
-    """Sum up the `scores` of a coverage `scorer`.
+    """Sum up the `shares`, by criterion id, of the answers that `scorer` gave these `scores`.
 
-    `given` holds the axis points that a person gave, by row label and axis id. They replace the scorer's.
+    An answer that is no attempt at the task counts only if a person has `judged` its ideas.
     """
-    by_hand = pd.DataFrame.from_dict({key: dict(row) for key, row in (given or {}).items() if row}, "index")
-    by_hand = by_hand.reindex(index=scores.index, columns=[axis.id for axis in scorer.axes]).astype(float)
-    by_hand.columns = [f"axis:{axis.name}" for axis in scorer.axes]
     attempted = scores["score"].notna() & ~scores["flags"].str.contains(_NO_EVIDENCE)
-    points = by_hand.fillna(scores[by_hand.columns][attempted])
-    shares = axis_shares(scorer.axes, points.dropna(how="all"))
+    shares = pd.DataFrame({axis.name: shares[axis.id] for axis in scorer.axes}).clip(0, 1)
+    shares = shares[attempted | scores.index.isin(list(judged))].dropna(how="all")
     ideas = pd.DataFrame(
         {
             "share": shares.mean(),

@@ -1,70 +1,125 @@
-"""Printable feedback, a sheet for each student."""
+"""Feedback, a sheet for each student: on one page to print, or as a file each in a zip."""
 
-import math
+import io
+import re
+import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-import pandas as pd
-
-from rubricspace.reports.advice import flag_notes, number, passages, phrases, standing
+from rubricspace.files.tables.header import distinct_titles
+from rubricspace.reports.advice import flag_notes, number, phrases
 from rubricspace.reports.html import render
-from rubricspace.scoring import Scorer
+from rubricspace.rubric.levels import level_of, levels_of
 
 _SIGNS = {"covered": "✓", "partly": "◐", "missing": "○"}
 _MOST_PASSAGES = 3
 
 
-@dataclass(frozen=True)
-class _Idea:
+class Item(NamedTuple):
+    """A verdict that a sheet shows."""
+
     name: str
-    sign: str
-    standing: str
+    kind: str
+    share: float
+    worth: float
     hint: str
-    passage: str
+    passage: str  # of the source, to read again
 
 
-def feedback_sheets(
-    title: str, language: str, high: float | None, students: pd.DataFrame, scorer: Scorer | None
-) -> str:
-    """One HTML page that prints a sheet a student. Without a scorer the sheets list no ideas.
-
-    `students` has id, name, text, problem, mark, comment, flags and the points under "axis:NAME". `high`
-    is what a mark is out of: None where the lowest is the best.
-    """
-    say = phrases(language)
-    sheets = [
-        {
-            **row,
-            "mark": _mark(row["mark"], high, language),
-            "notes": [say["unreadable"]] if row["problem"] else flag_notes(row["flags"].split(";"), language),
-            "ideas": _ideas(scorer, {str(key): value for key, value in row.items()}) if scorer else [],
-        }
-        for row in students.to_dict("records")
-    ]
-    best_of = scorer and scorer.rubric.best_of and say["best_of"].format(count=scorer.rubric.best_of)
-    return render("feedback.html", title=title, language=language, say=say, sheets=sheets, best_of=best_of)
+@dataclass(frozen=True)
+class Sheet:
+    id: str
+    name: str
+    participant: str  # the student's number in a Moodle assignment, if that is known
+    text: str
+    mark: float
+    comment: str
+    flags: Sequence[str]  # those that the teacher chose to pass on
+    items: Sequence[Item]
+    partial: bool  # some of the rubric's verdicts are left out
+    alone: float | None  # the mark that the verdicts make by themselves, if all are shown and it is another
 
 
-def _mark(mark: float, high: float | None, language: str) -> str:
-    say = phrases(language)
-    if math.isnan(mark):
-        return say["unmarked"]
-    if high is None:
-        return f"{say['mark']}: {number(mark, language)}"
-    return f"{say['mark']}: " + say["out_of"].format(mark=number(mark, language), high=number(high, language))
+@dataclass(frozen=True)
+class Feedback:
+    title: str
+    language: str
+    high: float | None  # what a mark is out of: None where the lowest is the best
+    best_of: int | None
+    sheets: Sequence[Sheet]
 
-
-def _ideas(scorer: Scorer, points: dict[str, float]) -> list[_Idea]:
-    """The weakest few ideas come with the passage to read again."""
-    shares = {axis: points[f"axis:{axis.name}"] / axis.points for axis in scorer.axes}
-    shares = {axis: share for axis, share in shares.items() if not math.isnan(share)}
-    lacking = sorted((axis for axis in shares if standing(shares[axis]) != "covered"), key=shares.__getitem__)
-    return [
-        _Idea(
-            axis.name,
-            _SIGNS[standing(share)],
-            standing(share),
-            axis.hint if axis in lacking else "",
-            passages(scorer).get(axis.id, "") if axis in lacking[:_MOST_PASSAGES] else "",
+    def page(self, sheets: Sequence[Sheet] | None = None) -> str:
+        """One HTML page that prints a sheet a student."""
+        say = phrases(self.language)
+        best_of = self.best_of and say["best_of"].format(count=self.best_of)
+        written = [self._written(sheet) for sheet in sheets or self.sheets]
+        return render(
+            "feedback.html",
+            title=self.title,
+            language=self.language,
+            say=say,
+            sheets=written,
+            best_of=best_of,
         )
-        for axis, share in shares.items()
-    ]
+
+    def zipped(self) -> bytes:
+        """A page for each student, under the name that Moodle's upload of feedback files looks for."""
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            for sheet, name in zip(self.sheets, distinct_titles([*map(_filename, self.sheets)]), strict=True):
+                archive.writestr(f"{name}.html", self.page([sheet]))
+        return buffer.getvalue()
+
+    def _written(self, sheet: Sheet) -> dict[str, Any]:
+        say = phrases(self.language)
+        mistaken = [item for item in sheet.items if item.kind == "misconception"]
+        ideas = [item for item in sheet.items if item not in mistaken]
+        lacking = sorted((i for i in ideas if i.share < levels_of(i.kind)[-1].least), key=lambda i: i.share)
+        rows = [
+            {
+                "level": f"{_SIGNS[level.id]} {say[level.id]}",
+                "name": say["detail"] if item.kind == "detail" else item.name,
+                "points": self._out_of(item.share * item.worth, item.worth),
+                "hint": item.hint if item in lacking else "",
+                "passage": item.passage if item in lacking[:_MOST_PASSAGES] else "",
+            }
+            for item in ideas
+            for level in [level_of(item.share, item.kind)]
+        ] + [
+            {
+                "level": f"✗ {say['mistaken']}",
+                "name": item.name,
+                "points": f"\N{MINUS SIGN}{number(item.share * item.worth, self.language)}",
+                "hint": item.hint,
+                "passage": "",
+            }
+            for item in mistaken
+            if item.share
+        ]
+        return vars(sheet) | {
+            "mark": f"{say['mark']}: {self._out_of(sheet.mark, self.high)}",
+            "notes": flag_notes(sheet.flags, self.language),
+            "rows": rows,
+            "alone": ""
+            if sheet.alone is None
+            else say["alone"].format(mark=self._out_of(sheet.alone, self.high)),
+        }
+
+    def _out_of(self, value: float, high: float | None) -> str:
+        mark = number(value, self.language)
+        return (
+            phrases(self.language)["out_of"].format(mark=mark, high=number(high, self.language))
+            if high
+            else mark
+        )
+
+
+def _filename(sheet: Sheet) -> str:
+    """Moodle splits a name at its underscores. Any other id must not pass for a participant's number."""
+    name, student = (
+        " ".join(re.findall(r"[^\W_]+(?:[-'’][^\W_]+)*", text))[:60] for text in (sheet.name, sheet.id)
+    )
+    if sheet.participant:
+        return f"{name or 'Participant'}_{sheet.participant}_assignsubmission_file_feedback"
+    return " ".join(dict.fromkeys(filter(None, [name, student, "feedback"])))

@@ -1,17 +1,16 @@
 """Why a text got its score: flags in sentences, highlighted evidence, and the sum of its points."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
-from rubricspace.grading.points import Line, coarse_points
-from rubricspace.reports.class_summary import MISSING
+from rubricspace.rubric.levels import MISSING, level_of
 from rubricspace.scoring import Explanation
 from rubricspace.text import Span
 from rubricspace.ui import palette, show
-from rubricspace.ui.highlight import tag, to_html
+from rubricspace.ui.highlight import TEXT, marked_html, tag
+from rubricspace.workspace.account import Account
 
 _MAIN = 0.6  # of the weight of an axis's best sentence
 QUIET = "opacity:.75;font-size:.88em"
@@ -31,52 +30,85 @@ def evidence(explanation: Explanation) -> tuple[list[Span], list[Span]]:
     return sentences, [span for each in there for span in each.words]
 
 
-def draw_text(text: str, explanation: Explanation, height: str = "none") -> None:
+def highlighted(text: str, explanation: Explanation, part: Span | None = None) -> str:
+    """HTML for the text, or a part of it, with its evidence and a wavy line under what is flagged."""
+    part, (sentences, words) = part or Span(0, len(text)), evidence(explanation)
+
+    def within(spans: list[Span]) -> list[Span]:
+        inside = (span for span in spans if span.start < part.end and span.end > part.start)
+        return [replace(span, start=span.start - part.start, end=span.end - part.start) for span in inside]
+
+    labels = [found.axis.name for found in explanation.axes]
+    return marked_html(part.of(text), within(sentences + _flagged(explanation)), labels, strong=within(words))
+
+
+def _flagged(explanation: Explanation) -> list[Span]:
+    """A few words from the source are ordinary, and are not shown as copying unless they raise the flag."""
+    stretches = {
+        **explanation.discounted,
+        "copied": (),
+        **{flag.name: flag.spans for flag in explanation.flags},
+    }
+    return [replace(span, label=flag_names(name)) for name, spans in stretches.items() for span in spans]
+
+
+def wavy_key(explanation: Explanation) -> str:
+    wavy = ", ".join(dict.fromkeys(span.label for span in _flagged(explanation)))
+    return f'<div style="{QUIET};margin-top:.4em">Wavy line: {escape(wavy)}.</div>' if wavy else ""
+
+
+def text_html(text: str, explanation: Explanation, height: str = "none") -> str:
     """The flags, then the text with its evidence. Past the CSS `height`, the text scrolls."""
-    flags = explanation.flags
-    # A few words from the source are ordinary, and are not shown as copying unless they raise the flag.
-    stretches = {**explanation.discounted, "copied": (), **{flag.name: flag.spans for flag in flags}}
-    flagged = [replace(span, label=flag_names(name)) for name, spans in stretches.items() for span in spans]
-    sentences, words = evidence(explanation)
-    marked = to_html(text, sentences + flagged, [found.axis.name for found in explanation.axes], strong=words)
-    notices = "".join(f'<div style="{_NOTICE}">⚑ {escape(flag.reason)}</div>' for flag in flags)
-    wavy = ", ".join(dict.fromkeys(span.label for span in flagged))
-    key = f'<div style="{QUIET};margin-top:.4em">Wavy line: {escape(wavy)}.</div>' if wavy else ""
-    box = f"max-height:{height};overflow-y:auto;padding-bottom:2px"
-    st.html(f'{notices}<div tabindex="0" style="{box}">{marked}</div>{key}')
+    notices = "".join(f'<div style="{_NOTICE}">⚑ {escape(flag.reason)}</div>' for flag in explanation.flags)
+    box = f"max-height:{height};overflow-y:auto;padding-bottom:2px;{TEXT}"
+    marked = highlighted(text, explanation)
+    return f'{notices}<div tabindex="0" style="{box}">{marked}</div>{wavy_key(explanation)}'
 
 
-def draw_points(explanation: Explanation, lines: Sequence[Line] = ()) -> None:
-    """Each axis's points, beside the number that it has in the text, and then the `lines` of their sum."""
-    axes = explanation.axes
-    if all(found.maximum is None for found in axes):  # a published method's coordinates
-        rows = [_row(axis_label(i, found.axis.name), f"{found.points:.2f}") for i, found in enumerate(axes)]
-    else:
-        points = coarse_points([found.points for found in axes], [found.axis for found in axes])
-        rows = [
-            _row(
-                axis_label(index, found.axis.name, found.points / found.axis.points),
-                f"{show.number(points[index])} of {show.number(found.axis.points)}",
-            )
-            for index, found in enumerate(axes)
-        ]
-    st.html(f'<div style="line-height:1.6">{"".join(rows)}{sum_html(lines)}</div>')
+def draw_text(text: str, explanation: Explanation, height: str = "none") -> None:
+    st.html(text_html(text, explanation, height))
 
 
-def axis_label(index: int, name: str, share: float = 1) -> str:
-    """HTML for an axis's number and name. It says so if the idea, of which `share` is there, is missing."""
-    missing = f'&ensp;<i style="{QUIET}">missing</i>' if share < MISSING else ""
-    return f"{tag(index, name)} <bdi>{escape(name)}</bdi>{missing}"
+def draw_coordinates(explanation: Explanation) -> None:
+    """What a published method finds on each axis, which is not in points."""
+    rows = [
+        _row(axis_label(i, each.axis.name), f"{each.points:.2f}") for i, each in enumerate(explanation.axes)
+    ]
+    st.html(f'<div style="line-height:1.6">{"".join(rows)}</div>')
 
 
-def sum_html(lines: Sequence[Line]) -> str:
-    rows = "".join(_row(escape(line.reason), _figure(line)) for line in lines)
-    return rows and f'<div style="{_RULE}">{rows}</div>'
+def draw_account(account: Account) -> None:
+    """Each verdict, beside the number that it has in the text, and then the lines that lead to the mark."""
+    rows = []
+    for index, verdict in enumerate(account.verdicts):
+        if verdict.share is None or (verdict.kind == "misconception" and not verdict.share):
+            continue
+        level = level_of(verdict.share, verdict.kind).name.lower() + ", set by you" * verdict.own
+        label = (
+            axis_label(index, verdict.name)
+            if verdict.kind == "idea"
+            else f"<bdi>{escape(verdict.name)}</bdi>"
+        )
+        points = (
+            _signed(verdict.points)
+            if verdict.points < 0
+            else f"{show.number(verdict.points)} of {show.number(verdict.worth)}"
+        )
+        rows.append(_row(f'{label}&ensp;<i style="{QUIET}">{level}</i>', points))
+    lines = [_row(escape(line.name), _signed(line.points)) for line in account.lines]
+    if account.complete and account.mark is not None:
+        total = f"{show.number(account.total)} of {show.number(account.full)} points"
+        scaled = f", on your scale {show.number(account.mark)}" * (account.scale.ends != (0, account.full))
+        lines.append(_row("<b>In all</b>", f"<b>{total}{scaled}</b>"))
+    st.html(f'<div style="line-height:1.6">{"".join(rows)}<div style="{_RULE}">{"".join(lines)}</div></div>')
 
 
-def _figure(line: Line) -> str:
-    sign = "\N{MINUS SIGN}" if line.value < 0 else "" if line.is_total else "+"
-    return sign + show.number(abs(line.value))
+def axis_label(index: int, name: str) -> str:
+    return f"{tag(index, name)} <bdi>{escape(name)}</bdi>"
+
+
+def _signed(points: float) -> str:
+    return ("\N{MINUS SIGN}" if points < 0 else "+") + show.number(abs(points))
 
 
 def _row(left: str, right: str) -> str:

@@ -10,7 +10,7 @@ import streamlit as st
 from rubricspace.text import Span
 from rubricspace.ui import palette
 
-_TEXT = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.75;unicode-bidi:plaintext;text-align:start"
+TEXT = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.75;unicode-bidi:plaintext;text-align:start"
 _TAG = "font-size:.72em;font-weight:600;padding:0 .35em;margin:0 .15em;border-radius:.6em;user-select:none"
 _WAVY = f"text-decoration:underline wavy {palette.WARNING} 1px;text-underline-offset:.3em"
 
@@ -34,13 +34,17 @@ def to_html(
     flag, and gets a wavy underline. Spans may overlap: the shortest gives the colour. An empty
     label has no number.
     """
+    return f'<div style="{TEXT}">{marked_html(text, spans, labels, strong=strong)}</div>'
+
+
+def marked_html(text: str, spans: Iterable[Span], labels: Sequence[str], *, strong: Iterable[Span]) -> str:
     marks = [(span, False) for span in spans] + [(span, True) for span in strong]
     pieces = []
     for start, end, active in _segments(len(text), marks):
         ending = {span.label for span, line in active if not line and min(span.end, len(text)) == end}
         pieces.append(_piece(text[start:end], active, labels))
         pieces.extend(tag(number, label) for number, label in enumerate(labels) if label and label in ending)
-    return f'<div style="{_TEXT}">{"".join(pieces)}</div>'
+    return "".join(pieces)
 
 
 def legend(labels: Sequence[str], used: Iterable[str]) -> str:

@@ -5,25 +5,39 @@ from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version as package_version
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.files import Source, hidden_texts, with_hidden_flag
+from rubricspace.files import Source, hidden_texts, texts_to_score, with_hidden_flag
 from rubricspace.files.answers import original_of
 from rubricspace.places import spaces_folder
-from rubricspace.rubric import Rubric
+from rubricspace.rubric import IDEA_METHODS, Rubric
 from rubricspace.scoring import Explanation, NearCopy, Scorer
 from rubricspace.scoring.explanation import hidden_text_flag
-from rubricspace.workspace import scorers
+from rubricspace.workspace import accounts, commands, scorers
+from rubricspace.workspace.account import Account
+from rubricspace.workspace.commands import (
+    Accept,
+    Clear,
+    Command,
+    CountAttempts,
+    Edit,
+    Give,
+    Seen,
+    SetScale,
+    Undo,
+)
 from rubricspace.workspace.pending_upload import PendingUpload, Reading, roles_of
-from rubricspace.workspace.storage.marks import Mark, Origin
+from rubricspace.workspace.scale import Scale
+from rubricspace.workspace.storage.marks import Origin
 from rubricspace.workspace.storage.snapshot import Snapshot
 from rubricspace.workspace.storage.uploads import Added, Roles
 
 _RELEASE = package_version("rubricspace")
+AGAINST = "Your marks run against the rubric. If {:g} is the best mark, say so under Scale."
 
 
 class Assignment(Snapshot):
@@ -53,16 +67,24 @@ class Assignment(Snapshot):
 
     @cached_property
     def idea_scorer(self) -> Scorer:
-        """The uncalibrated coverage scorer. It finds ideas and cheats, whichever method gives the score."""
-        return self._scorer_of(self.rubric.replace(method="coverage"))
+        """The uncalibrated scorer that finds ideas and cheats. For a published method it is `coverage`."""
+        rubric = self.rubric
+        return self._scorer_of(rubric if rubric.method in IDEA_METHODS else rubric.replace(method="coverage"))
 
     @cached_property
     def _calibrated(self) -> tuple[Scorer, str]:
         scorer = self._scorer_of(self.rubric)
         try:
-            return scorers.calibrated(scorer, tuple(self.graded), self.scale), ""
+            fitted = scorers.calibrated(scorer, tuple(self.graded), self.scale)
         except InputError as error:
             return self.base_scorer, str(error)
+        # Only the teacher turns the scale round: a fit that prefers a blank to an answer is not used.
+        if (
+            scorer.method != "holistic"
+            and self.scale.share_of(scorers.scores_of(fitted, ("",))["score"][0]) > 0.5
+        ):
+            return self.base_scorer, AGAINST.format(self.scale.ends[0])
+        return fitted, ""
 
     @property
     def scorer(self) -> Scorer:
@@ -140,34 +162,110 @@ class Assignment(Snapshot):
             return self.uploads.save(self.uploads.arrival(source, roles, same_students), filename, content)
         return PendingUpload.read(self, source, same_students, **reading).save(*original_of(source))
 
+    @cached_property
+    def blank_account(self) -> Account:
+        """The rubric's criteria, with no verdict yet."""
+        return Account(self.scale) if self.problem else accounts.blank(self.idea_scorer, self.scale)
+
+    @cached_property
+    def _found(self) -> accounts.Found:
+        return self._found_in(tuple(self.texts), self.answers.index)
+
+    def _found_in(self, texts: scorers.Texts, keys: pd.Index) -> accounts.Found:
+        marks = scorers.proposals(self.scorer, scorers.scores_of(self.scorer, texts), self.scale)["proposal"]
+        verdicts = scorers.verdicts_of(self.idea_scorer, texts)
+        return accounts.Found(
+            self.blank_account, keys, verdicts.shares, verdicts.lines, marks, self._is_fitted
+        )
+
+    @property
+    def _is_fitted(self) -> bool:
+        return self.scorer.calibration is not None
+
+    def proposed(self, key: str) -> Account:
+        """The machine's account of any attempt. It has no mark where nothing can be proposed."""
+        if self.problem:
+            return self.blank_account
+        if key in self._found.keys:
+            return self._found.account(key)
+        texts = tuple(texts_to_score(self.attempts.loc[[key]]))
+        return self._found_in(texts, pd.Index([key])).account(key)
+
+    def account(self, key: str, fit: "Assignment | None" = None) -> Account:
+        """The account of an attempt's mark, or else of its proposal, which may be an earlier snapshot's."""
+        mark, proposed = self.marks.get(key), (fit or self).proposed(key)
+        return accounts.given(mark, self.marks.grades[key], proposed) if mark else proposed
+
+    @cached_property
+    def shares(self) -> pd.DataFrame:
+        """By key, the share of each criterion, as `account` has it."""
+        if self.problem:
+            return pd.DataFrame(index=self.answers.index)
+        found = self._found.shares
+        given = {key: basis.shares for key, basis in self.marks.bases.items()}
+        return (
+            pd.DataFrame(list(given.values()), list(given), found.columns, float)
+            .reindex(found.index)
+            .fillna(found)
+        )
+
+    def seen(self, key: str, fit: "Assignment | None" = None, *, alone: bool = False) -> Seen:
+        """An attempt as a command names it. If it is shown `alone`, so are its student's other attempts."""
+        attempts = tuple(self.attempts_with(key)) if alone else ()
+        return Seen(
+            key, self.marks.revisions.get(key, ""), self.account(key, fit), (fit or self)._origin, attempts
+        )
+
+    def apply(self, command: Command) -> list[str]:
+        """Carry out a command, and give the keys of the marks that it wrote."""
+        return commands.apply(self.records, command)
+
     def confirm(
         self,
         keys: str | Iterable[str],
-        grade: float,
+        grade: float | None = None,
         axes: Mapping[str, float] | None = None,
-        comment: str = "",
-        seen: "Assignment | None" = None,
+        comment: str | None = None,
+        reason: str = "",
     ) -> None:
-        """Save a person's grade for one answer or a group, as one step to undo. `axes` is by axis id.
+        """Save a person's mark for one answer or a group, as one step to undo.
 
-        `seen` is the snapshot whose proposals the person was shown, if that was an earlier one.
+        `axes` holds points by criterion id. Without a `grade`, the mark follows them. What is left out stays.
         """
-        self.scale.check(grade)
-        seen, keys, axes = seen or self, self._known(keys), _finite(axes or {})
-        proposed = seen._proposed(keys)
-        marks = [Mark(key, "confirmed", float(grade), proposed.get(key), comment, axes) for key in keys]
-        self.marks.save(marks, seen._origin)
+        shares, alone = self._shares_of(axes or {}), isinstance(keys, str)
+        edits = (
+            Edit(self.seen(key, alone=alone), grade, shares, comment=comment) for key in self._known(keys)
+        )
+        self.apply(Give(tuple(edits), reason))
 
     def clear(self, keys: str | Iterable[str]) -> None:
-        marked = [key for key in self._known(keys) if key in self.marks.table.index]
-        self.marks.save([Mark(key, "cleared") for key in marked], Origin(self.version))
+        self.apply(Clear({key: self.marks.revisions.get(key, "") for key in self._known(keys)}))
+
+    def undo(self) -> list[str]:
+        """Take back the latest change that stands, and give the keys of its answers."""
+        last = self.marks.last
+        self.apply(Undo(last.id if last else ""))
+        return last.keys if last else []
+
+    def choose_attempt(self, *keys: str) -> None:
+        """Make these the attempts that count for their students, having seen the others."""
+        self.apply(CountAttempts({key: tuple(self.attempts_with(key)) for key in keys}))
+
+    def set_scale(self, scale: Scale) -> None:
+        """Marks already given keep their place in proportion: 7 of 10 becomes 70 of 100."""
+        self.apply(SetScale(self.scale, scale))
+
+    @cached_property
+    def waiting(self) -> pd.Index:
+        """The keys of the answers that have a proposal and no mark."""
+        unmarked = self.answers.index[~self.answers.index.isin(self.marks.table.index)]
+        if self.problem or unmarked.empty:
+            return unmarked[:0]
+        return self.proposals["proposal"][unmarked].dropna().index
 
     def accept_all(self) -> int:
-        """Take the proposal as the mark of every answer that no person has graded, and say how many."""
-        proposals = self.proposals["proposal"].drop(self.marks.confirmed.index, errors="ignore").dropna()
-        marks = [Mark(str(key), "accepted", value, value) for key, value in proposals.items()]
-        self.marks.save(marks, self._origin)
-        return len(marks)
+        """Take the proposal as the mark of every answer that has no mark, and say how many."""
+        return len(self.apply(Accept(tuple(map(self.seen, self.waiting)))))
 
     def adoptable(self) -> pd.DataFrame:
         """The grades in the uploads for answers that no person has graded here.
@@ -182,30 +280,30 @@ class Assignment(Snapshot):
 
     def adopt_file_grades(self, *, zeros: bool = True) -> int:
         """Confirm the `adoptable` grades, and say how many. Leave out `zeros` where 0 means "not graded"."""
-        marks, grades = [], self.adoptable()
+        edits, grades, known = [], self.adoptable(), {v.id for v in self.blank_account.verdicts}
         for key, row in grades[(grades["grade"] != 0) | zeros].to_dict("index").items():
-            self.scale.check(grade := row.pop("grade"))
-            marks.append(Mark(str(key), "confirmed", grade, axes=_finite(row)))
-        self.marks.save(marks, Origin(self.version))  # they were given without a proposal in sight
-        return len(marks)
+            # They were given without a proposal in sight.
+            seen = Seen(
+                str(key), self.marks.revisions.get(str(key), ""), self.blank_account, Origin(self.version)
+            )
+            shares = self._shares_of({str(axis): points for axis, points in row.items() if axis in known})
+            edits.append(Edit(seen, row["grade"], shares))
+        return len(self.apply(Give(tuple(edits), "Taken from the uploaded file")))
 
     def _known(self, keys: str | Iterable[str]) -> list[str]:
         keys = [keys] if isinstance(keys, str) else list(dict.fromkeys(keys))
-        if (self.attempts.index.get_indexer(pd.Index(keys)) < 0).any():
-            raise InputError("That answer is no longer in this assignment. Choose another.")
+        for key in keys:
+            self.attempts_with(key)
         return keys
 
-    def _proposed(self, keys: list[str]) -> dict[Any, float]:
-        return {} if self.problem else self.proposals["proposal"].reindex(keys).dropna().to_dict()
+    def _shares_of(self, points: Mapping[str, float]) -> dict[str, float]:
+        worth = {verdict.id: verdict.worth for verdict in self.blank_account.verdicts}
+        return {id_: float(value) / worth.get(id_, 1) for id_, value in points.items() if np.isfinite(value)}
 
-    @property
+    @cached_property
     def _origin(self) -> Origin:
         if self.problem:
             return Origin(self.version)
         scoring = f"Rubricspace {_RELEASE}, {self.scorer.space.name} space"
         calibrated = f", calibrated on {len(self.graded)} grades" if self.scorer.calibration else ""
         return Origin(self.version, self.scorer.method, scoring + calibrated)
-
-
-def _finite(points: Mapping[Any, float]) -> dict[str, float]:
-    return {axis: float(value) for axis, value in points.items() if np.isfinite(value)}

@@ -221,6 +221,5 @@ class PendingUpload:
         """After `save`, make each first attempt count in place of the latest. Marked answers stay."""
         firsts = self._identified[(self._aside == "") & (set_aside(self._identified) != "")]
         marked = set(saved.attempts["id"].reindex(saved.marks.table.index))
-        for (_, key), student in zip(firsts.index, firsts["id"], strict=True):
-            if student not in marked:
-                saved.choose_attempt(key)
+        rows = zip(firsts.index, firsts["id"], strict=True)
+        saved.choose_attempt(*(key for (_, key), student in rows if student not in marked))

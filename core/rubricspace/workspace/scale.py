@@ -46,6 +46,25 @@ class Scale:
         """Values that ran from `worst` to `best`, in proportion on this scale."""
         return np.clip(np.round(rescale(values, (worst, best), self.ends), 6), self.low, self.high)
 
+    def mark_at(self, share: Any) -> Any:
+        """The mark, before rounding, that lies this share of the way from the worst mark to the best."""
+        return rescale(share, (0, 1), self.ends)
+
+    def share_of(self, mark: Any) -> Any:
+        return rescale(mark, self.ends, (0, 1))
+
+    def is_turned(self, other: "Scale") -> bool:
+        """Whether the other scale has the same ends, with the best and the worst changing places."""
+        return self.ends == other.ends[::-1]
+
+    def check_step(self, grade: float) -> None:
+        self.check(grade)
+        if abs(self.snap(grade) - grade) > 1e-6:
+            raise InputError(
+                f"The mark {grade:g} was not saved: your scale goes in steps of {self.step:g}. "
+                "Change the mark, or the step under Scale."
+            )
+
     def check(self, grade: float) -> None:
         if not self.low <= grade <= self.high:
             raise InputError(f"The grade {grade:g} is outside the scale, {self}. Change it, or the scale.")

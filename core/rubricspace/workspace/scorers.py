@@ -7,7 +7,7 @@ import pandas as pd
 
 from rubricspace.places import spaces_folder
 from rubricspace.rubric import Rubric
-from rubricspace.scoring import Explanation, NearCopy, Scorer, near_copies
+from rubricspace.scoring import Explanation, NearCopy, Scorer, Verdicts, near_copies
 from rubricspace.spaces import Space, resolve_space
 from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
 from rubricspace.workspace.scale import Scale
@@ -35,6 +35,11 @@ def calibrated(scorer: Scorer, graded: tuple[tuple[str, float], ...], scale: Sca
 @lru_cache(maxsize=8)
 def scores_of(scorer: Scorer, texts: Texts) -> pd.DataFrame:
     return scorer.score(texts)
+
+
+@lru_cache(maxsize=8)
+def verdicts_of(scorer: Scorer, texts: Texts) -> Verdicts:
+    return scorer.verdicts(texts)
 
 
 @lru_cache(maxsize=64)

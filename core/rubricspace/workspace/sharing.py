@@ -18,13 +18,14 @@ from rubricspace.spaces.saved import read_header
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.storage import schema
 from rubricspace.workspace.storage.database import format_of, insert, migrate
-from rubricspace.workspace.storage.marks import count_orphans
+from rubricspace.workspace.storage.marks import check_records, count_orphans
 from rubricspace.workspace.store import Workspace, copy_assignment
 
 SUFFIX = "rubricspace"
 MAX_BYTES = 100 * 2**20
 _DAMAGED = "This file is damaged, or is not an exported assignment. Ask for it to be exported again."
 _STRUCTURE = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 class Exported(NamedTuple):
@@ -98,7 +99,7 @@ def _as_damage() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (sqlite3.Error, ValueError, TypeError, LookupError, ArithmeticError, MemoryError, RecursionError):
+    except (sqlite3.Error, *_MALFORMED, MemoryError, RecursionError):
         raise InputError(_DAMAGED) from None
 
 
@@ -140,6 +141,7 @@ def _stage(source: sqlite3.Connection, staging: Workspace) -> Assignment:
             datetime.fromisoformat(time)
     for run in staged.runs.list():
         staged.runs.load(run.number)
+    check_records(staged.records)
     _ = staged.rubric_at(1), staged.file_grades, staged.graded, staged.drafts.all()
     return staged
 

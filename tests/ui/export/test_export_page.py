@@ -79,7 +79,7 @@ def test_where_the_lowest_mark_is_best_it_earns_the_columns_full_points(open_pag
     next(box for box in app.selectbox if box.label == "Column to fill").select("Evolution quiz (312)").run()
     out_of = app.number_input[0].value
     assert float(app.dataframe[0].value["Becomes"][0]) == out_of
-    assert any(f"the best, 1, earns {out_of:g} points" in each.value for each in app.caption)
+    assert any(f"1 earns {out_of:g} points, and 6 earns none" in each.value for each in app.caption)
 
 
 def download(tab, label):

@@ -37,9 +37,8 @@ def test_the_table_lists_every_student_over_the_first_ones_evidence(open_page, d
     assert table["Proposed"].tolist() == darwin.proposals["proposal"].tolist()
     assert (
         "Likely" not in table
-        and (table["1"] - darwin.scores["axis:Age of the Earth"].values).abs().max() < 0.5
+        and (table["1"] - darwin.scores["axis:Age of the Earth"].values).abs().max() < 0.051
     )
-    assert (table[list("12345")] % 0.5 == 0).all(axis=None)
     assert 'title="Age of the Earth">Lyell</mark>' in html(app)
 
 
@@ -109,7 +108,7 @@ def test_marks_that_run_downward_lead_to_the_scales_direction(open_page, darwin,
     for key, grade in darwin.file_grades["grade"][:20].items():
         workspace.open(darwin.id).confirm(key, 6 - grade // 2)
     app, given = open_page("grade", darwin), workspace.open(darwin.id).marks.confirmed.to_dict()
-    assert "suggest that 1 is the best" in app.markdown[0].value
+    assert "If 1 is the best mark" in app.markdown[0].value
     next(box for box in app.checkbox if "lowest" in box.label).check()
     next(button for button in app.button if button.label == "Save the scale").click().run()
     saved = workspace.open(darwin.id)
@@ -144,9 +143,43 @@ def test_the_download_keeps_an_unreadable_submission_unscored(darwin, workspace)
     assert parts[:60].tolist() == pytest.approx(assignment.scores["score"][:60].tolist(), abs=1e-3)
 
 
-def test_a_wrong_file_can_be_removed(open_page, darwin, workspace):
-    darwin.add_answers(pd.DataFrame({"id": ["X1"], "text": ["Oops."], "problem": ""}), filename="wrong.csv")
+def test_removing_a_file_first_names_what_goes(open_page, darwin, workspace):
+    table = pd.DataFrame({"id": ["X1", "X2"], "text": ["Oops.", "Wrong."], "problem": ""})
+    darwin.add_answers(table, filename="wrong.csv")
+    workspace.open(darwin.id).confirm(workspace.open(darwin.id).answers.index[-1], 3, comment="Hm")
+    workspace.open(darwin.id).accept_all()
     app = open_page("grade", darwin)
     on_tab(app, "Add or remove answers").button(key="grade.remove.2").click()
-    on_tab(app, "Add or remove answers")
-    assert len(workspace.open(darwin.id).answers) == 60
+    question = "".join(each.value for each in on_tab(app, "Add or remove answers").markdown)
+    assert "- 2 answers\n- 1 confirmed mark\n- 1 accepted mark\n- 1 comment" in question
+    assert "X1, X2" in app.warning[0].value and len(workspace.open(darwin.id).marks.table) == 62
+    app.button(key="marks.remove").click().run()
+    assert len(workspace.open(darwin.id).answers) == len(workspace.open(darwin.id).marks.table) == 60
+
+
+def test_marks_that_a_new_scale_would_round_are_shown_first(open_page, darwin, workspace):
+    darwin.confirm(darwin.answers.index[0], 7)
+    app = open_page("grade", darwin)
+    for label, value in {"Lowest mark": 1, "Highest mark": 5, "In steps of": 1}.items():
+        next(field for field in app.number_input if field.label == label).set_value(value)
+    next(button for button in app.button if button.label == "Save the scale").click().run()
+    (preview,) = (table.value for table in app.dataframe if "Becomes" in table.value)
+    assert preview[["Now", "Becomes"]].to_numpy().tolist() == [[7, 4]]
+    assert workspace.open(darwin.id).scale.high == 10
+    app.button(key="marks.change_scale").click().run()
+    assert workspace.open(darwin.id).marks.confirmed.tolist() == [4]
+
+
+def test_after_an_edit_of_points_marks_are_recomputed_only_past_a_preview(open_page, darwin, workspace):
+    first, *others = darwin.rubric.axes
+    darwin.confirm(
+        darwin.answers.index[0], axes={axis.id: axis.points * (axis == first) for axis in darwin.rubric.axes}
+    )
+    darwin.save_rubric(darwin.rubric.replace(axes=[first.model_copy(update={"points": 12}), *others]))
+    app = open_page("grade", darwin).button(key="marks.recompute").click().run()
+    (preview,) = (table.value for table in app.dataframe if "Becomes" in table.value)
+    assert preview[["Now", "Becomes"]].to_numpy().tolist() == [[2, 6]]
+    assert workspace.open(darwin.id).marks.confirmed.tolist() == [2]
+    app.button(key="marks.recompute_all").click().run()
+    assert workspace.open(darwin.id).marks.confirmed.tolist() == [6]
+    assert "Recompute…" not in [button.label for button in app.button]

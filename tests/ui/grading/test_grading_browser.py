@@ -94,8 +94,8 @@ def test_markup_and_formulas_in_answers_names_and_file_names_stay_text(
     for done in (1, 2):
         review(done - 1)
         look(script)
-        tab.get_by_role("spinbutton", name="Mark", exact=True).fill(str(2 * done - 2))
-        tab.get_by_role("textbox", name="Comment").fill(markup)
+        tab.get_by_role("textbox", name="Mark", exact=True).fill(str(2 * done - 2))
+        tab.get_by_role("textbox", name="Comment", exact=True).fill(markup)
         tab.get_by_role("button", name="Save and next").click()
         look(f"{done} of 4 marked")
     for view, text in [("Queue", "Marked answers are last"), ("Consistency", names[0])]:
@@ -104,35 +104,3 @@ def test_markup_and_formulas_in_answers_names_and_file_names_stay_text(
     tab.get_by_role("link", name="Export").click()
     look("Export")
     assert beacon.asked == []
-
-
-def test_a_grader_marks_by_keyboard_on_one_screen(darwin, workspace, serve, new_tab, settled):
-    tab = new_tab(viewport={"width": 1366, "height": 720})
-    tab.goto(f"{serve().url}/review?assignment={darwin.id}")
-
-    def marked(count):
-        expect(tab.get_by_text(f"{count} of 60 marked")).to_be_visible()
-        settled(tab)
-        expect(tab.get_by_role("button", name="Save and next")).to_be_in_viewport(ratio=1)
-        expect(tab.get_by_text("Keys:")).to_be_in_viewport(ratio=1)
-        return workspace.open(darwin.id).marks.table
-
-    marked(0)
-    tab.keyboard.type("7,5\n")
-    assert marked(1)["grade"].tolist() == [7.5]
-    tab.keyboard.type("mSay more. Use 3 ideas.")
-    tab.keyboard.press("Control+Enter")
-    assert marked(2)["comment"].tolist() == ["", "Say more. Use 3 ideas."]
-    tab.keyboard.type("75\n")
-    expect(tab.get_by_text("outside the scale")).to_be_visible()
-    tab.keyboard.press("Escape")
-    tab.get_by_role("button", name="Skip").click()
-    expect(tab.get_by_text("outside the scale")).to_be_hidden()
-    marked(2)
-    before = tab.url
-    tab.keyboard.press("Enter")
-    last = marked(3).iloc[-1]
-    assert last["grade"] == last["proposal"] and last.name in before
-    tab.keyboard.press("u")
-    marked(2)
-    assert tab.url == before

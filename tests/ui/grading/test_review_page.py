@@ -1,9 +1,11 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from rubricspace.rubric import Rubric
-from rubricspace.workspace import Roles, Scale
+from rubricspace.workspace import Roles
 
 LIGHT, SUGAR = "Chlorophyll absorbs sunlight.", "The plant stores glucose as starch."
 RUBRIC = {
@@ -42,12 +44,26 @@ def shown(app):
     parts += [element.proto.text for element in app.get("progress")]
     parts += [element.label for kind in ("checkbox", "expander") for element in app.get(kind)]
     parts += [option for box in app.main.selectbox for option in box.options]
+    parts += [str(json.loads(element.proto.json)) for element in app.get("bidi_component")]
     return "\n".join(parts + [table.value.to_string() for table in app.dataframe])
 
 
+def panel(app):
+    """What the marking panel is given. test_panel.py drives it in a browser."""
+    return json.loads(app.get("bidi_component")[0].proto.json)
+
+
+def card(app):
+    student = panel(app)["students"][panel(app)["at"]]
+    return next(card for card in student["cards"] if card["seen"]["key"] == student["open"])
+
+
 def at(app):
-    key = app.query_params["answer"]
-    return key if isinstance(key, str) else key[0]
+    return card(app)["seen"]["key"]
+
+
+def mark(app):
+    return card(app)["seen"]["account"]["mark"]
 
 
 def click(app, label):
@@ -55,158 +71,50 @@ def click(app, label):
     assert not app.exception
 
 
-def field(app, label):
-    return next(field for field in app.number_input if field.label.startswith(label))
-
-
 def view(app, name):
     app.button_group(key="review.view").set_value(name).run()
     assert not app.exception and not app.error
 
 
-def test_accepting_saves_the_proposal_and_moves_on(open_page, darwin, marks):
+def test_the_panel_opens_the_head_of_the_queue_and_holds_the_next_few(open_page, darwin):
     app = open_page("review", darwin)
-    first = at(app)
-    click(app, "Save and next")
-    assert marks(darwin)["grade"].to_dict() == {first: darwin.proposals["proposal"][first]}
-    assert at(app) != first and "1 of 60 marked" in shown(app)
-
-
-def test_a_changed_axis_moves_the_mark_on_the_teachers_scale(open_page, make, marks):
-    plants = make([LIGHT])
-    plants.set_scale(Scale(0, 100, 5))
-    app = open_page("review", plants)
-    before, light = field(app, "Mark").value, field(app, "Light").value
-    field(app, "Light").set_value(light - 1).run()
-    assert field(app, "Mark").value == before - 25
-    click(app, "Save and next")
-    saved = marks(plants).iloc[0]
-    assert (saved["grade"], saved["axes"][plants.rubric.axes[0].id]) == (before - 25, light - 1)
-    assert "Every answer is marked" in shown(app)
-
-
-def test_an_axis_changed_in_the_same_instant_as_saving_still_moves_the_mark(open_page, make, marks):
-    plants = make([LIGHT])
-    app = open_page("review", plants)
-    before = field(app, "Mark").value
-    field(app, "Light").set_value(field(app, "Light").value - 1)
-    click(app, "Save and next")
-    assert marks(plants)["grade"].tolist() == [before - 1]
-
-
-def test_no_points_or_full_points_give_the_end_of_the_scale_whatever_the_adjustments(open_page, darwin):
-    darwin.confirm(darwin.answers.index[4], 3)
-    app = open_page("review", darwin, answer=darwin.answers.index[4])
-    for share in (1, 0):
-        for axis in darwin.rubric.axes:
-            field(app, axis.name).set_value(share * axis.points)
-        assert field(app.run(), "Mark").value == share * 10
-    assert shown(app).count("missing") == 5
-
-
-@pytest.mark.parametrize(("mark", "cause"), [(44.0, "outside the scale"), (1.3, "steps of 0.5")])
-def test_a_mark_off_the_scale_is_refused_and_the_comment_kept(open_page, make, marks, mark, cause):
-    plants = make([LIGHT, SUGAR])
-    app = open_page("review", plants)
-    field(app, "Mark").set_value(mark)
-    app.text_area[0].set_value("Good start.")
-    click(app, "Save and next")
-    assert cause in app.error[0].value and marks(plants).empty
-    assert app.text_area[0].value == "Good start."
-
-
-def test_an_earlier_comment_can_be_added_to_a_new_one(open_page, make, marks):
-    plants = make([LIGHT, SUGAR])
-    app = open_page("review", plants)
-    app.text_area[0].set_value("Say why.")
-    click(app, "Save and next")
-    app.text_area[0].set_value("Nearly.")
-    app.multiselect[0].select("Say why.")
-    click(app, "Save and next")
-    assert marks(plants)["comment"].tolist() == ["Say why.", "Nearly.\nSay why."]
-
-
-def test_skip_back_clear_and_undo(open_page, make, marks):
-    plants = make([LIGHT, SUGAR])
-    app = open_page("review", plants)
-    first = at(app)
-    click(app, "Skip")
-    second = at(app)
-    field(app, "Mark").set_value(3.5)
-    click(app, "Save and next")
-    assert at(app) == first != second
-    click(app, "Back")
-    assert (at(app), field(app, "Mark").value) == (second, 3.5)
-    click(app, "Clear mark")
-    assert marks(plants).empty
-    click(app, "Undo")
-    assert marks(plants)["grade"].to_dict() == {second: 3.5}
-    click(app, "Undo")
-    assert marks(plants).empty and at(app) == second
-
-
-def test_an_unreadable_submission_waits_for_a_mark_by_hand(open_page, make, marks):
-    plants = make([""], problem=["The PDF holds no text."])
-    app = open_page("review", plants)
-    assert field(app, "Mark").value is None and "holds no text" in shown(app)
-    click(app, "Save and next")
-    assert marks(plants).empty and "no mark" in app.error[0].value
-    field(app, "Mark").set_value(3)
-    click(app, "Save and next")
-    assert marks(plants)["grade"].tolist() == [3]
+    assert mark(app) == darwin.proposals["proposal"][at(app)]
+    assert panel(app)["order"][0] == at(app) and set(panel(app)["students"]) == set(panel(app)["order"])
+    assert [each["statement"] for each in panel(app)["criteria"].values()][:5] == [
+        axis.examples[0] for axis in darwin.rubric.axes
+    ]
 
 
 def test_proposals_come_to_follow_the_graders_marks(open_page, darwin, workspace):
     app = open_page("review", darwin)
     assert "Mark 10 answers" in shown(app)
-    for _ in range(8):
-        field(app, "Mark").set_value(darwin.file_grades["grade"][at(app)] // 2)
-        click(app, "Save and next")
+    for key, grade in darwin.file_grades["grade"][:8].items():
+        darwin.confirm(key, grade // 2)
     calibration = workspace.open(darwin.id).scorer.calibration
     error = np.abs(calibration.grades - calibration.left_out).mean()
+    app = open_page("review", darwin)
     assert f"your 8 grades and miss by {round(error, 1):g} on average" in shown(app)
-    assert ">likely " in shown(app)
+    assert " to " in card(app)["likely"]
 
 
-def test_a_group_is_marked_at_once_but_for_unticked_answers_and_undone_at_once(open_page, make, marks):
-    texts = [
-        LIGHT,
-        LIGHT,
-        "The sunlight is absorbed by chlorophyll.",
-        "Chlorophyll absorbs the sunlight.",
-        SUGAR,
-    ]
-    plants = make(texts)
+def test_undo_outside_the_panel_says_what_it_takes_back(open_page, make, marks):
+    plants = make([LIGHT, SUGAR])
+    plants.confirm(plants.answers.index[1], 2)
     app = open_page("review", plants)
-    view(app, "Groups")
-    next(box for box in app.checkbox if box.label.startswith("s3")).uncheck().run()
-    field(app, "Mark").set_value(1.5)
-    click(app, "Give this mark to 3 answers")
-    assert marks(plants)["grade"].to_dict() == dict.fromkeys(plants.answers.index[:3], 1.5)
+    view(app, "Queue")
     click(app, "Undo")
-    assert marks(plants).empty
+    assert marks(plants).empty and "Undid the mark of s1." in shown(app)
 
 
-def test_marking_with_similar_answers_returns_to_the_queue(open_page, make, marks):
-    plants = make([LIGHT, "The sunlight is absorbed by chlorophyll.", "My dog ate my homework last night."])
-    app = open_page("review", plants, answer=plants.answers.index[0])
-    click(app, "Mark with similar")
-    for box in app.checkbox:
-        box.check()
-    click(app, "Give this mark")
-    assert len(marks(plants)) == 2 and at(app) == plants.answers.index[2]
-
-
-def test_a_sent_group_spares_given_marks_and_scans_and_needs_no_rubric(open_page, make, marks):
+def test_a_sent_group_spares_given_marks_and_scans_and_needs_no_rubric(open_page, make):
     plants = make([LIGHT, LIGHT, SUGAR, ""], {}, problem=["", "", "", "Damaged."])
     keys = list(plants.answers.index)
     plants.confirm(keys[0], 9)
     app = open_page("review", plants)
     app.session_state["review.group"] = ("Cluster 1", keys)
     view(app, "Groups")
-    field(app, "Mark").set_value(2)
-    click(app, "Give this mark")
-    assert marks(plants)["grade"].to_dict() == {keys[0]: 9, keys[1]: 2, keys[2]: 2}
+    rows = panel(app)["group"]["rows"]
+    assert {member["key"] for row in rows if row["ticked"] for member in row["members"]} == set(keys[1:3])
 
 
 def test_the_consistency_check_leads_to_the_slip(open_page, make, workspace):
@@ -218,20 +126,7 @@ def test_the_consistency_check_leads_to_the_slip(open_page, make, workspace):
     view(app, "Consistency")
     assert app.main.selectbox[0].options[0] == "s0: marked 0, similar ones 2.0"
     click(app, "Change")
-    assert (at(app), field(app, "Mark").value) == (keys[0], 0)
-
-
-def test_a_late_attempt_brings_a_marked_answer_back(open_page, make, workspace, marks):
-    plants = make([LIGHT])
-    plants.confirm(plants.answers.index[0], 2)
-    late = pd.DataFrame({"id": ["s0"], "text": [f"{LIGHT} {SUGAR}"], "problem": ""})
-    workspace.open(plants.id).add_answers(late)
-    app = open_page("review", plants)
-    assert "A later one arrived" in shown(app) and field(app, "Mark").value == 2
-    click(app, "Count attempt 2")
-    field(app, "Mark").set_value(4)
-    click(app, "Save and next")
-    assert workspace.open(plants.id).sheet["mark"].tolist() == [4]
+    assert (at(app), mark(app)) == (keys[0], 0)
 
 
 def test_hidden_names_show_on_neither_page(open_page, make, workspace):
@@ -262,12 +157,12 @@ def test_hidden_names_show_on_neither_page(open_page, make, workspace):
 def test_every_method_can_be_reviewed_before_and_after_calibration(open_page, darwin, workspace, method):
     darwin.save_rubric(darwin.rubric.replace(method=method))
     app = open_page("review", darwin)
-    assert method in shown(app) and field(app, "Natural selection").max == 3
-    assert (field(app, "Mark").value is None) == (method != "holistic")
+    assert method in shown(app) and card(app)["seen"]["account"]["verdicts"][3]["worth"] == 3
+    assert (mark(app) is None) == (method != "holistic")
     for key, grade in darwin.file_grades["grade"].head(10).items():
         workspace.open(darwin.id).confirm(key, grade)
     app = open_page("review", darwin, answer=darwin.answers.index[10])
-    assert 0 <= field(app, "Mark").value <= 10 and "follow your 10 grades" in shown(app)
+    assert 0 <= mark(app) <= 10 and "follow your 10 grades" in shown(app)
     assert ("The graded answers that this score comes from" in shown(app)) == (method == "holistic")
 
 
@@ -284,7 +179,6 @@ def test_awkward_classes_work_in_every_view_of_both_pages(open_page, make, marks
     for tab in [tab.label for tab in grade.tabs]:
         grade.session_state["grade.tab"] = tab
         assert not grade.run().exception and not grade.error
-    for _ in texts:
-        click(app, "Save and next")
+    plants.confirm(plants.answers.index)
     assert len(marks(plants)) == len(texts)
     view(app, "Consistency")

@@ -5,8 +5,8 @@ import streamlit as st
 from rubricspace.files import write_table
 from rubricspace.grading.exports import Exports
 from rubricspace.grading.review import review_of
-from rubricspace.ui import errors, show, state
-from rubricspace.ui.grading import status
+from rubricspace.ui import show, state
+from rubricspace.ui.grading import questions, status
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.sharing import SUFFIX, export_assignment
 
@@ -16,7 +16,7 @@ _STATUS = {"confirmed": "Confirmed by a person", "accepted": "Proposal accepted"
 def progress(exports: Exports) -> None:
     """Unconfirmed proposals stay in until the grader accepts them here."""
     with st.spinner("Scoring the answers…", show_time=True):
-        waiting = len(exports.waiting)
+        waiting = len(exports.assignment.waiting)
     statuses = exports.marks["status"]
     counts = {
         "confirmed by a person": (statuses == "confirmed").sum(),
@@ -34,14 +34,14 @@ def progress(exports: Exports) -> None:
             show.link("review", "Review them")
     if newer := exports.assignment.answers["newer"].sum():
         show.warning(
-            f"{show.count(newer, 'student')} sent a new attempt after you marked an earlier one. "
+            f"{show.count(newer, 'student')} sent a new attempt after an earlier one was marked. "
             "The earlier mark goes out unless you look at the new attempt on Review."
         )
 
 
 @st.dialog("Accept all proposals?")
 def _accept_all(exports: Exports) -> None:
-    assignment, waiting = exports.assignment, exports.waiting
+    assignment, waiting = exports.assignment, exports.assignment.waiting
     st.markdown(
         f"**{show.count(len(waiting), 'answer')}** will get the proposed mark without a person reading it. "
         "Such marks are listed as accepted, not confirmed, and Undo on Review takes them back."
@@ -54,12 +54,7 @@ def _accept_all(exports: Exports) -> None:
         show.warning(f"This includes {show.count(flagged, 'flagged answer')}. Look at those first.")
     trusted = review.proposal_error and review.proposal_error.useful
     (show.caption if trusted else show.warning)(status.calibration(review))
-    with st.container(horizontal=True):
-        accept = errors.guarded(assignment.accept_all)
-        if st.button("Accept all", type="primary", key="export.accept_all", on_click=accept):
-            st.rerun()
-        if st.button("Cancel", key="export.cancel"):
-            st.rerun()
+    questions.buttons("Accept all", assignment.accept_all, "export.accept_all")
 
 
 def marks_table(exports: Exports) -> None:
@@ -72,12 +67,11 @@ def marks_table(exports: Exports) -> None:
             type="primary",
         )
         show.download("Download CSV", lambda: write_table(table), f"{assignment.title} marks.csv")
-    show.caption(
-        "The files also hold each axis's points, the flags, and each proposal's rubric version and method."
-    )
+    show.caption("The files also hold each criterion's points, the flags, and the rubric version and method.")
     shown = table[["id", "name", "mark", "status", "proposal", "comment"]].replace({"status": _STATUS})
-    if Names(assignment).hidden:
-        shown = shown.drop(columns=["id", "name"])
+    if (names := Names(assignment)).hidden:
+        comments = [comment and names.masked(str(key), comment) for key, comment in shown["comment"].items()]
+        shown = shown.assign(name=names.labels, comment=comments).drop(columns="id").loc[names.labels.index]
         show.caption("Names are hidden here, but are in the files.")
     show.table(shown.rename(columns={"proposal": "proposed"}).rename(columns=str.capitalize))
 
@@ -86,21 +80,43 @@ def documents(exports: Exports) -> None:
     title = exports.assignment.title
     left, right = st.columns(2, border=True)
     with left:
-        st.subheader("Feedback sheets", anchor=False)
-        st.markdown(
-            "A page for each student: the mark, your comment, the ideas covered, and a hint for each one "
-            "that is missing. Open the file and print it."
-        )
-        show.download("Download feedback sheets", exports.feedback, f"{title} feedback.html")
+        _feedback(exports)
     with right:
         st.subheader("Class report", anchor=False)
         st.markdown(
             "The spread of marks and the ideas to teach again, in one file that opens in any browser."
         )
-        named = st.checkbox("List each student's name and mark", key="export.named")
+        label = "number, since names are hidden," if Names(exports.assignment).hidden else "name"
+        named = st.checkbox(f"List each student's {label} and mark", key="export.named")
         show.download(
             "Download class report", lambda: exports.report(with_students=named), f"{title} report.html"
         )
+
+
+def _feedback(exports: Exports) -> None:
+    st.subheader("Feedback sheets", anchor=False)
+    feedback, title = exports.feedback, exports.assignment.title
+    sheets, students = feedback.sheets, len(exports.marks)
+    if not sheets:
+        st.markdown("A student gets a sheet once they have a mark. Nobody has one yet.")
+        return
+    unmarked = f" No sheet for the {students - len(sheets):,} without a mark." * (students > len(sheets))
+    st.markdown(
+        f"**{show.count(len(sheets), 'sheet')}**, with the mark, your comment, each idea's level, and a "
+        f"hint for what is missing.{unmarked}"
+    )
+    if lacking := sum(sheet.partial for sheet in sheets):
+        show.info(
+            f"{lacking:,} of {len(sheets):,} lack some or all of the ideas, because the program's levels "
+            "do not add up to the mark. A level that you set on Review is always shown."
+        )
+    with st.container(horizontal=True):
+        show.download("Download to print", feedback.page, f"{title} feedback.html")
+        show.download("Download a file for each student", feedback.zipped, f"{title} feedback.zip")
+    unknown = sum(not sheet.participant for sheet in sheets)
+    if unknown < len(sheets):
+        by_hand = f" It will pass over {unknown:,} whose answers did not come from Moodle." * bool(unknown)
+        show.caption(f"In Moodle, give the zip to “Upload multiple feedback files in a zip”.{by_hand}")
 
 
 def whole_assignment(assignment_id: str, title: str) -> None:

@@ -133,8 +133,8 @@ def _choose_column(exports: Exports, book: Gradebook, key: str) -> Choices | Non
         return None
     quiz = _choose_quiz(exports, maximum, key)
     if quiz is None and maximum != (scale := exports.assignment.scale).high:
-        worst = " and the worst none" * scale.lowest_is_best
-        show.caption(f"Marks are converted: the best, {scale.ends[1]:g}, earns {maximum:g} points{worst}.")
+        worst, best = scale.ends
+        show.caption(f"Marks are converted: {best:g} earns {maximum:g} points, and {worst:g} earns none.")
     marks, excused, feedback = (st.session_state.get(f"{key}.{kind}", False) for kind in _REPLACE)
     return Choices(target, maximum, quiz, marks, excused, feedback)
 

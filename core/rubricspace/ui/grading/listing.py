@@ -5,8 +5,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from rubricspace.grading.account import account_of
-from rubricspace.grading.points import coarse_points
 from rubricspace.grading.review import Review
 from rubricspace.ui import explanation, show
 from rubricspace.ui.grading import answer, navigation, status
@@ -33,13 +31,18 @@ def draw_scores(review: Review) -> None:
 
 def _axes(review: Review) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The axes' points under the numbers that they have in the text, and a tooltip for each with its name."""
-    scorer, points = review.fit.scorer, review.fit.scores.filter(regex="^axis:")
+    if review.fit.scorer.scale is None:
+        points = review.fit.scores.filter(regex="^axis:").rename(
+            columns=lambda name: name.removeprefix("axis:")
+        )
+    else:
+        ideas = (verdict for verdict in review.fit.blank_account.verdicts if verdict.kind == "idea")
+        points = pd.DataFrame({idea.name: review.assignment.shares[idea.id] * idea.worth for idea in ideas})
     columns = {
-        str(number): st.column_config.NumberColumn(help=show.plain(name.removeprefix("axis:")), width=36)
+        str(number): st.column_config.NumberColumn(help=show.plain(name), width=40)
         for number, name in enumerate(points.columns, 1)
     }
-    values = coarse_points(points, scorer.axes) if scorer.method == "coverage" else points.to_numpy().round(2)
-    return pd.DataFrame(values, points.index, list(columns)), columns
+    return points.round(2).set_axis(list(columns), axis=1), columns
 
 
 def draw_queue(review: Review) -> None:
@@ -113,7 +116,10 @@ def _detail(review: Review, key: str) -> None:
             answer.heading(review, key)
             show.link("review", "Mark this answer", answer=key)
         answer.text(review, key)
-        answer.context(review, key)
+        if context := answer.context(review, key):
+            st.html(context)
         answer.proposal(review, key)
-        if not review.unreadable[key]:
-            explanation.draw_points(review.evidence(key), account_of(review, key))
+        if review.fit.scorer.scale is None and not review.unreadable[key]:
+            explanation.draw_coordinates(review.evidence(key))
+        else:
+            explanation.draw_account(review.account(key))

@@ -6,7 +6,9 @@ from typing import NoReturn
 import streamlit as st
 
 from rubricspace.grading.review import Review
-from rubricspace.ui import show, state
+from rubricspace.ui import errors, show, state
+from rubricspace.ui.grading import status
+from rubricspace.workspace.commands import Undo
 
 ONE, QUEUE, GROUPS, CONSISTENCY, SUMMARY = (
     "One by one",
@@ -15,8 +17,8 @@ ONE, QUEUE, GROUPS, CONSISTENCY, SUMMARY = (
     "Consistency",
     "Class summary",
 )
-VIEW, GROUP, SAID = "review.view", "review.group", "review.said"
-_ANSWER, _TRAIL, _SKIPPED = "answer", "review.trail", "review.skipped"
+VIEW, GROUP = "review.view", "review.group"
+_ANSWER = "answer"
 
 
 def review_group(keys: Sequence[str], title: str) -> NoReturn:
@@ -30,63 +32,35 @@ def open_group(keys: Sequence[str], title: str) -> None:
     st.session_state[VIEW] = GROUPS
 
 
-def open_answer(key: str) -> None:
-    st.query_params[_ANSWER] = key
+def close_group() -> None:
+    st.session_state.pop(GROUP, None)
     st.session_state[VIEW] = ONE
+
+
+def open_answer(key: str) -> None:
+    point_at(key)
+    st.session_state[VIEW] = ONE
+
+
+def point_at(key: str | None) -> None:
+    if key is None:
+        st.query_params.pop(_ANSWER, None)
+    elif key != opened():
+        st.query_params[_ANSWER] = key
 
 
 def opened() -> str | None:
     return st.query_params.get(_ANSWER)
 
 
-def current(review: Review) -> str | None:
-    """The answer in the address, or else the first in the queue. Skipped answers come round again last."""
-    key = opened()
-    if key is not None and key in review.assignment.answers.index:
-        return key
-    waiting, skipped = review.queue.index, _list(_SKIPPED)
-    order = [*waiting.difference(skipped, sort=False)[:1], *(key for key in skipped if key in waiting)]
-    if not order:
-        return None
-    st.query_params[_ANSWER] = order[0]
-    return str(order[0])
+def undo_button(review: Review) -> None:
+    """For the views without the panel, which has its own. It names the change that it takes back."""
+    last, what = review.assignment.marks.last, status.undone(review)
 
+    def undo() -> None:
+        review.assignment.apply(Undo(last.id if last else ""))
+        show.flash(f"Undid {what}.")
 
-def leave(key: str, said: str = "") -> None:
-    """Move on from an answer, with a word on what was done."""
-    if _list(_TRAIL)[-1:] != [key]:
-        _list(_TRAIL).append(key)
-    st.session_state[SAID] = said
-    st.query_params.pop(_ANSWER, None)
-
-
-def skip(key: str) -> None:
-    st.session_state[_SKIPPED] = [*(other for other in _list(_SKIPPED) if other != key), key]
-    leave(key)
-
-
-def can_go_back() -> bool:
-    return bool(_list(_TRAIL))
-
-
-def back() -> None:
-    st.session_state[SAID] = ""
-    if can_go_back():
-        open_answer(_list(_TRAIL).pop())
-
-
-def undo(review: Review) -> None:
-    """Take back the last change of marks, and return to its answer if it had only one."""
-    keys = review.assignment.marks.undo()
-    st.session_state[SAID] = ""
-    if len(keys) > 1 or keys[0] not in review.names.labels:
-        show.flash(f"Undid the last change, to {len(keys):,} marks.")
-        return
-    show.flash(f"Undid the last change to the mark of {review.names.labels[keys[0]]}.")
-    st.session_state[_TRAIL] = [key for key in _list(_TRAIL) if key != keys[0]]
-    open_answer(keys[0])
-
-
-def _list(name: str) -> list[str]:
-    keys: list[str] = st.session_state.setdefault(name, [])
-    return keys
+    about = show.plain(f"Undo {what}") if last else None
+    key = f"review.undo.{last and last.id}"
+    st.button("Undo", key, about, errors.guarded(undo), shortcut="U", disabled=not last)

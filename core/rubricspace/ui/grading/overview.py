@@ -5,7 +5,7 @@ import streamlit as st
 
 from rubricspace.grading.chart_data import distribution, heat_map
 from rubricspace.grading.review import Review
-from rubricspace.reports.class_summary import ClassSummary, axis_shares
+from rubricspace.reports.class_summary import ClassSummary
 from rubricspace.ui import palette, show
 from rubricspace.ui.grading import answer
 
@@ -48,8 +48,10 @@ def _distribution(review: Review, results: "pd.Series[float]") -> None:
 def _heat_map(review: Review, results: "pd.Series[float]") -> None:
     import altair as alt
 
-    shares = axis_shares(review.fit.idea_scorer.axes, review.fit.idea_scores)
-    order = results.sort_values(ascending=review.ends[0] > review.ends[1], kind="stable").index
+    shares = pd.DataFrame(
+        {axis.name: review.assignment.shares[axis.id] for axis in review.fit.idea_scorer.axes}
+    )
+    order = results.sort_values(ascending=review.assignment.scale.lowest_is_best, kind="stable").index
     cells, pooled = heat_map(shares.loc[order], review.names.labels)
     st.subheader("Axes by student", anchor=False)
     each = f" Each column is the mean of about {pooled} students." if pooled > 1 else ""
@@ -84,7 +86,7 @@ def draw_summary(review: Review) -> None:
     left_out = f" {summary.left_out:,} blank, unreadable or not an attempt: left out." * bool(
         summary.left_out
     )
-    show.caption(f"Answers by idea, the weakest first. Axis points that you set count here.{left_out}")
+    show.caption(f"Answers by idea, the weakest first. Levels that you set count here.{left_out}")
 
 
 def _levels(summary: ClassSummary) -> None:
@@ -121,4 +123,4 @@ def draw_copies(review: Review) -> None:
     chosen = st.selectbox(
         "Pair", pairs, format_func=labels.__getitem__, label_visibility="collapsed", width=520
     )
-    answer.side_by_side(review, copies[chosen])
+    st.html(answer.side_by_side(review, copies[chosen]))

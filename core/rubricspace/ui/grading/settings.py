@@ -5,9 +5,16 @@ from dataclasses import replace
 
 import streamlit as st
 
+from rubricspace.grading.previews import scale_preview
+from rubricspace.stats import step_of
 from rubricspace.ui import errors, show, state
+from rubricspace.ui.grading import questions
 from rubricspace.workspace import Assignment, Scale
+from rubricspace.workspace.commands import SetScale
 from rubricspace.workspace.names import HIDE_NAMES, Names
+from rubricspace.workspace.removal import Removal
+
+_SCALE_TURN, _SCALE_ASKED = "grading.scale_turn", "grading.scale_asked"
 
 
 def names_toggle(names: Names) -> None:
@@ -19,16 +26,33 @@ def names_toggle(names: Names) -> None:
 def scale_editor(assignment: Assignment) -> None:
     scale = assignment.scale
     fields = {"Lowest mark": scale.low, "Highest mark": scale.high, "In steps of": scale.step}
-    keys = [f"grading.scale.{name}.{scale!r}" for name in (*fields, "direction")]
-    box = st.popover(f"Scale: {scale}", key=f"grading.scale.{scale!r}")  # a new one, shut, once it is saved
-    with box, st.form("grading.scale", border=False):
+    turn = f"{scale!r}.{st.session_state.get(_SCALE_TURN, 0)}"  # a new box, shut, once it is saved
+    keys = [f"grading.scale.{name}.{turn}" for name in (*fields, "direction")]
+    with (
+        st.popover(f"Scale: {scale}", key=f"grading.scale.{turn}"),
+        st.form(f"grading.form.{turn}", border=False),
+    ):
         for key, (label, value) in zip(keys, fields.items(), strict=False):
             st.number_input(label, value=float(value), step=1.0, format="%g", key=key)
         st.checkbox("The lowest mark is the best", scale.lowest_is_best, keys[-1])
         if marks := len(assignment.marks.table):
             show.caption(f"Your {show.count(marks, 'mark')} will change in proportion: 7 of 10 is 70 of 100.")
-        save = errors.guarded(lambda: assignment.set_scale(Scale(*(st.session_state[key] for key in keys))))
-        st.form_submit_button("Save the scale", type="primary", on_click=save)
+        st.form_submit_button(
+            "Save the scale", type="primary", on_click=errors.guarded(_save_scale), args=(assignment, keys)
+        )
+    if asked := st.session_state.pop(_SCALE_ASKED, None):
+        questions.change_scale(*asked)
+
+
+def _save_scale(assignment: Assignment, keys: list[str]) -> None:
+    """At once, unless some marks would be rounded or turned: those are shown first."""
+    command = SetScale(assignment.scale, Scale(*(st.session_state[key] for key in keys)))
+    st.session_state[_SCALE_TURN] = st.session_state.get(_SCALE_TURN, 0) + 1
+    current = state.workspace().open(assignment.id)
+    if len(preview := scale_preview(current, command.new)):
+        st.session_state[_SCALE_ASKED] = (current, command, preview)
+    else:
+        current.apply(command)
 
 
 def offer_file_grades(assignment: Assignment) -> None:
@@ -61,9 +85,11 @@ def offer_file_grades(assignment: Assignment) -> None:
 def _adopt(assignment: Assignment, lowest: float) -> None:
     old, top = assignment.scale, st.session_state["grade.top"]
     low = min(old.low, math.floor(lowest))
-    scale = replace(old, low=low, high=top, step=min(old.step, top - low))
-    scale.check(assignment.adoptable()["grade"].max())
-    assignment.set_scale(scale)
+    grades = assignment.adoptable()["grade"]
+    scale = replace(old, low=low, high=top, step=min(old.step, top - low, step_of(grades) or 0.01))
+    scale.check(grades.max())
+    if scale != old:
+        assignment.set_scale(scale)
     zeros = st.session_state.get("grade.zeros", True)
     adopted = state.workspace().open(assignment.id).adopt_file_grades(zeros=zeros)
     show.flash(f"Saved {show.count(adopted, 'mark')}. Undo, on the Review page, takes them back.")
@@ -76,13 +102,7 @@ def list_uploads(names: Names) -> None:
         title = f"File {upload.number}" if names.hidden else upload.filename
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{title}: {show.count(upload.answers, 'answer')}")
-            remove = errors.guarded(uploads.withdraw)
-            key = f"grade.remove.{upload.number}"
-            st.button(
-                "Remove",
-                key,
-                on_click=remove,
-                args=(upload.number,),
-                type="tertiary",
-                icon=":material/close:",
-            )
+            if st.button(
+                "Remove…", f"grade.remove.{upload.number}", type="tertiary", icon=":material/close:"
+            ):
+                questions.remove_upload(Removal(names.assignment, upload.number), title)

@@ -2,45 +2,25 @@
 
 import streamlit as st
 
-from rubricspace.grading.mark_form import GroupMarkForm
+from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import Review
-from rubricspace.ui import errors, show
-from rubricspace.ui.grading import answer, navigation, status
-from rubricspace.ui.grading.marking import Fields
+from rubricspace.ui import show
+from rubricspace.ui.grading import answer, navigation, panel, status
 
 _GROUPS = 100  # on offer at a time
 _GRADES = 30
-_STICKY = "<style>div:has(> .st-key-review-group_mark) { position: sticky; top: 4rem }</style>"
 
 
 def draw_groups(review: Review) -> None:
-    keys = _choose_group(review)
-    if not keys:
-        return
-    gathered = navigation.GROUP in st.session_state and navigation.opened() == keys[0]
-    batch = GroupMarkForm(review, tuple(keys), keys[0] if gathered else None)
-    if not batch.rows:
-        show.info("These answers are no longer in the assignment.")
-        return
-    reading, controls = st.columns([3, 2], gap="medium")
-    with reading:
-        ticked = [key for row in batch.rows for key in _member(batch, row)]
-        if batch.hidden:
-            show.caption(f"{show.count(batch.hidden, 'more answer')} will follow once these are marked.")
-    fields = Fields(batch.identity)
-    st.html(_STICKY)
-    with controls, st.container(key="review.group_mark"), st.form(f"review.form.{batch.identity}"):
-        fields.draw_mark(review, batch.proposal)
-        fields.draw_comment(review)
-        st.form_submit_button(
-            f"Give this mark to {show.count(len(ticked), 'answer')}",
-            type="primary",
-            disabled=not ticked,
-            on_click=errors.guarded(_save),
-            args=(batch, fields),
-            key="review.save_group",
-        )
-        st.caption("Answers that are already marked, flagged or proposed another mark start unticked.")
+    with st.container():
+        keys = _choose_group(review)
+    gathered = (
+        keys
+        and navigation.GROUP in st.session_state
+        and navigation.opened() in review.assignment.attempts_with(keys[0])
+    )
+    batch = Batch(review, tuple(keys), keys[0] if gathered else None)
+    panel.draw_group(batch)
 
 
 def _choose_group(review: Review) -> list[str]:
@@ -50,7 +30,7 @@ def _choose_group(review: Review) -> list[str]:
             st.button(
                 "Show all groups", type="tertiary", on_click=st.session_state.pop, args=(navigation.GROUP,)
             )
-        return list(sent[1])
+        return [key for key in sent[1] if key in review.assignment.answers.index]
     with st.spinner("Finding similar answers…"):
         groups = review.groups[:_GROUPS] if review.scored else []
     if not groups:
@@ -63,32 +43,6 @@ def _choose_group(review: Review) -> list[str]:
     key = f"review.groups.{review.assignment.last_change}"
     chosen = st.selectbox("Group", labels, key=key, label_visibility="collapsed", width=420)
     return groups[labels.index(chosen)]
-
-
-def _member(batch: GroupMarkForm, row: list[str]) -> list[str]:
-    """Draw answers that have one text, and give them back if they are ticked."""
-    review, key = batch.review, row[0]
-    same = f" and {show.count(len(row) - 1, 'other')} with the same text" if len(row) > 1 else ""
-    label = show.plain(f"{review.names.labels[key]}{same} · {status.standing(review, key)}")
-    with st.container(border=True, gap="xsmall"):
-        ticked = st.checkbox(label, batch.belongs(key), key=_tick(batch, row))
-        answer.text(review, key)
-    return row if ticked else []
-
-
-def _tick(batch: GroupMarkForm, row: list[str]) -> str:
-    return f"review.tick.{row[0]}.{batch.identity}"
-
-
-def _save(batch: GroupMarkForm, fields: Fields) -> None:
-    keys = [key for row in batch.rows if st.session_state[_tick(batch, row)] for key in row]
-    mark = batch.save(keys, fields.mark(batch.proposal), fields.comment())
-    show.flash(f"Gave {show.number(mark)} to {show.count(len(keys), 'answer')}.")
-    if batch.around:
-        del st.session_state[navigation.GROUP]
-        st.session_state[navigation.VIEW] = navigation.ONE
-    if (opened := navigation.opened()) and opened in keys:
-        navigation.leave(opened)
 
 
 def draw_consistency(review: Review) -> None:

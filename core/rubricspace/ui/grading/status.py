@@ -12,6 +12,14 @@ from rubricspace.workspace import Assignment
 PICKED = "picked to learn your marking from"
 LIKELY = "A 90% interval: nine of your grades in ten should fall in it."
 BRIEF = "Brief summaries lose points for lack of development. If you asked for short ones, set Most words."
+_CHANGES = {
+    "mark": "the mark of {}",
+    "accept": "accepting the proposal for {}",
+    "clear": "clearing the mark of {}",
+    "recompute": "recomputing the mark of {}",
+    "attempt": "the choice of attempt for {}",
+    "scale": "the change of scale",
+}
 
 
 def standing(review: Review, key: str) -> str:
@@ -33,8 +41,6 @@ def calibration(review: Review) -> str:
     """What the proposals rest on, and how close they come."""
     if not review.scored:
         return f"You are marking by hand, with no proposals. {review.fit.problem}"
-    if review.proposal_error and review.proposal_error.useful and review.ends != review.assignment.scale.ends:
-        return f"Your marks suggest that {review.ends[1]:g} is the best mark. If it is, say so under Scale."
     if close := review.proposal_error:
         verdict = "" if close.useful else " That is no better than guessing the average: read every answer."
         error = round(close.error, 0 if close.error >= 10 else 1 if close.error >= 0.1 else 2)
@@ -54,6 +60,16 @@ def calibration(review: Review) -> str:
         f"Mark {more} and they will follow yours." if len(review.marked) > FIRST_GRADES else "Check each."
     )
     return f"{start} come from the rubric alone, and are often harsher than a teacher's marks. {remedy}"
+
+
+def undone(review: Review) -> str:
+    """What Undo would take back, or nothing."""
+    last = review.assignment.marks.last
+    if last is None:
+        return ""
+    known = [key for key in last.keys if key in review.assignment.attempts.index]
+    who = review.names.label(known[0]) if len(known) == 1 else count(len(last.keys), "student")
+    return _CHANGES[last.kind].format(who)
 
 
 def census(review: Review) -> str:

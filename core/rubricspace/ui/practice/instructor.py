@@ -14,6 +14,7 @@ from rubricspace.ui import show
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.practice import student
 from rubricspace.workspace import Assignment, Draft
+from rubricspace.workspace.names import Names
 
 _PREVIEWS = "practice.previews"
 _MERGES = {
@@ -74,7 +75,7 @@ def drafts(assignment: Assignment) -> None:
     with right:
         who = students["who"].to_dict()
         chosen = st.selectbox("Read the drafts of", who, format_func=who.__getitem__, key="practice.student")
-        _history(table[table["student"] == chosen])
+        _history(table[table["student"] == chosen], Names(assignment))
 
 
 def _students(students: pd.DataFrame) -> None:
@@ -102,10 +103,10 @@ def _bring_in(assignment: Assignment, table: pd.DataFrame, who: dict[object, str
         show.link("grade", "Grade them")
 
 
-def _history(own: pd.DataFrame) -> None:
+def _history(own: pd.DataFrame, names: Names) -> None:
     for draft in own.iloc[::-1].to_dict("records"):
         label = f"Draft {draft['draft']} · estimate {draft['estimate']:g}"
         with st.expander(label, expanded=draft["draft"] == len(own)):
-            highlight(draft["text"])
+            highlight(names.without(draft["text"], own["label"]) if names.hidden else draft["text"])
             when = draft["time"].to_pydatetime().astimezone()
             st.caption(f"{when:%d %b, %H:%M} · rubric version {draft['version']}")

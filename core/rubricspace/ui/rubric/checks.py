@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from rubricspace.reports.class_summary import MISSING
 from rubricspace.rubric import Axis
+from rubricspace.rubric.levels import MISSING
 from rubricspace.studies import design
 from rubricspace.studies.design import edits
 from rubricspace.ui import palette, show

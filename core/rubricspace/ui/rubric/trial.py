@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from rubricspace.grading.points import tally
 from rubricspace.ui import explanation, show
 from rubricspace.ui.rubric.editor import Editor
-from rubricspace.workspace import scorers
+from rubricspace.workspace import accounts, scorers
 
 
 def draw(editor: Editor) -> None:
@@ -22,9 +21,11 @@ def draw(editor: Editor) -> None:
         return
     scorer = editor.assignment.base_scorer
     explained = scorers.explanation_of(scorer, text)
-    lines = tally(explained) if scorer.scale else []
-    points = show.number(sum(line.value for line in lines))
-    score = f"{points} of {scorer.points:g}" if lines else f"{explained.score:.2f}"
+    account = accounts.in_points(scorer, text) if scorer.scale else None
+    score = f"{show.number(account.total)} of {scorer.points:g}" if account else f"{explained.score:.2f}"
     st.metric("Score from the rubric alone", score)
     explanation.draw_text(text, explained)
-    explanation.draw_points(explained, lines)
+    if account:
+        explanation.draw_account(account)
+    else:
+        explanation.draw_coordinates(explained)

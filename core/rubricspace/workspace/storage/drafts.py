@@ -8,6 +8,7 @@ from rubricspace.workspace.storage.database import Records, now
 
 MAX_DRAFTS = 100  # of one student
 MAX_TOTAL = 20_000  # in an assignment
+BROUGHT_IN = "Practice drafts"  # the name of an upload that is made of last drafts
 _SELECT = "SELECT student, label, version, text, time FROM drafts WHERE assignment = ?1"
 
 

@@ -8,6 +8,8 @@ format in tests/workspace/formats.
 import sqlite3
 from collections.abc import Callable, Sequence
 
+from rubricspace.workspace.storage.upgrades import axis_points_to_shares
+
 Step = str | Callable[[sqlite3.Connection], None]
 
 APPLICATION_ID = 0x52756253  # "RubS", in the SQLite header
@@ -67,6 +69,27 @@ _FORMAT_2: list[Step] = [
         SELECT cell.value FROM uploads, json_each(answers.cells) AS cell
         WHERE uploads.assignment = answers.assignment AND number = answers.upload
         AND cell.key = json_extract(roles, '$.name')), '')""",
+    # A change is a command: its id, its kind, who gave it, and the options that undoing it puts back.
+    *(
+        f"ALTER TABLE changes ADD COLUMN {column} TEXT NOT NULL DEFAULT '{default}'"
+        for column, default in {
+            "id": "",
+            "kind": "mark",
+            "author": "",
+            "subject": "",
+            "restores": "{}",
+        }.items()
+    ),
+    "UPDATE changes SET id = 'change ' || number",
+    "UPDATE changes SET kind = 'undo' WHERE undoes IS NOT NULL",
+    """UPDATE changes SET kind = iif(status = 'accepted', 'accept', 'clear') FROM marks
+        WHERE marks.assignment = changes.assignment AND change = number AND status != 'confirmed'""",
+    "CREATE UNIQUE INDEX changes_by_id ON changes (assignment, id)",
+    "ALTER TABLE marks RENAME COLUMN axes TO account",
+    "ALTER TABLE marks ADD COLUMN step REAL CHECK (step > 0)",  # of the scale that the grade was given on
+    "ALTER TABLE marks ADD COLUMN reason TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX marks_by_key ON marks (assignment, key)",
+    axis_points_to_shares,
 ]
 
 MIGRATIONS: list[Sequence[Step]] = [_FORMAT_1, _FORMAT_2]

@@ -9,12 +9,12 @@ import pandas as pd
 
 from rubricspace.arrays import best_sum
 from rubricspace.files import texts_to_score
-from rubricspace.files.students import Person, student_keys
+from rubricspace.files.students import Person
 from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Deleted, Records, StaleEdit
 from rubricspace.workspace.storage.drafts import Drafts
-from rubricspace.workspace.storage.marks import Marks, save_scale
+from rubricspace.workspace.storage.marks import Marks
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
 from rubricspace.workspace.storage.uploads import Roles, Rows, Uploads, rank_attempts
@@ -95,26 +95,13 @@ class Snapshot:
         if saved := self.option("scale"):
             return Scale(**saved)
         points = [axis.points for axis in self.rubric.axes]
-        high = round(float(best_sum(points, self.rubric.best_of)), 3) or _NO_AXES_HIGH
+        high = round((float(best_sum(points, self.rubric.best_of)) or _NO_AXES_HIGH) + self.rubric.detail, 3)
         return Scale(0, high, 1 if high > 20 else min(0.5, high))
-
-    def set_scale(self, scale: Scale) -> None:
-        """Marks already given keep their place in proportion: 7 of 10 becomes 70 of 100."""
-        save_scale(self.records, self.scale, scale)
 
     def with_axis_columns(self, roles: Roles, table: pd.DataFrame) -> Roles:
         """A column titled axis:NAME holds grades for that axis."""
         named = {axis.id: f"axis:{axis.name}" for axis in self.rubric.axes if f"axis:{axis.name}" in table}
         return Roles(roles.name, roles.grade, tuple(roles.raters), named | roles.axes, roles.numbered)
-
-    def choose_attempt(self, key: str) -> None:
-        """Make this the attempt that counts for its student, having seen the others."""
-        students = student_keys(self.attempts["id"])
-        same = students.index[students == students[key]]
-        earlier = [other for other in self.option("chosen", []) if other not in same]
-        # Should its file be removed, a marked attempt is next in line.
-        others = sorted(same.drop(key), key=self.marks.confirmed.__contains__)
-        self.set_option("chosen", [*earlier, *others, key])
 
     def attempts_with(self, key: str) -> list[str]:
         """The keys of all the attempts of this attempt's student, in their order."""
@@ -124,13 +111,11 @@ class Snapshot:
 
     @cached_property
     def _attempts_with(self) -> dict[str, list[str]]:
-        students = dict(
-            zip(self.attempts.index.tolist(), student_keys(self.attempts["id"]).tolist(), strict=True)
-        )
+        students = self.attempts["id"].to_dict()
         keys: dict[str, list[str]] = {}
         for key, student in students.items():
-            keys.setdefault(student, []).append(key)
-        return {key: keys[student] for key, student in students.items()}
+            keys.setdefault(student, []).append(str(key))
+        return {str(key): keys[student] for key, student in students.items()}
 
     @cached_property
     def _rows(self) -> Rows:
@@ -140,8 +125,8 @@ class Snapshot:
     def attempts(self) -> pd.DataFrame:
         """Every attempt, by key: id, name, text, problem, upload, attempt, attempts, counts, newer."""
         rivals = self._rows.attempts.index[self._rows.attempts["arrival"].duplicated(keep=False)]
-        confirmed = frozenset(self.marks.confirmed.index.intersection(rivals) if len(rivals) else ())
-        return rank_attempts(self._rows, confirmed, tuple(self.option("chosen", [])))
+        marked = frozenset(self.marks.table.index.intersection(rivals) if len(rivals) else ())
+        return rank_attempts(self._rows, marked, tuple(self.option("chosen", [])))
 
     @cached_property
     def answers(self) -> pd.DataFrame:

@@ -15,7 +15,6 @@ from rubricspace.workspace.storage.answer_rows import Roles as Roles
 from rubricspace.workspace.storage.answer_rows import Rows as Rows
 from rubricspace.workspace.storage.arrival import Arrival
 from rubricspace.workspace.storage.database import Records, StaleEdit, insert, new_token, now
-from rubricspace.workspace.storage.marks import count_orphans
 
 _FIXED = ["id", "text", "problem"]
 
@@ -116,21 +115,6 @@ class Uploads:
             token = (owner, REGROUPED, json.dumps(new_token()))
             connection.execute("INSERT OR REPLACE INTO options VALUES (?, ?, ?)", token)
 
-    def withdraw(self, number: int) -> None:
-        """Erase an upload's file and answers, unless a person's mark would be left with no answer."""
-        with self.records.edit() as connection:
-            values = (self.records.assignment, number)
-            connection.execute("DELETE FROM answers WHERE assignment = ? AND upload = ?", values)
-            # The row stays, so that its number is never used again.
-            connection.execute(
-                "UPDATE uploads SET withdrawn = 1, original = x'' WHERE assignment = ? AND number = ?", values
-            )
-            if orphans := count_orphans(connection, self.records.assignment):
-                raise InputError(
-                    f"{orphans} of this file's answers have a confirmed mark, so the file stays. "
-                    "Clear those marks first."
-                )
-
 
 def _check(table: pd.DataFrame, roles: Roles) -> None:
     if table.empty:
@@ -143,17 +127,17 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
 
 
 @lru_cache(maxsize=4)
-def rank_attempts(rows: Rows, confirmed: frozenset[str], chosen: tuple[str, ...]) -> pd.DataFrame:
+def rank_attempts(rows: Rows, with_marks: frozenset[str], chosen: tuple[str, ...]) -> pd.DataFrame:
     """Every attempt, by student, with the columns attempt, attempts, counts and newer.
 
     The latest attempt counts, with three exceptions, strongest first: the teacher chose another (later
-    choices win); a person marked another; the latest is empty and another is not.
+    choices win); another has a mark; the latest is empty and another is not.
     `newer` says that a marked attempt counts although a later one has not been looked at.
     """
     table = rows.attempts.sort_values(["arrival", "attempt"])
     student = table["arrival"]
     choice = pd.Series(pd.Index(chosen, dtype=str).get_indexer(table.index), table.index)
-    marked = pd.Series(table.index.isin(confirmed), table.index)
+    marked = pd.Series(table.index.isin(with_marks), table.index)
     has_text, has_problem = (
         found.groupby([student, table["upload"]]).transform("any")
         for found in (table["text"].str.strip() != "", table["problem"] != "")

@@ -1,0 +1,62 @@
+"""Which marks an action would change, to be shown before it is taken."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from rubricspace.workspace.assignment import Assignment
+from rubricspace.workspace.commands import Recompute, SetScale
+from rubricspace.workspace.names import Names
+from rubricspace.workspace.scale import Scale
+
+_DECLINED = "marks_kept_for"  # the weighting for which the teacher chose not to recompute
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """The marks that their verdicts no longer make, since the rubric's criteria or points were edited."""
+
+    assignment: Assignment
+    fit: Assignment
+
+    @cached_property
+    def command(self) -> Recompute:
+        a = self.assignment
+        weighting = self.fit.blank_account.weighting
+        if not weighting or a.option(_DECLINED) == weighting:
+            return Recompute(())
+        keys = a.marks.not_weighted(weighting).intersection(a.answers.index, sort=False)
+        seen = (a.seen(key, self.fit) for key in keys)
+        return Recompute(tuple(each for each in seen if each.account.has("earlier")))
+
+    def preview(self) -> pd.DataFrame:
+        marks = self.command.marks
+        now, then = [each.account.mark for each in marks], [each.account.recomputed().mark for each in marks]
+        return _moves(
+            self.assignment, pd.DataFrame({"Now": now, "Becomes": then}, [each.key for each in marks])
+        )
+
+    def decline(self) -> None:
+        self.assignment.set_option(_DECLINED, self.fit.blank_account.weighting)
+
+
+def scale_preview(assignment: Assignment, new: Scale) -> pd.DataFrame:
+    """Every mark on the present scale and on a new one. Empty if each would only be said in other numbers."""
+    marks, keys = (
+        assignment.marks,
+        assignment.answers.index.intersection(assignment.marks.table.index, sort=False),
+    )
+    after = replace(marks, scale=new).table["grade"].copy()
+    turned = SetScale(assignment.scale, new).turned(assignment)
+    after[[mark.key for mark in turned]] = [mark.grade for mark in turned]
+    table = pd.DataFrame({"Now": marks.table["grade"], "Becomes": after}).loc[keys]
+    if assignment.scale.is_turned(new):
+        return _moves(assignment, table[table["Now"] != table["Becomes"]])
+    rounded = (new.share_of(table["Becomes"]) - marks.table["share"][keys]).abs() > 1e-6
+    return _moves(assignment, table if rounded.any() else table[:0])
+
+
+def _moves(assignment: Assignment, table: pd.DataFrame) -> pd.DataFrame:
+    labels = Names(assignment).labels
+    return labels[labels.index.isin(table.index)].to_frame("Student").join(table)

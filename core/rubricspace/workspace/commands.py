@@ -1,0 +1,287 @@
+"""Every change of a mark is a command.
+
+A command names what the person was looking at and its revision, carries only what they changed, and has an
+id. `apply` carries it out whole or refuses it, does nothing for a repeat, and keeps the log that Undo reads.
+"""
+
+import json
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from pydantic import FiniteFloat
+
+from rubricspace.errors import InputError
+from rubricspace.workspace.account import Account
+from rubricspace.workspace.scale import Scale
+from rubricspace.workspace.storage.database import Records, StaleEdit, new_token, now
+from rubricspace.workspace.storage.marks import Basis, Mark, Origin, Pointed, add_marks, count_orphans
+from rubricspace.workspace.storage.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a command writes."""
+
+    kind: str
+    marks: Sequence[Mark] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+    subject: str = ""  # the answer that it is about, if it gives no mark
+    undoes: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command(ABC):
+    id: str = field(default_factory=new_token)
+    author: str = ""
+
+    @abstractmethod
+    def effect(self, current: Snapshot) -> Effect | None:
+        """What it would write, if anything. It raises `StaleEdit` if what it names has changed."""
+
+
+def apply(records: Records, command: Command) -> list[str]:
+    """Carry out a command, and give the keys of the marks that it wrote."""
+    with records.edit() as connection:  # from here on nobody else can write
+        query = "SELECT 1 FROM changes WHERE assignment = ? AND id = ?"
+        if connection.execute(query, (records.assignment, command.id)).fetchone():
+            return []
+        current = Snapshot.latest(records)
+        effect = command.effect(current)
+        if effect is None:
+            return []
+        before = {name: current.option(name) for name in effect.options}
+        # Until something else can be undone, a scale is only a setting.
+        kind = "erased" if effect.kind == "scale" and not current.marks.last else effect.kind
+        entry = (effect.undoes, now(), command.id, kind, command.author, effect.subject, json.dumps(before))
+        _set_options(connection, current, effect)
+        change = records.append(connection, "changes", *entry)
+        add_marks(connection, records.assignment, change, effect.marks)
+        if effect.undoes and count_orphans(connection, records.assignment):
+            raise StaleEdit("That answer's file has been removed, so the change cannot be undone.")
+        return [mark.key for mark in effect.marks]
+
+
+def _set_options(connection: sqlite3.Connection, current: Snapshot, effect: Effect) -> None:
+    old, options = current.scale, dict(effect.options)
+    if effect.marks:  # from the first mark on, the scale no longer follows the rubric's points
+        options.setdefault("scale", asdict(old))
+    for name, value in options.items():
+        connection.execute("DELETE FROM options WHERE assignment = ? AND name = ?", (current.id, name))
+        if value is not None:
+            connection.execute("INSERT INTO options VALUES (?, ?, ?)", (current.id, name, json.dumps(value)))
+    if options.get("scale") and old.is_turned(Scale(**options["scale"])):
+        turn = "UPDATE carried SET worst = best, best = worst WHERE assignment = ? AND worst = ? AND best = ?"
+        connection.execute(turn, (current.id, *old.ends))
+
+
+@dataclass(frozen=True)
+class Seen:
+    """An answer's mark or proposal as it was put before a person."""
+
+    key: str
+    revision: str  # empty while it has no mark
+    account: Account
+    origin: Origin
+    attempts: tuple[str, ...] = ()  # the student's attempts, if they were all in view
+
+    def check(self, current: Snapshot) -> Mark | None:
+        """Give the mark that it has, unless that or the scale's direction is not what was seen."""
+        mark = _unchanged(current, self.key, self.revision)
+        if self.account.scale.is_turned(current.scale):
+            raise StaleEdit(f"The scale was changed to {current.scale} in another tab. Give the mark again.")
+        return mark
+
+    def marked(self, account: Account, old: Mark | None = None) -> Mark:
+        """A confirmed mark with this account. An `old` one keeps what the account does not change."""
+        scale, basis = account.scale, _basis(account, old.basis if old else Basis())
+        if old is None:
+            given = (account.mark, self.account.mark, basis)
+            return Mark(self.key, "confirmed", scale.ends, scale.step, self.origin, *given)
+        proposal = None if old.proposal is None else float(scale.snap(scale.convert(old.proposal, *old.ends)))
+        return replace(
+            old, ends=scale.ends, step=scale.step, grade=account.mark, proposal=proposal, basis=basis
+        )
+
+
+def _unchanged(current: Snapshot, key: str, revision: str) -> Mark | None:
+    current.attempts_with(key)
+    if current.marks.revisions.get(key, "") != revision:
+        raise StaleEdit(
+            "That mark was changed in another tab, so this change was not saved. "
+            "Look at the current mark, and change it again if need be."
+        )
+    return current.marks.get(key)
+
+
+def _basis(account: Account, old: Basis) -> Basis:
+    """A person's verdict on a criterion that has left the rubric is kept, in case it comes back."""
+    shares = {v.id: v.share for v in account.verdicts if v.share is not None}
+    own = [verdict.id for verdict in account.verdicts if verdict.own]
+    absent = {id_: old.shares[id_] for id_ in old.own if id_ not in shares}
+    lines = tuple(replace(line, points=line.points / account.full) for line in account.lines)
+    return replace(
+        old,
+        shares=shares | absent,
+        own=(*own, *absent),
+        lines=lines if account.complete else None,
+        weighting="" if account.has("earlier") else account.weighting,
+    )
+
+
+def _chosen(current: Snapshot, choices: Iterable[tuple[str, Sequence[str]]]) -> dict[str, Any]:
+    """The option that makes each attempt count, among those of its student that were seen."""
+    chosen = before = current.option("chosen", [])
+    for key, seen in choices:
+        if len(seen) > 1:
+            # Should its file be removed, a marked attempt is next in line.
+            others = sorted(set(seen) - {key}, key=lambda other: (other in current.marks.revisions, other))
+            chosen = [*(other for other in chosen if other not in seen), *others, key]
+    return {} if chosen == before else {"chosen": chosen}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What a person changed in one mark. What is left out stays as it was seen."""
+
+    seen: Seen
+    grade: FiniteFloat | None = None  # a total that they typed
+    shares: dict[str, FiniteFloat] = field(default_factory=dict)  # their verdicts, by criterion
+    dropped: tuple[str, ...] = ()  # the names of lines that they struck out
+    sentences: tuple[Pointed, ...] | None = None
+    notes: tuple[str, ...] | None = None
+    comment: str | None = None
+
+    def mark(self, current: Snapshot) -> Mark:
+        old, shown = self.seen.check(current), self.seen.account
+        if self.grade is not None:
+            shown.scale.check(self.grade)
+        if unknown := self.shares.keys() - {verdict.id for verdict in shown.verdicts}:
+            raise InputError(f'The rubric has no criterion with the id "{min(unknown)}". Use one of its own.')
+        account = shown.revised(self.shares, self.dropped, self.grade)
+        if account.mark is None:
+            raise InputError(f"Nothing was saved, because there is no mark. Type one from {shown.scale}.")
+        mark = old if old and account == shown else self.seen.marked(account, old)
+        basis = replace(
+            mark.basis,
+            sentences=mark.basis.sentences if self.sentences is None else self.sentences,
+            notes=mark.basis.notes if self.notes is None else self.notes,
+        )
+        comment = mark.comment if self.comment is None else self.comment.strip()
+        return replace(mark, status="confirmed", basis=basis, comment=comment)
+
+
+@dataclass(frozen=True)
+class Give(Command):
+    """A person's marks for one answer or a group. The attempt that they marked is the one that counts."""
+
+    edits: tuple[Edit, ...]
+    reason: str = ""
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        marks = [replace(edit.mark(current), reason=self.reason.strip()) for edit in self.edits]
+        marks = [mark for mark in marks if mark != current.marks.get(mark.key)]
+        chosen = _chosen(current, ((edit.seen.key, edit.seen.attempts) for edit in self.edits))
+        if marks or not chosen:
+            return Effect("mark", marks, chosen) if marks else None
+        return Effect("attempt", options=chosen, subject=self.edits[0].seen.key)
+
+
+@dataclass(frozen=True)
+class Accept(Command):
+    """Proposals become marks unread. A student who has a mark by now keeps it."""
+
+    proposals: tuple[Seen, ...]
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        answers, marks = set(current.answers.index.tolist()) - current.marks.revisions.keys(), []
+        for seen in self.proposals:
+            if seen.key in answers:
+                seen.check(current)
+                marks.append(replace(seen.marked(seen.account), status="accepted"))
+        return Effect("accept", marks) if marks else None
+
+
+@dataclass(frozen=True)
+class Recompute(Command):
+    """Marks from before an edit of the rubric's points follow their verdicts again."""
+
+    marks: tuple[Seen, ...]
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        marks = [seen.marked(seen.account.recomputed(), seen.check(current)) for seen in self.marks]
+        return Effect("recompute", marks) if marks else None
+
+
+@dataclass(frozen=True)
+class Clear(Command):
+    revisions: dict[str, str]  # by key
+    reason: str = ""
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        scale, origin = current.scale, Origin(current.version)
+        keys = [key for key, revision in self.revisions.items() if _unchanged(current, key, revision)]
+        marks = [Mark(key, "cleared", scale.ends, scale.step, origin, reason=self.reason) for key in keys]
+        return Effect("clear", marks) if marks else None
+
+
+@dataclass(frozen=True)
+class CountAttempts(Command):
+    """Make attempts count for their students. Each comes with the student's attempts that were seen."""
+
+    attempts: dict[str, tuple[str, ...]]
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        for key in self.attempts:
+            current.attempts_with(key)
+        chosen = _chosen(current, self.attempts.items())
+        return Effect("attempt", options=chosen, subject=next(iter(self.attempts))) if chosen else None
+
+
+@dataclass(frozen=True)
+class SetScale(Command):
+    """Marks keep their share of the scale: 7 of 10 is 70 of 100."""
+
+    old: Scale
+    new: Scale
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        if current.scale not in (self.old, self.new) and current.marks.revisions:
+            raise StaleEdit(f"The scale was changed to {current.scale} in another tab. Look, and try again.")
+        if current.scale == self.new and current.option("scale"):
+            return None
+        return Effect("scale", self.turned(current), {"scale": asdict(self.new)})
+
+    def turned(self, current: Snapshot) -> list[Mark]:
+        """Saying which end is best changes no number that a person chose. The other marks turn with it."""
+        if not current.scale.is_turned(self.new):
+            return []
+        marks = (mark for mark in map(current.marks.get, current.marks.revisions) if mark)
+        return [
+            replace(mark, ends=self.new.ends, basis=replace(mark.basis, lines=None))
+            for mark in marks
+            if mark.ends == current.scale.ends and _is_chosen_number(mark)
+        ]
+
+
+def _is_chosen_number(mark: Mark) -> bool:
+    """False for a mark that came from levels, or from a proposal that nobody read."""
+    lines = mark.basis.lines
+    if mark.status == "accepted":  # in format 1, calibration could turn proposals round by itself
+        return lines is None and ", calibrated on " in mark.origin.scoring
+    return not mark.basis.own or lines is None or any(line.kind == "own" for line in lines)
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    undoes: str  # the id of the latest command that stands
+
+    def effect(self, current: Snapshot) -> Effect:
+        last = current.marks.last
+        if last is None:
+            raise InputError("There is nothing to undo.")
+        if last.id != self.undoes:
+            raise StaleEdit("Marks were changed in another tab, so nothing was undone. Look, and try again.")
+        return Effect("undo", options=last.restores, undoes=last.number)

@@ -1,0 +1,71 @@
+"""Taking an upload out again, with everything that came with it or was written about it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from rubricspace.workspace.storage.database import StaleEdit
+from rubricspace.workspace.storage.drafts import BROUGHT_IN
+from rubricspace.workspace.storage.snapshot import Snapshot
+
+_GOING = """SELECT key FROM answers WHERE assignment = ?1 AND upload = ?2
+    EXCEPT SELECT key FROM answers WHERE assignment = ?1 AND upload != ?2"""
+_WRITERS = f"""SELECT DISTINCT student FROM drafts WHERE assignment = ?1 AND text IN (
+    SELECT text FROM answers JOIN uploads USING (assignment)
+    WHERE assignment = ?1 AND number = ?2 AND upload = ?2 AND filename = '{BROUGHT_IN}'
+    AND key IN ({_GOING}))"""
+_ERASE = (
+    f"DELETE FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})",
+    f"DELETE FROM marks WHERE assignment = ?1 AND key IN ({_GOING})",
+    f"""UPDATE changes SET kind = 'erased' WHERE assignment = ?1 AND (subject IN ({_GOING})
+        OR kind IN ('mark', 'accept', 'clear', 'recompute')
+        AND number NOT IN (SELECT change FROM marks WHERE assignment = ?1))""",
+    "DELETE FROM answers WHERE assignment = ?1 AND upload = ?2",
+    # The row stays, so that its number is never used again.
+    """UPDATE uploads SET withdrawn = 1, original = x'', filename = '', roles = '{}'
+        WHERE assignment = ?1 AND number = ?2""",
+)
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What would go with upload number `upload`. An answer that is in another upload too stays."""
+
+    assignment: Snapshot
+    upload: int
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [key for (key,) in self.assignment.records.read(_GOING, self.upload)]
+
+    @cached_property
+    def marks(self) -> pd.DataFrame:
+        table = self.assignment.marks.table
+        return table[table.index.isin(self.keys)]
+
+    @cached_property
+    def drafts(self) -> int:
+        """The practice drafts of the students whose last draft this upload brought in."""
+        query = f"SELECT count(*) FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})"
+        return int(self.assignment.records.read(query, self.upload)[0][0])
+
+    def carry_out(self) -> None:
+        """Erase it all for good, unless more would go by now. A repeat does nothing."""
+        records, keys, revisions = (
+            self.assignment.records,
+            set(self.keys),
+            set(self.marks["revision"].items()),
+        )
+        with records.edit() as connection:
+            current = Removal(Snapshot.latest(records), self.upload)
+            if not (set(current.keys) <= keys and set(current.marks["revision"].items()) <= revisions):
+                raise StaleEdit(
+                    "This file's answers or marks were changed in another tab. Look, and try again."
+                )
+            chosen = [key for key in current.assignment.option("chosen", []) if key not in current.keys]
+            query = "UPDATE options SET value = ? WHERE assignment = ? AND name = 'chosen'"
+            connection.execute(query, (json.dumps(chosen), records.assignment))
+            for statement in _ERASE:
+                connection.execute(statement, (records.assignment, self.upload))

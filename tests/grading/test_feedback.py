@@ -1,0 +1,113 @@
+"""A sheet never contradicts its mark."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from rubricspace.files import read_answers
+from rubricspace.grading.exports import Exports
+from rubricspace.rubric import Rubric
+from rubricspace.workspace import Roles, Scale
+from rubricspace.workspace.commands import Edit, Give
+
+FULL, NONE = "Chlorophyll absorbs sunlight. The plant stores glucose as starch.", "I forgot to revise."
+RUBRIC = {
+    "kind": "short",
+    "method": "coverage",
+    "axes": [
+        {"name": "Light", "points": 5, "descriptors": ["sunlight", "chlorophyll"], "id": "light"},
+        {"name": "Sugar", "points": 5, "descriptors": ["glucose", "starch"], "id": "sugar"},
+    ],
+}
+
+
+@pytest.fixture
+def now(workspace):
+    assignment = workspace.create("Plants", Rubric.from_dict(RUBRIC))
+    table = pd.DataFrame(
+        {"id": list("123"), "name": ["Eva", "Leo", "Ida"], "text": [FULL, NONE, ""], "problem": ""}
+    )
+    assignment.add_answers(table, Roles(name="name"))
+    return lambda: workspace.open(assignment.id)
+
+
+def sheets(assignment):
+    return Exports(assignment).feedback.page().split("<section>")[1:]
+
+
+def test_verdicts_that_add_up_are_shown_and_the_unmarked_get_no_sheet(now):
+    now().confirm(now().answers.index[:2])
+    eva, leo = sheets(now())
+    assert "10 out of 10" in eva and eva.count("✓ Covered") == 2
+    assert "0 out of 10" in leo and leo.count("○ Missing") == 2
+    assert not any(sheet.partial for sheet in Exports(now()).feedback.sheets)
+
+
+def test_a_typed_total_leaves_only_the_verdicts_that_a_person_set(now):
+    eva, leo, _ = now().answers.index
+    now().confirm(eva, 0)
+    now().confirm(leo, 10, {"light": 5})
+    eva, leo = sheets(now())
+    assert "0 out of 10" in eva and "Covered" not in eva
+    assert leo.count("✓ Covered") == 1 and "Missing" not in leo and "Only some" in leo
+    assert [sheet.partial for sheet in Exports(now()).feedback.sheets] == [True, True]
+
+
+def test_a_total_beside_a_persons_own_verdicts_is_explained(now):
+    now().confirm(now().answers.index[0], 7, {"light": 5, "sugar": 5})
+    assert "These points alone would make 10 out of 10" in sheets(now())[0]
+
+
+def test_a_flag_reaches_a_student_only_if_the_teacher_passes_it_on(now):
+    blank = now().answers.index[2]
+    now().accept_all()
+    assert "No answer was received" not in sheets(now())[2]
+    now().apply(Give((Edit(now().seen(blank), notes=("blank",)),)))
+    assert "No answer was received" in sheets(now())[2]
+
+
+def test_the_table_of_marks_adds_up(now):
+    now().confirm(now().answers.index[0], 8, {"light": 2.5})
+    row = Exports(now()).table().iloc[0]
+    assert row[["axis:Light", "axis:Sugar", "adjustment", "mark"]].tolist() == [2.5, 5, 0.5, 8]
+
+
+def test_the_report_of_a_reversed_scale_lists_the_best_mark_first(now):
+    now().set_scale(Scale(1, 6, 1, lowest_is_best=True))
+    now().accept_all()
+    assert re.findall(r"<tr><td>(\d)</td>", Exports(now()).report(with_students=False)) == ["1", "6"]
+
+
+def files(assignment):
+    with zipfile.ZipFile(io.BytesIO(Exports(assignment).feedback.zipped())) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_moodle_finds_each_file_of_the_zip_by_its_participant(workspace, zipped):
+    worksheet = Path(__file__).parents[1] / "files" / "exports" / "moodle_worksheet.csv"
+    documents = [(f"Inés Marchal_90{n}_assignsubmission_file_a.txt", FULL.encode()) for n in (1, 2)]
+    assignment = workspace.create("Plants", Rubric())
+    assignment.add_answers(read_answers(documents if zipped else worksheet))
+    marked = workspace.open(assignment.id)
+    marked.confirm(marked.answers.index[:2], 5)
+    found = files(workspace.open(assignment.id))
+    numbers = [re.sub(r"\D", "", student) for student in marked.answers["id"][:2]]
+    assert [name.split("_")[1:] for name in found] == [
+        [n, "assignsubmission", "file", "feedback.html"] for n in numbers
+    ]
+    assert all(page.count("<section>") == 1 for page in found.values())
+
+
+def test_no_other_id_passes_for_a_participant_and_no_name_for_a_path(workspace):
+    assignment = workspace.create("Plants", Rubric())
+    names = ["../A_7_assignsubmission_file_", "Bo", "Bo"]
+    table = pd.DataFrame({"id": ["12", "b/1", "b:1"], "name": names, "text": list("abc"), "problem": ""})
+    assignment.add_answers(table, Roles(name="name"))
+    workspace.open(assignment.id).confirm(workspace.open(assignment.id).answers.index, 5)
+    found = files(workspace.open(assignment.id))
+    assert len(found) == 3 and not any(re.search(r"[_/]", name) for name in found)

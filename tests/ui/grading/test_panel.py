@@ -1,0 +1,240 @@
+"""The marking panel in a browser, with no pause between actions."""
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from rubricspace.rubric import Rubric
+from rubricspace.workspace import Roles, Scale
+
+pytestmark = pytest.mark.browser
+
+LIGHT, SUGAR = "Chlorophyll absorbs sunlight.", "The plant stores glucose as starch."
+RUBRIC = {
+    "kind": "short",
+    "method": "coverage",
+    "axes": [
+        {"name": "Light", "points": 4, "descriptors": ["sunlight", "chlorophyll"], "id": "light"},
+        {"name": "Sugar", "points": 6, "descriptors": ["glucose", "starch"], "id": "sugar"},
+    ],
+}
+
+
+class Grader:
+    def __init__(self, workspace, assignment, server, tab):
+        self.workspace, self.id, self.server, self.tab = workspace, assignment.id, server, tab
+        self.mark = tab.get_by_role("textbox", name="Mark", exact=True)
+        self.comment = tab.get_by_role("textbox", name="Comment", exact=True)
+        self.type, self.press = tab.keyboard.type, tab.keyboard.press
+
+    @property
+    def now(self):
+        return self.workspace.open(self.id)
+
+    def upload(self, **texts):
+        table = pd.DataFrame(
+            {"id": list(texts), "name": list(texts), "text": list(texts.values()), "problem": ""}
+        )
+        self.now.add_answers(table, Roles(name="name"))
+
+    def open(self, student=None):
+        answers = self.now.answers
+        query = f"&answer={answers.index[answers['id'] == student][0]}" if student else ""
+        self.tab.goto(f"{self.server.url}/review?assignment={self.id}{query}")
+        expect(self.mark).to_be_visible()
+
+    def button(self, name):
+        return self.tab.get_by_role("button", name=name)
+
+    def level(self, criterion, name):
+        return self.tab.get_by_role("group", name=criterion, exact=True).get_by_role("button", name=name)
+
+    def sees(self, text):
+        expect(self.tab.get_by_text(text).first).to_be_visible()
+
+    def marks(self, said):
+        """Once the panel says this and the page is at rest: each mark and comment, in the order given."""
+        self.sees(said)
+        self.tab.locator('[data-test-script-state="notRunning"]').wait_for()
+        return self.now.marks.table[["grade", "comment"]].to_numpy().tolist()
+
+    def by_student(self):
+        return self.now.sheet.set_index("id")["mark"].dropna().to_dict()
+
+
+@pytest.fixture
+def grader(workspace, serve, new_tab):
+    def start(assignment=None, **texts):
+        assignment = assignment or workspace.create("Plants", Rubric.from_dict(RUBRIC))
+        tab, errors = new_tab(viewport={"width": 1366, "height": 720}), []
+        tab.on("pageerror", lambda error: errors.append(error))
+        started.append(errors)
+        person = Grader(workspace, assignment, serve(), tab)
+        if texts:
+            person.upload(**texts)
+        return person
+
+    started = []
+    yield start
+    assert not any(started)
+
+
+def test_a_fast_typist_gets_exactly_what_they_typed(grader, darwin):
+    me = grader(darwin)
+    me.open()
+    expect(me.button("Save and next")).to_be_in_viewport(ratio=1)
+    me.type("9mWell done")
+    me.press("Control+Enter")
+    assert me.marks("Saved 9") == [[9, "Well done"]]
+
+    me.type("6\n4\n7,5\n1\n2\n3mUse 3 ideas.\nGo on.")  # more than the panel holds in advance
+    me.press("Control+Enter")
+    expected = [[6, ""], [4, ""], [7.5, ""], [1, ""], [2, ""], [3, "Use 3 ideas.\nGo on."]]
+    assert me.marks("Saved 3")[1:] == expected
+
+    me.tab.wait_for_timeout(800)
+    me.type("\n\n")
+    assert len(me.marks("8 of 60 marked")) == 8
+    me.tab.wait_for_timeout(1500)
+    me.button("Save and next").dblclick()
+    assert len(me.marks("9 of 60 marked")) == 9
+
+    me.type("75\n")
+    me.sees("outside the scale")
+    me.type("1.3\n")
+    me.sees("steps of 0.5")
+    me.type("5\nuu")
+    assert len(me.marks("8 of 60 marked")) == 8
+
+
+def test_a_level_moves_the_mark_and_the_history_keeps_the_reason(grader):
+    me = grader(ana=LIGHT, bo=SUGAR)
+    me.now.set_scale(Scale(0, 100, 5))
+    me.open("ana")
+    me.type("ew")
+    expect(me.mark).to_have_value("70")
+    me.level("Light", "Missing").click()
+    expect(me.mark).to_have_value("30")
+    me.press("Enter")
+    assert me.marks("Saved 30") == [[30, ""]]
+    assert me.now.account(me.now.answers.index[0]).adds_up
+
+    me.press("ArrowLeft")
+    me.type("45")
+    me.sees("Your adjustment")
+    me.tab.get_by_role("textbox", name="Reason").fill("On appeal")
+    me.press("Enter")
+    me.press("ArrowLeft")
+    expect(me.tab.locator(".history li")).to_contain_text(["Marked 45On appeal", "Marked 30; Light: missing"])
+    me.button("Remove: Your adjustment").click()
+    expect(me.mark).to_have_value("30")
+    me.button("Clear mark").click()
+    assert me.marks("Cleared the mark") == []
+
+
+def test_unsaved_input_outlasts_skip_g_a_reload_a_refusal_and_a_restart(grader):
+    me = grader(ana=LIGHT, bo="The sunlight is absorbed by chlorophyll.", cy=SUGAR)
+    me.open("ana")
+
+    def intact():
+        expect(me.tab.locator(".head")).to_contain_text("ana")
+        expect(me.mark).to_have_value("9")
+        expect(me.comment).to_have_value("Nearly")
+
+    me.type("9mNearly")
+    for key in ("Escape", "ArrowRight", "ArrowLeft"):
+        me.press(key)
+    intact()
+    me.type("g")
+    me.button("Back to the answer").click()
+    expect(me.button("Skip")).to_be_visible()
+    intact()
+    me.tab.reload()
+    intact()
+
+    me.now.confirm(me.now.answers.index[0], 2)
+    me.press("Enter")
+    assert me.marks("Not saved for ana") == [[2, ""]]
+    me.button("Open it").click()
+    intact()
+    me.sees("Marked 2")
+
+    me.server.kill()
+    me.button("Save and next").dispatch_event("click")
+    me.server.start()
+    assert me.marks("Saved 9") == [[9, "Nearly"]]
+
+
+def test_a_group_mark_spares_the_unticked_and_keeps_comments(grader):
+    me = grader(
+        ana=LIGHT, bo="The sunlight is absorbed by chlorophyll.", cy="Chlorophyll absorbs the sunlight."
+    )
+    me.upload(di=LIGHT, ed=SUGAR)
+    me.now.confirm(me.now.answers.index[0], 1, comment="See me.")
+    me.open("ana")
+    me.type("g")
+    me.tab.get_by_role("checkbox", name="ana").check()
+    for box in me.tab.get_by_role("checkbox", name="proposed").all():
+        box.check()
+    me.tab.get_by_role("checkbox", name="cy").uncheck()
+    me.mark.fill("8")
+    me.comment.fill("Good.")
+    me.button("Give this mark to 3 answers").dblclick()
+    assert sorted(me.marks("Gave 8")) == [[8, "Good."], [8, "Good."], [8, "See me.\nGood."]]
+    expect(me.button("Skip")).to_be_visible()
+    me.type("u")
+    assert me.marks("Undid the mark of 3 students") == [[1, "See me."]]
+
+    me.tab.get_by_text("Groups", exact=True).click()
+    me.tab.get_by_role("checkbox", name="cy").uncheck()
+    me.button("Give this mark to 2 answers").dblclick()
+    me.marks("to 2 answers.")
+    assert set(me.by_student()) == {"ana", "bo", "di"}
+
+
+def test_enter_in_the_scale_box_saves_the_scale_and_no_mark(grader):
+    me = grader(ana=LIGHT, bo=SUGAR)
+    me.open()
+    me.button("Scale:").click()
+    me.tab.get_by_role("spinbutton", name="Highest mark").fill("20")
+    me.type("\n\n")
+    assert me.marks("Scale: 0 to 20") == [] and me.now.scale.high == 20
+    me.type("15\n")
+    me.tab.get_by_role("link", name="Export").click()
+    me.sees("1 of 2 marks ready")
+
+
+def test_a_mark_goes_to_the_attempt_that_is_shown(grader):
+    me = grader(ana="", bo=SUGAR)
+    me.now.confirm(me.now.answers.index[0], 0)
+    me.now.confirm(me.now.answers.index[1], 5)
+    me.upload(ana=LIGHT)
+    me.open()
+    expect(me.tab.locator(".text")).to_contain_text("absorbs")
+    me.button("Count attempt 2 instead").click()
+    me.marks("Changed the attempt")
+    assert me.by_student() == {"bo": 5}
+    me.type("u")
+    me.marks("Undid the choice of attempt for ana")
+    assert me.by_student() == {"ana": 0, "bo": 5}
+    me.type("9\n")
+    me.marks("Every answer is marked")
+    assert me.by_student() == {"ana": 9, "bo": 5} and me.now.answers["text"].iloc[0] == LIGHT
+
+
+def test_pointing_at_a_sentence_sets_the_level_and_is_kept(grader):
+    sentence = "🌱 The leaf lays down a sweet reserve."
+    me = grader(ana=f"{LIGHT} {sentence}", bo=SUGAR)
+    me.open("ana")
+    me.tab.locator(".sentence").last.click()
+    me.level("This sentence and Sugar", "States it").click()
+    expect(me.level("Sugar", "Stated")).to_have_attribute("aria-pressed", "true")
+    me.tab.locator(".sentence").first.click()
+    me.level("This sentence and Light", "Does not").click()
+    me.press("Enter")
+    assert me.marks("Saved 6") == [[6, ""]]
+    text, (basis,) = me.now.answers["text"].iloc[0], me.now.marks.bases.values()
+    said = [
+        (each.criterion, text[each.start : each.end].strip("🌱 "), each.states) for each in basis.sentences
+    ]
+    assert said == [("sugar", sentence.strip("🌱 "), True), ("light", LIGHT, False)]
