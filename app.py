@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from rubricspace.ui import access, errors, server, sidebar
+from rubricspace.ui import access, errors, reading, server, sidebar
 
 SECTIONS = {
     "": [
@@ -24,6 +24,7 @@ SECTIONS = {
         ("spaces", "Spaces", "scatter_plot"),
     ],
 }
+_WITHOUT_PROGRESS = {"Class", "Writing", "Experiments", "Spaces", "Review"}  # Review draws its own
 
 
 def main() -> None:
@@ -39,6 +40,8 @@ def main() -> None:
     )
     with errors.refusals():
         sidebar.draw(SECTIONS)
+        if page.title not in _WITHOUT_PROGRESS:
+            reading.draw(first_only=page.title == "Assignments")
         page.run()
 
 

@@ -23,7 +23,9 @@ def measure(task: Task) -> dict[str, float]:
     for label, material in (("drafted", rubric), ("drafted, no golden summary", rubric.replace(golden=()))):
         if material.golden or material.source:
             rubrics[label] = with_axes(material, suggest_axes(material))
-    scores = {label: Scorer(r).score(graded["text"])["score"].to_numpy() for label, r in rubrics.items()}
+    scores = {
+        label: Scorer(r, "coverage").score(graded["text"])["score"].to_numpy() for label, r in rubrics.items()
+    }
     scores["log word count"] = np.log1p(tokenize(graded["text"]).lengths)
     return {label: pearson(score, graded["grade"].to_numpy(float)).value for label, score in scores.items()}
 

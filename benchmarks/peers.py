@@ -72,7 +72,7 @@ def main(data: Path, corpus: Path) -> None:
     for task in tasks:
         jobs = [
             Scorer(task.rubric, "inbuilt", space=built["Rubricspace"][1]).score,
-            Scorer(task.rubric).score,
+            Scorer(task.rubric, "coverage").score,
         ]
         jobs += [built[peer][1].transform for peer in ("scikit-learn", "gensim")]
         for name, job in zip(seconds, jobs, strict=True):

@@ -5,6 +5,7 @@ import streamlit as st
 from rubricspace.grading.review import review_of
 from rubricspace.ui import show, state
 from rubricspace.ui.grading import listing, overview, questions, settings, status
+from rubricspace.ui.rubric import detail
 from rubricspace.ui.upload import correct_students, upload_answers
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
@@ -52,4 +53,5 @@ with st.spinner("Comparing the answers…", show_time=True):
     summary = f"**{status.census(review)}** {show.plain(status.calibration(review))}"
     st.markdown(summary, help=status.more_on_calibration(review))
 questions.offer_recompute(assignment)
+detail.offer(assignment)
 show.tabs(TABS, "grade.tab", review)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from rubricspace.grading.recalibration import Recalibration
 from rubricspace.grading.review import review_of
-from rubricspace.ui import show, state
+from rubricspace.ui import reading, show, state
 from rubricspace.ui.grading import (
     listing,
     navigation,
@@ -16,6 +16,7 @@ from rubricspace.ui.grading import (
     single_answer,
     status,
 )
+from rubricspace.ui.rubric import detail
 
 VIEWS = {
     navigation.ONE: single_answer.draw,
@@ -29,6 +30,7 @@ VIEWS = {
 @st.fragment  # so that moving on does not redraw the sidebar
 def page() -> None:
     show.flashes()
+    reading.draw()
     bar = show.header("Review")
     panel.receive(state.with_answers())
     assignment = state.with_answers()
@@ -50,6 +52,7 @@ def page() -> None:
     progress = f"**{done:,} of {len(review.marked):,} marked.** {show.plain(status.calibration(review))}"
     st.progress(done / len(review.marked), progress)
     questions.offer_recompute(assignment, review.fit)
+    detail.offer(review.fit)
     VIEWS[view or navigation.ONE](review)
     recalibration.catch_up()
 

@@ -7,7 +7,7 @@ from rubricspace.ui.studies import controls, plots, validation
 from rubricspace.workspace import studies
 
 bar = show.header("Validate", "See how closely the scores agree with people's grades.")
-assignment = state.scored()
+assignment = state.all_read()
 source = controls.usable(assignment, controls.choose_source(assignment, bar))
 if source is None:
     plots.golden_alone(assignment)

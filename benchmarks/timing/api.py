@@ -32,7 +32,7 @@ def _warm_up(group: Class) -> None:
 def _calls(group: Class) -> dict[str, Callable[[], object]]:
     rubric, answers, file = rs.Rubric.load(group.rubric), group.answers, group.file
     texts, graded = answers["text"], (answers["text"][:GRADED], answers["grade"][:GRADED])
-    scorer, holistic = rs.Scorer(rubric), rs.Scorer(rubric, "holistic")
+    scorer, holistic = rs.Scorer(rubric, "coverage"), rs.Scorer(rubric, "holistic")
     scores = scorer.score(texts[:GRADED]).sample(group.size, replace=True, random_state=0)
     return {
         "Read a CSV": lambda: rs.read_answers(file),

@@ -31,7 +31,9 @@ def edits(group: Class) -> Iterator[Timing]:
 
 
 def _assignment(group: Class) -> Assignment:
-    assignment = Workspace(group.folder).create("Timing", Rubric.load(group.rubric))
+    assignment = Workspace(group.folder).create(
+        "Timing", Rubric.load(group.rubric).replace(method="coverage")
+    )
     assignment.set_scale(Scale(0, 10, 1))
     return assignment
 

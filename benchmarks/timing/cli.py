@@ -13,6 +13,7 @@ import psutil
 from timing.classes import METHODS, Class, Timing, seconds
 
 PROGRAM = Path(sys.executable).with_name("rubricspace")
+_COVERAGE = "--method=coverage"  # the model would hide the time of everything else
 
 
 def features(group: Class) -> Iterator[Timing]:
@@ -20,7 +21,7 @@ def features(group: Class) -> Iterator[Timing]:
     commands: dict[str, list[str | Path]] = {
         "--help": ["--help"],
         **{f"score --method {method}": ["score", *given, "--method", method] for method in METHODS},
-        "score --graded": ["score", *given, "--graded", group.graded_file],
+        "score --graded": ["score", *given, "--graded", group.graded_file, _COVERAGE],
         "score --graded --method holistic": [
             "score",
             *given,
@@ -28,8 +29,15 @@ def features(group: Class) -> Iterator[Timing]:
             group.graded_file,
             "--method=holistic",
         ],
-        "score --near-copies -o x.xlsx": ["score", *given, "--near-copies", "-o", group.folder / "x.xlsx"],
-        "validate": ["validate", *given],
+        "score --near-copies -o x.xlsx": [
+            "score",
+            *given,
+            "--near-copies",
+            "-o",
+            group.folder / "x.xlsx",
+            _COVERAGE,
+        ],
+        "validate": ["validate", *given, _COVERAGE],
         "compare": ["compare", *given],
         "classroom": ["classroom", group.file, "--rubric", group.rubric],
     }
@@ -46,7 +54,7 @@ def _run(*arguments: str | Path) -> None:
 
 
 def million(group: Class) -> Iterator[Timing]:
-    command = [PROGRAM, "score", group.rubric, group.file, "-o", group.folder / "scores.csv"]
+    command = [PROGRAM, "score", group.rubric, group.file, "-o", group.folder / "scores.csv", _COVERAGE]
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command)
     while process.poll() is None:

@@ -12,13 +12,14 @@ from rubricspace.cli import main
 from rubricspace.files import read_table
 
 RUBRIC, ANSWERS = ROOT / "sample_data/darwin/rubric.toml", ROOT / "sample_data/darwin/answers.csv"
+QUICK = ["--method", "coverage"]  # a later --method wins
 
 
 @pytest.fixture
 def run(capsys):
     def run(*arguments, answers=ANSWERS, status=0):
         with pytest.raises(SystemExit) as stop:
-            main(["score", str(RUBRIC), str(answers), *map(str, arguments)])
+            main(["score", str(RUBRIC), str(answers), *QUICK, *map(str, arguments)])
         out, err = capsys.readouterr()
         assert stop.value.code == status, err
         return pd.read_csv(io.StringIO(out), dtype={"id": str}) if out else None, err
@@ -91,7 +92,7 @@ def test_a_refusal_is_one_message_and_spoils_no_file(run, tmp_path):
     ("arguments", "heavy"),
     [
         (["--help"], {"numpy"}),
-        (["score", RUBRIC, ANSWERS], {"streamlit", "altair", "sklearn", "gensim", "scipy.stats"}),
+        (["score", RUBRIC, ANSWERS, *QUICK], {"streamlit", "altair", "sklearn", "gensim", "scipy.stats"}),
     ],
 )
 def test_the_command_imports_only_what_it_needs(arguments, heavy):
@@ -115,7 +116,7 @@ def test_hidden_text_is_flagged_and_unread_work_is_neither_scored_nor_picked(run
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-@pytest.mark.parametrize("arguments", [["score", RUBRIC, ANSWERS], ["--help"]])
+@pytest.mark.parametrize("arguments", [["score", RUBRIC, ANSWERS, *QUICK], ["--help"]])
 def test_output_that_cannot_be_written_ends_without_a_traceback(arguments):
     def ending(output):
         command = [sys.executable, "-c", "from rubricspace.cli import main; main()", *arguments]

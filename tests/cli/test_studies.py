@@ -1,4 +1,5 @@
 import io
+import json
 
 import pandas as pd
 import pytest
@@ -8,6 +9,7 @@ from rubricspace.bundled import ROOT
 from rubricspace.cli import main
 
 RUBRIC, ANSWERS = (ROOT / "sample_data" / "darwin" / name for name in ("rubric.toml", "answers.csv"))
+QUICK = ["--method", "coverage"]
 TREES = [ROOT / "sample_data" / "strangler_trees" / name for name in ("rubric.toml", "answers.csv")]
 
 
@@ -63,7 +65,7 @@ def test_validate_joins_a_long_file_and_lists_who_is_left_out(run):
     answers = pd.read_csv(ANSWERS)
     long = pd.concat(answers[["id", "grade"]][1:].assign(rater=name) for name in ("Ana", "Luis"))
     long.to_csv("long.csv", index=False)
-    out, err = run("validate", RUBRIC, ANSWERS, "--grades", "long.csv", "--graded", ANSWERS)
+    out, err = run("validate", RUBRIC, ANSWERS, "--grades", "long.csv", "--graded", ANSWERS, *QUICK)
     table = pd.read_csv(io.StringIO(out)).set_index("statistic")
     assert table.loc["icc_single", ["value", "n"]].tolist() == [1, len(answers) - 1]
     assert f"Left out (No grade): {answers['id'][0]}." in err and "left-out predictions" in err
@@ -78,6 +80,15 @@ def test_a_saved_run_reruns_to_the_same_csv(run):
         rs.Rubric.load(RUBRIC), rs.read_answers(ANSWERS), descriptors=[1, 2, 3], subsets="random", seed=4
     )
     assert values(first) == pytest.approx(api.table["value"].tolist(), nan_ok=True)
+
+
+def test_a_run_file_that_names_no_method_was_made_when_coverage_was_the_default(run, tmp_path):
+    first, _ = run("compare", RUBRIC, ANSWERS, "--graded", ANSWERS, "--save", "run.json", *QUICK)
+    saved = json.loads((path := tmp_path / "run.json").read_text())
+    assert saved["settings"]["rubric"].pop("method") == "meaning"
+    saved["settings"]["design"]["method"] = None
+    path.write_text(json.dumps(saved))
+    assert run("compare", "--rerun", path)[0] == first and "Coverage, calibrated" in first
 
 
 def test_a_rerun_that_differs_says_so(run, tmp_path):
@@ -102,8 +113,8 @@ def test_compare_tests_against_another_assignment(run, tmp_path):
         (["compare", "--rerun", "run.json", "--seed", "0"], "its own settings"),
         (["compare", "--rerun", "absent.json"], "Cannot open the run"),
         (["compare", RUBRIC, ANSWERS, "--weighting", "halve"], "weighting cannot be"),
-        (["validate", RUBRIC, ANSWERS, "--group", "house"], 'no column "house"'),
-        (["validate", RUBRIC, ANSWERS, "--scale", "0", "3"], "does not fit"),
+        (["validate", RUBRIC, ANSWERS, "--group", "house", *QUICK], 'no column "house"'),
+        (["validate", RUBRIC, ANSWERS, "--scale", "0", "3", *QUICK], "does not fit"),
     ],
 )
 def test_refusals(run, arguments, message):

@@ -34,7 +34,14 @@ def test_an_installed_copy_works(origin, tmp_path):
 
     example = site / "rubricspace/_app/sample_data/darwin"
     assert (
-        run(site / "bin/rubricspace", "score", example / "rubric.toml", example / "answers.csv").count("\n")
+        run(
+            site / "bin/rubricspace",
+            "score",
+            example / "rubric.toml",
+            example / "answers.csv",
+            "--method",
+            "coverage",
+        ).count("\n")
         == 61
     )
     assert run(sys.executable, "-c", OPEN_THE_APP).split() == [str(site / "rubricspace/_app"), "0", "True"]

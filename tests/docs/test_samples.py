@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from rubricspace import Rubric
@@ -22,10 +23,21 @@ def blocks(page):
     return [(kind, code) for kind, code in found if not code.startswith(INSTALL)]
 
 
+def _make_quick(examples, *, reads):
+    """The model would take minutes over every sample's class: it reads a few answers, for one page."""
+    for example in examples.glob("*/"):
+        rubric, answers = example / "rubric.toml", example / "answers.csv"
+        if reads:
+            pd.read_csv(answers, nrows=3).to_csv(answers, index=False)
+        else:
+            rubric.write_text(f'method = "coverage"\n{rubric.read_text("utf-8")}', "utf-8")
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_samples_run(page, tmp_path):
     for folder in ("sample_data", "spaces"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    _make_quick(tmp_path / "sample_data", reads=page.name == "README.md")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {**os.environ, "PATH": path, WORKSPACE_VARIABLE: str(tmp_path / "workspace")}
     for kind, code in blocks(page):

@@ -17,7 +17,7 @@ from rubricspace.workspace import Scale, Workspace
 from rubricspace.workspace.pending_upload import PendingUpload
 
 EXPORTS = Path(__file__).parents[1] / "files" / "exports"
-DARWIN = Rubric.load(ROOT / "sample_data" / "darwin" / "rubric.toml")
+DARWIN = Rubric.load(ROOT / "sample_data" / "darwin" / "rubric.toml").replace(method="coverage")
 
 
 class Teacher:

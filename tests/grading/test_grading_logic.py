@@ -18,6 +18,7 @@ from rubricspace.scoring import Scorer
 
 RUBRIC = Rubric.from_dict(
     {
+        "method": "coverage",
         "kind": "short",
         "axes": [
             {"name": "Light", "points": 2, "descriptors": ["sunlight", "chlorophyll"]},

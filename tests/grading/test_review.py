@@ -5,14 +5,14 @@ import pytest
 from rubricspace.grading import recalibration
 from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import BATCH, Review
-from rubricspace.workspace import Scale, Workspace, open_example
+from rubricspace.workspace import Scale
 from rubricspace.workspace.commands import Edit, Give
 
 
 @pytest.fixture
-def reopen():
+def reopen(workspace, darwin):
     """The Darwin example as it stands now."""
-    return lambda: open_example(Workspace(), "darwin")
+    return lambda: workspace.open(darwin.id)
 
 
 def review(assignment):

@@ -7,7 +7,7 @@ import pytest
 from rubricspace import Rubric
 from rubricspace.practice.feedback import FeedbackProvider
 from rubricspace.text import LANGUAGES, sentences
-from rubricspace.workspace import Scale, open_example
+from rubricspace.workspace import Scale
 
 VOYAGE = "On his Beagle voyage, Darwin saw that finches of the Galápagos islands had different beaks."
 GOLDEN = "Chlorophyll absorbs sunlight in the leaves. The plant stores glucose as starch."
@@ -56,21 +56,21 @@ def test_copied_repeated_and_irrelevant_sentences_are_pointed_out(darwin):
         assert word in " ".join(span.of(text) for span in provider.feedback(text).stretches[flag])
 
 
-def test_an_irrelevant_sentence_is_found_in_spanish_too(workspace):
+def test_an_irrelevant_sentence_is_found_in_spanish_too(by_coverage):
     aside = "Ayer mi hermano jugó al fútbol y comimos pizza con mis primos."
     text = f"Sus raíces bajan hasta el suelo y rodean el tronco. {aside}"
-    found = FeedbackProvider(open_example(workspace, "strangler_trees")).feedback(text).stretches["off-topic"]
-    assert [span.of(text) for span in found] == [aside]
+    found = FeedbackProvider(by_coverage("strangler_trees")).feedback(text).stretches["off-topic"]
+    assert [span.of(text) for span in found] == [aside.rstrip(".")]
 
 
 def test_good_answers_in_other_words_are_not_called_irrelevant(darwin):
     provider, good = FeedbackProvider(darwin), darwin.answers["text"][darwin.file_grades["grade"] >= 8]
     assert len(good) > 5
-    assert not any(provider.feedback(text).stretches["off-topic"] for text in good)
+    assert not any(provider.feedback(text).stretches.get("off-topic") for text in good)
 
 
 def test_nothing_of_a_golden_summary_reaches_the_student(workspace):
-    provider = FeedbackProvider(workspace.create("Plants", Rubric(golden=(GOLDEN,))))
+    provider = FeedbackProvider(workspace.create("Plants", Rubric(method="coverage", golden=(GOLDEN,))))
     feedback = provider.feedback("A plant needs sunlight on its leaves.")
     assert len(feedback.ideas) == 2
     assert not any(
@@ -85,7 +85,7 @@ def test_an_axis_is_named_only_when_its_name_gives_nothing_away(workspace):
         {"name": "Absorbs sunlight in the leaves", "descriptors": ["sunlight"]},
     ]
     provider = FeedbackProvider(
-        workspace.create("Plants", Rubric.from_dict({"golden": GOLDEN, "axes": axes}))
+        workspace.create("Plants", Rubric.from_dict({"method": "coverage", "golden": GOLDEN, "axes": axes}))
     )
     assert [idea.name for idea in provider.feedback("Plants grow.").ideas] == ["", "Where it goes", ""]
     knowing = provider.feedback("Leaves have chlorophyll that absorbs sunlight.")

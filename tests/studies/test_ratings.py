@@ -9,7 +9,7 @@ import rubricspace as rs
 from rubricspace.studies.ratings import read_sample
 
 AXES = [{"name": "Lamarck", "descriptors": "giraffe"}, {"name": "Earth's age", "descriptors": "rocks"}]
-RUBRIC = rs.Rubric.from_dict({"axes": AXES})
+RUBRIC = rs.Rubric.from_dict({"method": "coverage", "axes": AXES})
 IDS = ["001", "002", "003", "004", "005", "006"]
 GRADES = [0, 0.5, 1, 2, 2.5, 3]
 

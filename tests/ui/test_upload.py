@@ -10,7 +10,9 @@ EXPORTS = Path(__file__).parents[1] / "files" / "exports"
 
 @pytest.fixture
 def empty(workspace):
-    return workspace.create("Evolution", Rubric(axes=[{"name": "Selection", "descriptors": ["survive"]}]))
+    return workspace.create(
+        "Evolution", Rubric(method="coverage", axes=[{"name": "Selection", "descriptors": ["survive"]}])
+    )
 
 
 def upload(app, content, name="answers.csv"):

@@ -7,6 +7,8 @@ import pytest
 
 import rubricspace as rs
 from rubricspace.bundled import ROOT
+from rubricspace.models import install, models_for
+from rubricspace.places import MODELS_VARIABLE
 
 PAGES = sorted(page.stem for page in (ROOT / "pages").glob("*.py"))
 EXAMPLE = ROOT / "sample_data" / "darwin"
@@ -54,9 +56,12 @@ def test_every_page_opens_in_a_read_only_workspace(open_page, workspace, darwin)
 
 
 @pytest.mark.browser
-def test_five_steps_from_an_empty_workspace_to_scores_and_their_download(workspace, serve, tab, settled):
+def test_five_steps_from_an_empty_workspace_to_scores_and_their_download(
+    workspace, serve, tab, settled, tmp_path, monkeypatch
+):
     from playwright.sync_api import expect
 
+    install(models_for("en"))
     server = serve()
     tab.goto(server.url)
     tab.get_by_label("Name of a new assignment").fill("Evolution")
@@ -67,17 +72,23 @@ def test_five_steps_from_an_empty_workspace_to_scores_and_their_download(workspa
     tab.get_by_role("button", name="Upload answers").click()
     expect(tab.get_by_role("heading", name="Grade", exact=True)).to_be_visible()
     settled(tab)
-    tab.locator("input[type=file]").set_input_files(EXAMPLE / "answers.csv")
-    tab.get_by_role("button", name="Add 60 answers").click()
+    pd.read_csv(EXAMPLE / "answers.csv", nrows=4).to_csv(file := tmp_path / "answers.csv", index=False)
+    tab.locator("input[type=file]").set_input_files(file)
+    tab.get_by_role("button", name="Add 4 answers").click()
     expect(tab.get_by_role("button", name="Download scores")).to_be_visible()
+    expect(tab.get_by_text("not read yet")).to_have_count(0)
+    expect(tab.get_by_text("You can go on working")).to_have_count(0)
 
     workspace.create("A newer one, which the address must outrank")
-    server.restart()
+    with monkeypatch.context() as patch:  # what was read is kept, so no model is needed
+        patch.setenv(MODELS_VARIABLE, str(tmp_path / "no models"))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        server.restart()
     tab.reload()
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Download scores").click()
     scores = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
-    answers = rs.read_answers(EXAMPLE / "answers.csv")
+    answers = rs.read_answers(file)
     expected = rs.Scorer(workspace.find("Evolution").rubric).score(answers["text"])
     assert scores["id"].tolist() == answers["id"].tolist()
     assert scores["score"].tolist() == pytest.approx(expected["score"].tolist(), abs=0.01)

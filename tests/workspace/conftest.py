@@ -4,6 +4,7 @@ import pytest
 from rubricspace.rubric import Rubric
 
 RUBRIC = {
+    "method": "coverage",
     "title": "Plants",
     "axes": [
         {"name": "Light", "points": 2, "descriptors": ["sunlight", "chlorophyll"]},

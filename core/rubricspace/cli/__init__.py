@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from rubricspace.cli import classroom, cohesion, compare, practice, score, serve, space, validate
+from rubricspace.cli import classroom, cohesion, compare, model, practice, score, serve, space, validate
 from rubricspace.errors import InputError
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
@@ -18,7 +18,7 @@ _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(serve.command)
-for module in (score, validate, compare, classroom, cohesion, practice):
+for module in (score, validate, compare, classroom, cohesion, practice, model):
     app.command(module.__name__.rpartition(".")[2])(module.command)
 app.add_typer(space.command, name="space")
 

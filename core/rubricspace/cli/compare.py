@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rubricspace.cli import options, study_output
+from rubricspace.cli import model, options, study_output
 from rubricspace.cli.progress import progress
 from rubricspace.errors import InputError
 
 if TYPE_CHECKING:
     from rubricspace.studies.experiments import Experiment
-    from rubricspace.studies.experiments.run import Progress
+    from rubricspace.studies.experiments.grid import Progress
 
 
 def command(
@@ -42,7 +42,8 @@ def command(
         bool, typer.Option("--learning-curve", help="Also calibrate on ever more grades.")
     ] = False,
     method: Annotated[
-        str | None, typer.Option(help="For those two and --graded. Default: the rubric's.")
+        str | None,
+        typer.Option(help="For those two and --graded. meaning also gets a row. Default: the rubric's."),
     ] = None,
     draws: Annotated[int | None, typer.Option(help="Repetitions of anything random. Default: 5.")] = None,
     seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
@@ -76,10 +77,10 @@ def command(
             options.load_graded(graded, answers, id_column, text_column, column, encoding) if graded else None
         )
         rows = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
-        with _stages() as stages:
-            run = compare(
-                Rubric.load(rubric), rows, grades, raters=raters, graded=known, progress=stages, **settings
-            )
+        loaded = Rubric.load(rubric)
+        studied = loaded.method if ablation or learning_curve or graded else ""
+        with _stages(method or studied, loaded.language) as stages:
+            run = compare(loaded, rows, grades, raters=raters, graded=known, progress=stages, **settings)
     else:
         raise InputError(
             "Give either RUBRIC and ANSWERS, or --rerun with a run file, which has its own settings."
@@ -94,7 +95,8 @@ def command(
 
 
 def _again(saved: "Experiment") -> "Experiment":
-    with _stages() as stages:
+    method, language = saved.plan.method or "", saved.rubric.language
+    with _stages(method, language, "start a new run with --method coverage") as stages:
         run = saved.rerun(stages)
     if run.matches(saved):
         typer.echo("The numbers are the same as in the saved run.", err=True)
@@ -108,6 +110,7 @@ def _again(saved: "Experiment") -> "Experiment":
 
 
 @contextmanager
-def _stages() -> Iterator["Progress"]:
+def _stages(method: str, language: str, *otherwise: str) -> Iterator["Progress"]:
     with progress("Preparing") as say:
+        model.fetch_for(method, language, say, *otherwise)
         yield lambda stage, share: say(f"{stage}: {share:.0%}")

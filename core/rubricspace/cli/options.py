@@ -25,7 +25,7 @@ RubricFile = Annotated[Path, typer.Argument(metavar="RUBRIC", help="The rubric f
 AnswersFile = Annotated[Path, typer.Argument(metavar="ANSWERS", help="A table, zip or folder of answers.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this .csv or .xlsx file.")]
 Method = Annotated[
-    str | None, typer.Option(help="coverage, inbuilt, golden or holistic. Default: the rubric's.")
+    str | None, typer.Option(help="meaning, coverage, inbuilt, golden or holistic. Default: the rubric's.")
 ]
 Weighting = Annotated[str | None, typer.Option(help="Off-topic weighting: none, divide or multiply.")]
 Descriptors = Annotated[int | None, typer.Option(help="Use only the first N descriptors of each axis.")]

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from rubricspace.cli import model
+from rubricspace.cli.progress import progress
 from rubricspace.places import WORKSPACE_VARIABLE, workspace_file
 
 
@@ -28,5 +30,10 @@ def command(
     if workspace:
         os.environ[WORKSPACE_VARIABLE] = str(workspace_file(workspace))
     found = find_assignment(Workspace(), assignment)
+    with progress("Preparing") as say:
+        otherwise = 'choose Coverage in the rubric\'s settings, or put method = "coverage" in its file'
+        model.fetch_for(found.rubric.method, found.rubric.language, say, otherwise)
+        say("Reading the rubric and the graded answers")
+        _ = found.scorer
     print(f'Practice for "{found.title}", with rubric version {found.version}.', flush=True)
     serve(found, host=host, port=port, browser=browser)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rubricspace.cli import options
+from rubricspace.cli import model, options
 from rubricspace.cli.progress import counted, progress
 
 
@@ -45,6 +45,7 @@ def command(
         scorer = options.load_scorer(rubric, method, weighting, descriptors, space)
         if graded:
             known = options.load_graded(graded, answers, id_column, text_column, grade_column, encoding)
+            model.read(scorer, known["text"], say, "graded answers")
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
         elif scale:
             raise typer.BadParameter("it needs --graded.", param_hint="--scale")
@@ -52,12 +53,15 @@ def command(
         reading |= {"rubric": scorer.rubric, "questions": question or ()}
         if pick:
             rows = files.read_answers(answers, **reading)
+            model.read(scorer, rows["text"], say)
             table = rows.iloc[scorer.pick(rows["text"], pick)][["id", "text"]].assign(grade="")
         elif near_copies:
             rows = files.read_answers(answers, **reading)
+            model.read(scorer, files.texts_to_score(rows), say)
             table = score_table(scorer, [rows]).assign(near_copies=copied_from(scorer, rows))
         else:
-            table = score_table(scorer, counted(files.iter_answers(answers, **reading), say))
+            chunks = model.reading(scorer, files.iter_answers(answers, **reading), say)
+            table = score_table(scorer, counted(chunks, say))
     options.emit(table, output)
     if fit := scorer.calibration:
         typer.echo(

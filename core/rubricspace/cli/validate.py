@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rubricspace.cli import options, study_output
+from rubricspace.cli import model, options, study_output
 from rubricspace.cli.progress import progress
 
 
@@ -34,10 +34,11 @@ def command(
     """Judge the scores against people's grades."""
     from rubricspace.files import read_answers
     from rubricspace.reports.studies import validation
+    from rubricspace.studies.ratings import read_sample
     from rubricspace.studies.validation import validate
 
     study_output.protect([output, report], rubric, answers, grades, graded)
-    with progress("Comparing scores with grades"):
+    with progress("Comparing scores with grades") as say:
         scorer, raters = (
             options.load_scorer(rubric, method, weighting, descriptors, space),
             grade_columns or [],
@@ -45,8 +46,11 @@ def command(
         if graded:
             column = raters[0] if len(raters) == 1 else None
             known = options.load_graded(graded, answers, id_column, text_column, column, encoding)
+            model.read(scorer, known["text"], say, "graded answers")
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
         rows = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
+        model.read(scorer, read_sample(scorer.rubric, rows, grades, raters).texts, say)
+        say("Comparing scores with grades")
         result = validate(scorer, rows, grades, raters=raters, groups=group or [], scale=scale)
     options.emit(result.table, output)
     if report:

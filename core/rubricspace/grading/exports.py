@@ -46,7 +46,7 @@ class Exports:
             scoring=marks["scoring"],
             comment=marks["comment"].fillna(""),
         )
-        notes = a.answers[["problem", "attempt", "attempts"]]
+        notes = a.answers[["problem", "attempt", "attempts"]].assign(problem=a.problems)
         return pd.concat([table, self._points(), self._scores["flags"], notes], axis="columns")
 
     @cached_property

@@ -10,6 +10,7 @@ from rubricspace.arrays import Floats
 from rubricspace.stats import to_step
 
 FIRST_GRADES = 10  # answers that are picked to teach the scorer the grader's scale
+DOUBTED = "contradicts|unsure"  # the flags with which the reader asks for a person's judgement
 _Z90 = 1.645
 _UNCALIBRATED_SPREAD = 0.15  # of the scale: the error assumed where there is no interval
 
@@ -31,16 +32,28 @@ def doubt(scores: pd.DataFrame, low: float, high: float, step: float) -> Floats:
 
 
 def order_queue(
-    flags: "pd.Series[str]", unreadable: Sequence[bool], doubts: Floats, picks: Sequence[str] = ()
+    flags: "pd.Series[str]",
+    unreadable: Sequence[bool],
+    doubts: Floats,
+    picks: Sequence[str] = (),
+    unread: Sequence[bool] | bool = False,
 ) -> "pd.Series[str]":
     """Why each answer stands where it does, by key, in the order of grading.
 
-    The `picks` lead, because grades of cheats and blanks alone would teach the scorer nothing of the scale.
-    Then come "unreadable" and "flagged" answers, and the rest ("") from the least certain to the most.
+    Answers flagged `contradicts` or `unsure` lead. The `picks` follow, because grades of cheats and blanks
+    alone would teach the scorer nothing of the scale. Then come "unreadable" and other "flagged" answers, the
+    rest ("") from the least certain to the most, and last those that are still "unread".
     """
     picked = pd.Index(picks).get_indexer(flags.index)
-    cases = [np.asarray(unreadable, bool), picked >= 0, (flags != "").to_numpy()]
-    tiers = np.select(cases, [1, 0, 2], 3)
-    order = np.lexsort((np.where(tiers == 0, picked, -np.nan_to_num(doubts)), tiers))
-    reasons = np.array(["picked", "unreadable", "flagged", ""])
+    cases = {
+        6: np.broadcast_to(unread, len(flags)),
+        3: unreadable,
+        0: flags.str.contains("contradicts"),
+        1: flags.str.contains(DOUBTED),
+        2: picked >= 0,
+        4: flags != "",
+    }
+    tiers = np.select([np.asarray(case, bool) for case in cases.values()], list(cases), 5)
+    order = np.lexsort((np.where(tiers == 2, picked, -np.nan_to_num(doubts)), tiers))
+    reasons = np.array(["flagged", "flagged", "picked", "unreadable", "flagged", "", "unread"])
     return pd.Series(reasons[tiers], flags.index, str).iloc[order]

@@ -48,7 +48,7 @@ def _fit_soon(assignment: Assignment) -> Assignment:
 
 def _may_lag(fit: Assignment, now: Assignment) -> bool:
     """Whether the class is large, and nothing but its marks has changed."""
-    same = (fit.id, fit.version, fit.scale) == (now.id, now.version, now.scale)
+    same = (fit.id, fit.version, fit.scale, fit.unread) == (now.id, now.version, now.scale, now.unread)
     return (
         same and fit.answers.index.equals(now.answers.index) and now.answers["text"].str.len().sum() > QUICK
     )

@@ -12,7 +12,7 @@ from rubricspace.files import write_table
 from rubricspace.grading.consistency import inconsistent
 from rubricspace.grading.groups import group_answers, nearest, place
 from rubricspace.grading.proposal_error import ProposalError, measure_error
-from rubricspace.grading.queue import FIRST_GRADES, doubt, order_queue
+from rubricspace.grading.queue import DOUBTED, FIRST_GRADES, doubt, order_queue
 from rubricspace.reports.class_summary import ClassSummary, summarise_class
 from rubricspace.rubric import IDEA_METHODS
 from rubricspace.scoring import Explanation, NearCopy, Scorer
@@ -43,7 +43,7 @@ class Review:
 
     @cached_property
     def _texts(self) -> scorers.Texts:
-        return tuple(self.fit.texts)
+        return self.fit.texts_read
 
     @property
     def _keys(self) -> "pd.Index[str]":
@@ -104,9 +104,12 @@ class Review:
     def queue(self) -> "pd.Series[str]":
         """The answers that are not `marked`, in order, with the reasons of `order_queue`."""
         picks: list[str] = []
-        if self.scored and len(self.assignment.graded) < FIRST_GRADES:
+        doubted = (self.marked & self.flags.str.contains(DOUBTED)).sum()  # they show little of the scale
+        if self.scored and len(self.assignment.graded) - doubted < FIRST_GRADES:
             picks = list(self._keys[_picks(self.fit.idea_scorer, self._texts)])
-        queue = order_queue(self.flags, self.unreadable.tolist(), self._doubts(), picks)
+        queue = order_queue(
+            self.flags, self.unreadable.tolist(), self._doubts(), picks, self.fit.is_unread.tolist()
+        )
         return queue[~self.marked[queue.index].to_numpy()]
 
     def _doubts(self) -> Floats:
@@ -150,10 +153,16 @@ class Review:
         found = [keys[rows[waiting[rows]]].tolist() for rows in _groups(self.fit.idea_scorer, self._texts)]
         return sorted((group for group in found if len(group) > 1), key=len, reverse=True)
 
+    @cached_property
+    def _placed(self) -> "pd.Series[bool]":
+        return ~self.unreadable & ~self.fit.is_unread
+
     def alike(self, key: str) -> list[str]:
         """An answer, then the unmarked answers that are most like it."""
+        if not self._placed[key]:
+            return [key]
         points = _points(self.fit.idea_scorer, self._texts)
-        rows = np.flatnonzero(~self.marked & ~self.unreadable & (self._keys != key))
+        rows = np.flatnonzero(~self.marked & self._placed & (self._keys != key))
         near = nearest(points[rows], points[self._keys.get_loc(key)], BATCH - 1)
         return [key, *self._keys[rows[near]]]
 
@@ -161,7 +170,7 @@ class Review:
     def inconsistent(self) -> pd.DataFrame:
         """By key, as `consistency.inconsistent` gives it, with keys for positions."""
         grades, scale = self.assignment.marks.confirmed.reindex(self._keys), self.assignment.scale
-        rows = np.flatnonzero(grades.notna() & ~self.unreadable)
+        rows = np.flatnonzero(grades.notna() & self._placed)
         points, keys = _points(self.fit.idea_scorer, self._texts)[rows], self._keys[rows]
         found = inconsistent(points, grades.to_numpy()[rows], scale.high - scale.low)
         similar = found["similar"].map(lambda near: list(keys[near]))
@@ -179,9 +188,7 @@ class Review:
         columns = [sheet[["id", "name", "score", "proposal", "low", "high", "mark", "status"]], parts]
         table = pd.concat(columns, axis=1).round(4)
         origin = {"method": scorer.method, "space": scorer.space.name}
-        return write_table(
-            table.assign(flags=self.flags, problem=self.assignment.answers["problem"], **origin)
-        )
+        return write_table(table.assign(flags=self.flags, problem=self.assignment.problems, **origin))
 
 
 @lru_cache(maxsize=2)

@@ -23,7 +23,9 @@ def find_assignment(workspace: Workspace, name: str) -> Assignment:
         return workspace.find(name)
     rubric = Rubric.load(name)
     opened = (workspace.open(entry.id) for entry in workspace.assignments())
-    same = next((assignment for assignment in opened if assignment.rubric == rubric), None)
+    unsaid = {"method"} - rubric.model_fields_set  # then an assignment keeps the method that it has
+    wanted = rubric.model_dump(exclude=unsaid)
+    same = next((each for each in opened if each.rubric.model_dump(exclude=unsaid) == wanted), None)
     return same or workspace.create(rubric.title or Path(name).stem, rubric)
 
 
@@ -50,8 +52,8 @@ def progress(drafts: pd.DataFrame) -> pd.DataFrame:
     return drafts.groupby("student", sort=False).agg(
         who=("who", "first"),
         drafts=("draft", "max"),
-        first=("estimate", "first"),
-        last=("estimate", "last"),
+        first=("estimate", lambda each: each.iloc[0]),  # "first" would pass over an unread draft
+        last=("estimate", lambda each: each.iloc[-1]),
         time=("time", "last"),
     )
 

@@ -12,6 +12,7 @@ from rubricspace.scoring import AxisEvidence
 from rubricspace.text import Span, tokenize
 from rubricspace.text.languages import content_stems
 from rubricspace.workspace.assignment import Assignment
+from rubricspace.workspace.reading import RUBRIC
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.scorers import proposals
 
@@ -48,6 +49,7 @@ class Feedback:
     flags: Sequence[str]
     stretches: dict[str, Sequence[Span]]  # by a flag's name, even where they are too few to raise it
     concept_map: ConceptMap
+    detail: str  # how it stands on Detail, or nothing if the rubric has none
 
 
 class FeedbackProvider:
@@ -55,14 +57,16 @@ class FeedbackProvider:
 
     def __init__(self, assignment: Assignment) -> None:
         self._rubric = rubric = assignment.rubric
-        self._coverage = assignment.idea_scorer
-        self._scorer = assignment.scorer if assignment.scorer.scale else self._coverage
+        self._ideas, self._reading = assignment.idea_scorer, assignment.reading
+        self._scorer = assignment.scorer if assignment.scorer.scale else self._ideas
         self.feedback = lru_cache(maxsize=256)(self._feedback)
         shown = {name: getattr(rubric, name) for name in Task.__annotations__.keys() - {"title", "scale"}}
         self.task = Task(title=assignment.title, scale=assignment.scale, **shown)
 
     def estimates(self, texts: Sequence[str]) -> list[float]:
-        """The mark that each text would be proposed."""
+        """The mark that each text would be proposed. It waits for those that are not read."""
+        if self._reading:
+            self._reading.now([RUBRIC, *texts])
         with _ONE_AT_A_TIME:
             scores = self._scorer.score(texts)
         return list(proposals(self._scorer, scores, self.task.scale)["proposal"])
@@ -70,7 +74,7 @@ class FeedbackProvider:
     def _feedback(self, text: str) -> Feedback:
         estimate = self.estimates([text])[0]
         with _ONE_AT_A_TIME:
-            explanation = self._coverage.explain(text)
+            explanation = self._ideas.explain(text)
             stretches = {**{flag.name: flag.spans for flag in explanation.flags}, **explanation.discounted}
             return Feedback(
                 estimate=estimate,
@@ -79,6 +83,7 @@ class FeedbackProvider:
                 flags=[flag.name for flag in explanation.flags],
                 stretches={name: _unlabelled(spans) for name, spans in stretches.items()},
                 concept_map=concept_map(text, self._rubric.language),
+                detail=standing(detail.points / detail.axis.points) if (detail := explanation.detail) else "",
             )
 
     def _idea(self, evidence: AxisEvidence, text: str) -> Idea:
@@ -88,7 +93,7 @@ class FeedbackProvider:
         if reached == "covered":
             return Idea(name, reached, "", "", _unlabelled(evidence.sentences))
         sentences = _unlabelled(evidence.sentences) if reached == "partly" else []
-        return Idea(name, reached, axis.hint, passages(self._coverage).get(axis.id, ""), sentences)
+        return Idea(name, reached, axis.hint, passages(self._ideas).get(axis.id, ""), sentences)
 
     def _gives_away(self, axis: Axis, text: str) -> bool:
         """Whether an axis's name quotes a golden summary, or holds a telling word new to the student."""

@@ -9,6 +9,7 @@ import pandas as pd
 from rubricspace.rubric import Axis
 from rubricspace.rubric.levels import COVERED, MISSING
 from rubricspace.scoring import Scorer
+from rubricspace.scoring.criteria import DETAIL
 
 _RETEACH = 0.5  # an idea needs teaching again when the class earned less than this share of its points
 _NO_EVIDENCE = "blank|word-list|scrambled|off-topic|other-language"  # says nothing of what was understood
@@ -26,6 +27,7 @@ class ClassSummary:
     counted: int
     left_out: int  # unreadable, blank, or no attempt at the task
     flags: dict[str, int]  # how many answers carry each flag, the commonest first
+    detail: float | None = None  # the share of its points earned on average, if the rubric has it
 
     @property
     def reteach(self) -> list[str]:
@@ -45,8 +47,9 @@ def summarise_class(
     An answer that is no attempt at the task counts only if a person has `judged` its ideas.
     """
     attempted = scores["score"].notna() & ~scores["flags"].str.contains(_NO_EVIDENCE)
-    shares = pd.DataFrame({axis.name: shares[axis.id] for axis in scorer.axes}).clip(0, 1)
-    shares = shares[attempted | scores.index.isin(list(judged))].dropna(how="all")
+    shares = shares[attempted | scores.index.isin(list(judged))].clip(0, 1)
+    detail = float(shares[DETAIL].mean()) if DETAIL in shares and shares[DETAIL].notna().any() else None
+    shares = pd.DataFrame({axis.name: shares[axis.id] for axis in scorer.axes}).dropna(how="all")
     ideas = pd.DataFrame(
         {
             "share": shares.mean(),
@@ -61,5 +64,5 @@ def summarise_class(
     flags = Counter(name for names in scores["flags"] for name in names.split(";") if name)
     left_out = len(scores) - len(shares)
     return ClassSummary(
-        ideas.sort_values("share", kind="stable"), len(shares), left_out, dict(flags.most_common())
+        ideas.sort_values("share", kind="stable"), len(shares), left_out, dict(flags.most_common()), detail
     )

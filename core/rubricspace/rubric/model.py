@@ -66,7 +66,7 @@ class Rubric(_Frozen):
     title: str = ""
     language: Annotated[LanguageCode, _AnyCase] = "en"
     kind: Annotated[Literal["summary", "short"] | None, _AnyCase] = None
-    method: Annotated[Method, _AnyCase] = "coverage"
+    method: Annotated[Method, _AnyCase] = "meaning"
     weighting: Annotated[Weighting, _AnyCase] = "none"
     space: str = "default"  # or "lsa", a saved space's name or folder, or "default+" and such a name
     detail: float = Field(default=0, ge=0, le=1000)  # points for the Detail criterion

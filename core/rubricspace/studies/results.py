@@ -12,7 +12,13 @@ Row = dict[str, Any]
 ALPHA = 0.05
 WORD_COUNT = "Word count"
 INBUILT, GOLDEN = "Inbuilt Rubric", "Golden Summary"
-METHOD_NAMES = {"coverage": "Coverage", "inbuilt": INBUILT, "golden": GOLDEN, "holistic": "Holistic"}
+METHOD_NAMES = {
+    "meaning": "Meaning",
+    "coverage": "Coverage",
+    "inbuilt": INBUILT,
+    "golden": GOLDEN,
+    "holistic": "Holistic",
+}
 
 
 def row(statistic: str, result: Estimate | Outcome | float, **labels: Any) -> Row:

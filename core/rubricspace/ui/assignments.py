@@ -103,6 +103,11 @@ def sample(assignment: Assignment) -> None:
         if assignment.problem or assignment.answers.empty:
             return
         explanation = assignment.explain(key := assignment.answers.index[0])
+    if assignment.is_unread[key]:
+        st.caption(
+            "A student's answer appears here as soon as it is read, with the ideas that were found in it."
+        )
+        return
     st.markdown("**A student's answer, with the ideas that were found in it**")
     sentences, telling = evidence(explanation)
     names = [found.axis.name for found in explanation.axes]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from rubricspace.rubric.levels import MISSING, level_of
 from rubricspace.scoring import Explanation
+from rubricspace.scoring.ideas.statements import Origin
 from rubricspace.text import Span
 from rubricspace.ui import palette, show
 from rubricspace.ui.highlight import TEXT, marked_html, tag
@@ -17,6 +18,17 @@ QUIET = "opacity:.75;font-size:.88em"
 _NOTICE = f"border-inline-start:3px solid {palette.WARNING};padding:.1em .7em;margin-bottom:.5em"
 _ROW = "display:flex;justify-content:space-between;gap:1em;overflow-wrap:anywhere"
 _RULE = f"border-top:1px solid {palette.tint(palette.NEUTRAL, 0.4)};margin-top:.3em;padding-top:.3em"
+_ORIGINS: dict[Origin, str] = {
+    "example": "Your statement: “{}”",
+    "golden": "Borrowed from a golden summary: “{}”",
+    "source": "Borrowed from the source: “{}”",
+    "descriptors": "Descriptors only, so words are matched.",
+}
+
+
+def statement_note(statement: str, origin: Origin) -> str:
+    """What `meaning` reads an answer against, and where that comes from."""
+    return _ORIGINS[origin].format(" ".join(statement.split()))
 
 
 def flag_names(flags: str) -> str:
@@ -77,13 +89,21 @@ def draw_coordinates(explanation: Explanation) -> None:
     st.html(f'<div style="line-height:1.6">{"".join(rows)}</div>')
 
 
-def draw_account(account: Account) -> None:
-    """Each verdict, beside the number that it has in the text, and then the lines that lead to the mark."""
+def draw_account(account: Account, read: Explanation | None = None) -> None:
+    """Each verdict, beside the number that it has in the text, and then the lines that lead to the mark.
+
+    Where the model has `read` the text, each idea also shows its statement.
+    """
+    found = {each.axis.id: each for each in (*read.axes, *read.misconceptions)} if read else {}
     rows = []
     for index, verdict in enumerate(account.verdicts):
         if verdict.share is None or (verdict.kind == "misconception" and not verdict.share):
             continue
-        level = level_of(verdict.share, verdict.kind).name.lower() + ", set by you" * verdict.own
+        level, each = level_of(verdict.share, verdict.kind).name.lower(), found.get(verdict.id)
+        if verdict.own:
+            level += ", set by you"
+        elif each:
+            level += ", contradicted" * each.contradicted + ", unsure" * each.unsure
         label = (
             axis_label(index, verdict.name)
             if verdict.kind == "idea"
@@ -95,6 +115,9 @@ def draw_account(account: Account) -> None:
             else f"{show.number(verdict.points)} of {show.number(verdict.worth)}"
         )
         rows.append(_row(f'{label}&ensp;<i style="{QUIET}">{level}</i>', points))
+        if each:
+            note = escape(statement_note(each.statement, each.origin))
+            rows.append(f'<div style="{QUIET};line-height:1.35;margin:0 4em .4em 1.7em">{note}</div>')
     lines = [_row(escape(line.name), _signed(line.points)) for line in account.lines]
     if account.complete and account.mark is not None:
         total = f"{show.number(account.total)} of {show.number(account.full)} points"

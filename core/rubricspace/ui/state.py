@@ -6,6 +6,7 @@ import streamlit as st
 
 from rubricspace.ui import show
 from rubricspace.workspace import Assignment, Entry, Workspace, open_workspace
+from rubricspace.workspace.background import follow
 
 _PARAMETER = "assignment"
 _CURRENT = "shell.assignment"
@@ -57,14 +58,14 @@ def next_button(label: str, page: str, *, disabled: bool = False) -> None:
 
 
 def current() -> Assignment | None:
-    """The current assignment, for a page that also works without one."""
+    """The current assignment as far as it is read, for a page that also works without one."""
     opened = workspace()
     assignment = current_id() or settle(opened.assignments())
-    return opened.open(assignment) if assignment else None
+    return follow(opened.open(assignment)) if assignment else None
 
 
 def assignment() -> Assignment:
-    """The current assignment. This and the three below stop the page with an empty state if they must."""
+    """The current assignment. This and those below stop the page with an empty state if they must."""
     return current() or _stop("There is no assignment yet.", "assignments", "Start one, or open an example")
 
 
@@ -90,6 +91,13 @@ def scored() -> Assignment:
     with st.spinner(f"Scoring {show.count(len(opened.answers), 'answer')}…", show_time=True):
         _ = opened.scores
     return opened
+
+
+def all_read() -> Assignment:
+    """For figures about the whole class, which would mislead if they were about a part."""
+    if with_rubric().is_unread.any():
+        _stop("This page appears once every answer is read.", "review", "Mark answers meanwhile")
+    return scored()
 
 
 def _stop(text: str, page: str, label: str) -> NoReturn:

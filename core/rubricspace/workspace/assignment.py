@@ -1,7 +1,8 @@
 """An assignment with its scores, its proposals on the teacher's scale, and the ways to mark it."""
 
+import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version as package_version
 from pathlib import Path
@@ -31,6 +32,7 @@ from rubricspace.workspace.commands import (
     Undo,
 )
 from rubricspace.workspace.pending_upload import PendingUpload, Reading, roles_of
+from rubricspace.workspace.reading import RUBRIC, ClassReading, reading_of
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.marks import Origin
 from rubricspace.workspace.storage.snapshot import Snapshot
@@ -40,8 +42,45 @@ _RELEASE = package_version("rubricspace")
 AGAINST = "Your marks run against the rubric. If {:g} is the best mark, say so under Scale."
 
 
+@dataclass(frozen=True)
 class Assignment(Snapshot):
-    """Anything that needs a score raises `InputError` while the rubric cannot give one."""
+    """Anything that needs a score raises `InputError` while the rubric cannot give one.
+
+    It waits for the model to read what it needs, but for the `unread` texts, which have no score.
+    """
+
+    unread: frozenset[str] = frozenset()  # see `background.follow`
+
+    @property
+    def reading(self) -> ClassReading | None:
+        """None if the rubric needs no model, or is not finished."""
+        return reading_of(self.records, self.rubric) if self.rubric.method == "meaning" else None
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the rubric and the graded answers are read, so that `scorer` is what it will be."""
+        return RUBRIC not in self.unread
+
+    @cached_property
+    def is_unread(self) -> "pd.Series[bool]":
+        """By key."""
+        return pd.Series([text in self.unread for text in self.texts], self.answers.index, bool)
+
+    @property
+    def problems(self) -> "pd.Series[str]":
+        """By key, why an answer has no score."""
+        return self.answers["problem"].mask(self.is_unread, "Not read yet, so it has no score or flags.")
+
+    @cached_property
+    def texts_read(self) -> scorers.Texts:
+        """`texts`, with None for the unread too."""
+        return self._read(self.texts)
+
+    def _read(self, texts: Iterable[str | None]) -> scorers.Texts:
+        wanted = tuple(None if text in self.unread else text for text in texts)
+        if self.is_ready and (reading := self.reading):
+            reading.now([RUBRIC, *(text for text in wanted if text is not None)])
+        return wanted
 
     @property
     def spaces(self) -> Path:
@@ -74,6 +113,9 @@ class Assignment(Snapshot):
     @cached_property
     def _calibrated(self) -> tuple[Scorer, str]:
         scorer = self._scorer_of(self.rubric)
+        if not self.is_ready:
+            return scorer, "They are not read yet."
+        self._read(text for text, _ in self.graded)
         try:
             fitted = scorers.calibrated(scorer, tuple(self.graded), self.scale)
         except InputError as error:
@@ -109,7 +151,7 @@ class Assignment(Snapshot):
         return self._scores_by(self.idea_scorer)
 
     def _scores_by(self, scorer: Scorer) -> pd.DataFrame:
-        scores = scorers.scores_of(scorer, tuple(self.texts)).set_axis(self.answers.index)
+        scores = scorers.scores_of(scorer, self.texts_read).set_axis(self.answers.index)
         return with_hidden_flag(scores, self.columns)
 
     @property
@@ -118,7 +160,12 @@ class Assignment(Snapshot):
         return scorers.copies_among(tuple(self.texts), self.rubric.source, self.rubric.question)
 
     def explain(self, key: str) -> Explanation:
-        found = scorers.explanation_of(self.scorer, self.attempts["text"][key])
+        """An unread answer has no evidence yet. Asking for it puts it first in line."""
+        text, found = self.attempts["text"][key], Explanation(math.nan, [], [], [])
+        if self._read([text]) == (text,):
+            found = scorers.explanation_of(self.scorer, text)
+        elif self.reading:
+            self.reading.hurry([text])
         if hidden := hidden_texts(self._rows.columns)[key]:
             return replace(found, flags=[hidden_text_flag(hidden), *found.flags])
         return found
@@ -169,7 +216,7 @@ class Assignment(Snapshot):
 
     @cached_property
     def _found(self) -> accounts.Found:
-        return self._found_in(tuple(self.texts), self.answers.index)
+        return self._found_in(self.texts_read, self.answers.index)
 
     def _found_in(self, texts: scorers.Texts, keys: pd.Index) -> accounts.Found:
         marks = scorers.proposals(self.scorer, scorers.scores_of(self.scorer, texts), self.scale)["proposal"]
@@ -188,7 +235,7 @@ class Assignment(Snapshot):
             return self.blank_account
         if key in self._found.keys:
             return self._found.account(key)
-        texts = tuple(texts_to_score(self.attempts.loc[[key]]))
+        texts = self._read(texts_to_score(self.attempts.loc[[key]]))
         return self._found_in(texts, pd.Index([key])).account(key)
 
     def account(self, key: str, fit: "Assignment | None" = None) -> Account:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 
 import pandas as pd
 
@@ -13,12 +14,14 @@ from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
 from rubricspace.workspace.scale import Scale
 
 Texts = tuple[str | None, ...]
+_BUILDING = Lock()  # a page and the background reading want the same scorer at the same time
 
 
 def scorer_for(rubric: Rubric, folder: Path | None = None) -> Scorer:
     """The uncalibrated scorer of any rubric: the same object for as long as the rubric and space last."""
     name, folder = rubric.space.removeprefix(JOINED), folder or spaces_folder()
-    return _scorer(rubric, folder, None if name in BUILT_IN else find_space(name, folder))
+    with _BUILDING:
+        return _scorer(rubric, folder, None if name in BUILT_IN else find_space(name, folder))
 
 
 @lru_cache(maxsize=6)
@@ -34,12 +37,24 @@ def calibrated(scorer: Scorer, graded: tuple[tuple[str, float], ...], scale: Sca
 
 @lru_cache(maxsize=8)
 def scores_of(scorer: Scorer, texts: Texts) -> pd.DataFrame:
-    return scorer.score(texts)
+    return _for(scorer, texts).score(texts)
 
 
 @lru_cache(maxsize=8)
 def verdicts_of(scorer: Scorer, texts: Texts) -> Verdicts:
-    return scorer.verdicts(texts)
+    return _for(scorer, texts).verdicts(texts)
+
+
+def _for(scorer: Scorer, texts: Texts) -> Scorer:
+    """Where no text is to be scored, only the table's empty columns are wanted, and they need no model."""
+    if scorer.method == "meaning" and not scorer.calibration and all(text is None for text in texts):
+        return _without_model(scorer)
+    return scorer
+
+
+@lru_cache(maxsize=1)
+def _without_model(scorer: Scorer) -> Scorer:
+    return Scorer(scorer.rubric, "coverage", space=scorer.space)
 
 
 @lru_cache(maxsize=64)

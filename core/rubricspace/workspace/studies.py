@@ -10,7 +10,7 @@ from rubricspace.errors import InputError
 from rubricspace.files.tables.columns import profiles
 from rubricspace.files.tables.grades import to_number
 from rubricspace.studies.experiments import Experiment, ExperimentPlan
-from rubricspace.studies.experiments.run import Progress
+from rubricspace.studies.experiments.grid import Progress
 from rubricspace.studies.ratings import read_sample
 from rubricspace.studies.sample import Ratings, Sample
 from rubricspace.studies.validation import Validation

@@ -6,4 +6,4 @@ from rubricspace.rubric import Rubric
 
 @pytest.fixture(scope="session")
 def example():
-    return Rubric.load(ROOT / "sample_data" / "darwin" / "rubric.toml")
+    return Rubric.load(ROOT / "sample_data" / "darwin" / "rubric.toml").replace(method="coverage")

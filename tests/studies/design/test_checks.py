@@ -99,7 +99,7 @@ def test_a_golden_summary_is_not_taken_for_a_list_of_its_own_descriptors():
         Axis(name="Rising", descriptors="magma, rises, cracks, crust"),
         Axis(name="Eruption", descriptors="erupts, vent, lava, cools, basalt"),
     ]
-    assert "word-list" in Scorer(Rubric(axes=axes)).explain(said).discounted
+    assert "word-list" in Scorer(Rubric(axes=axes), "coverage").explain(said).discounted
     assert golden_coverage(Rubric(golden=said, axes=axes)).loc[1].min() > 2 / 3
 
 

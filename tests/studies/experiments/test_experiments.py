@@ -16,7 +16,9 @@ RANDOM = {"descriptors": "2,many", "subsets": "given,random", "orthogonalisation
 
 def example(name):
     folder = ROOT / "sample_data" / name
-    return rs.Rubric.load(folder / "rubric.toml"), rs.read_answers(folder / "answers.csv")
+    return rs.Rubric.load(folder / "rubric.toml").replace(method="coverage"), rs.read_answers(
+        folder / "answers.csv"
+    )
 
 
 RUBRIC, ANSWERS = example("darwin")

@@ -18,7 +18,7 @@ DARWIN = ROOT / "sample_data" / "darwin"
 
 @pytest.fixture(scope="module")
 def scorer():
-    return rs.Scorer(rs.Rubric.load(DARWIN / "rubric.toml"))
+    return rs.Scorer(rs.Rubric.load(DARWIN / "rubric.toml"), "coverage")
 
 
 @pytest.fixture(scope="module")

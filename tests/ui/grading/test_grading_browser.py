@@ -45,7 +45,9 @@ def test_markup_and_formulas_in_answers_names_and_file_names_stay_text(
         {"name": markup, "descriptors": ["sunlight", "chlorophyll"]},
         {"name": "B", "descriptors": ["starch"]},
     ]
-    assignment = workspace.create(markup, Rubric.from_dict({"kind": "short", "axes": axes}))
+    assignment = workspace.create(
+        markup, Rubric.from_dict({"method": "coverage", "kind": "short", "axes": axes})
+    )
     tab = new_tab(bypass_csp=True)  # so that the pages' own escaping is what is tested
     main = tab.get_by_test_id("stMain")
 

@@ -9,6 +9,7 @@ from rubricspace.workspace import Roles
 
 LIGHT, SUGAR = "Chlorophyll absorbs sunlight.", "The plant stores glucose as starch."
 RUBRIC = {
+    "method": "coverage",
     "kind": "short",
     "golden": [f"{LIGHT} {SUGAR}"],
     "axes": [

@@ -1,7 +1,7 @@
 import pytest
 
 from rubricspace.practice.submissions import DraftInbox
-from rubricspace.workspace import Scale, open_example
+from rubricspace.workspace import Scale
 
 VOYAGE = "On his voyage aboard the Beagle, Darwin saw that the finches of the islands had different beaks."
 
@@ -57,8 +57,8 @@ def test_progress_rises_as_the_mark_falls_where_the_lowest_is_best(open_page, da
     assert [bar.proto.value for bar in app.get("progress")] == [0, 100]
 
 
-def test_an_overlong_draft_is_refused_in_the_assignments_language_and_kept(open_page, workspace):
-    app = open_part(open_page, open_example(workspace, "strangler_trees"), "Preview")
+def test_an_overlong_draft_is_refused_in_the_assignments_language_and_kept(open_page, by_coverage):
+    app = open_part(open_page, by_coverage("strangler_trees"), "Preview")
     app.text_area(key="practice.text").set_value("árbol " * 20_000)
     press(app, "Ver comentarios", "Preview")
     assert "no se ha guardado" in app.warning[0].value

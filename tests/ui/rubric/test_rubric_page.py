@@ -202,7 +202,7 @@ ODD = {
 
 @pytest.mark.parametrize("name", ODD)
 def test_odd_rubrics_draw_on_every_tab(darwin, visit, name):
-    darwin.save_rubric(ODD[name])
+    darwin.save_rubric(ODD[name].replace(method=ODD[name].method.replace("meaning", "coverage")))
     for tab in ("Texts", "Axes", "Settings", "Versions and file"):
         app, _ = visit(darwin, tab=tab)
         assert app.title[0].value == "Rubric"

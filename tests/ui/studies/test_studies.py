@@ -5,7 +5,7 @@ import pytest
 
 import rubricspace as rs
 from rubricspace.studies.experiments import Experiment
-from rubricspace.workspace import Roles, open_example, studies
+from rubricspace.workspace import Roles, studies
 
 
 def words(app):
@@ -147,8 +147,8 @@ def test_a_version_that_cannot_score_is_named_above_the_findings(open_page, darw
     assert "Left out: Inbuilt Rubric, 1 descriptor" in press(app, "Run").info[0].value
 
 
-def test_two_assignments_are_compared(open_page, workspace, darwin):
-    for assignment in open_example(workspace, "strangler_trees"), darwin:
+def test_two_assignments_are_compared(open_page, by_coverage, darwin):
+    for assignment in by_coverage("strangler_trees"), darwin:
         app = press(open_page("experiments", assignment), "Run the paper's design")
     table = open_tab(app, "experiments.view", "Against another assignment").dataframe[0].value
     assert table["df"].iloc[0] == "5"

@@ -15,7 +15,10 @@ _MOVED = 0.05  # the least change of score that shows at one decimal
 
 @lru_cache(maxsize=2)
 def golden_coverage(rubric: Rubric) -> pd.DataFrame:
-    """The share of each axis (columns) that each golden summary (rows) earns when it is left out."""
+    """The share of each axis (columns) that each golden summary (rows) earns when it is left out.
+
+    It is by `coverage` whatever the rubric's method, since it checks the descriptors and must be instant.
+    """
     rows = [_left_out(rubric, text) for text in rubric.golden]
     return pd.DataFrame(rows, range(1, len(rows) + 1), [axis.name for axis in rubric.axes], float)
 

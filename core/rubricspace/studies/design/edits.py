@@ -16,6 +16,7 @@ _SETTINGS = {
     "golden": "golden summaries",
     "background": "background text",
     "weighting": "off-topic weighting",
+    "detail": "points for Detail",
     "best_of": "number of axes that count",
     "min_words": "fewest words",
     "max_words": "most words",
@@ -46,6 +47,17 @@ def change_axis(rubric: Rubric, axis: Axis, **changes: Any) -> Rubric:
         return [dict(other) | changes if other.id == axis.id else other for other in axes]
 
     return rubric.replace(axes=changed(rubric.axes), misconceptions=changed(rubric.misconceptions))
+
+
+def set_examples(
+    rubric: Rubric, axis: Axis, statement: str | None = None, others: Sequence[str] | None = None
+) -> Rubric:
+    """Change an axis's first example, which is its statement, or its other examples."""
+    present = [
+        text for each in rubric.axes + rubric.misconceptions if each.id == axis.id for text in each.examples
+    ]
+    first, rest = present[:1] if statement is None else [statement], present[1:] if others is None else others
+    return change_axis(rubric, axis, examples=[*first, *rest])
 
 
 def remove_axis(rubric: Rubric, axis: Axis) -> Rubric:
@@ -135,6 +147,10 @@ def _changes_within(old: Axis, new: Axis) -> Iterator[str]:
         )
     elif old.descriptors != new.descriptors:
         yield f"changed the descriptors of “{new.name}”"
-    for field in ("points", "examples", "hint"):
+    if old.examples[:1] != new.examples[:1]:
+        yield f"changed the statement of “{new.name}”"
+    elif old.examples != new.examples:
+        yield f"changed the examples of “{new.name}”"
+    for field in ("points", "hint"):
         if getattr(old, field) != getattr(new, field):
             yield f"changed the {field} of “{new.name}”"

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -13,12 +12,14 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.errors import InputError
+from rubricspace.models import ModelMissing
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import Space, lsa_space
 from rubricspace.studies.experiments import tables
 from rubricspace.studies.experiments.findings import findings
+from rubricspace.studies.experiments.grid import Progress
 from rubricspace.studies.experiments.plan import ExperimentPlan
-from rubricspace.studies.experiments.run import Progress, run
+from rubricspace.studies.experiments.run import run
 from rubricspace.studies.ratings import read_sample
 from rubricspace.studies.results import typed
 from rubricspace.studies.sample import Ratings, Sample
@@ -27,6 +28,7 @@ FORMAT = 1
 MAX_FILE_BYTES = 300_000_000
 _SAME = 1e-5  # vectors are single-precision, so another machine's last digits differ
 _FEWEST_DIMENSIONS = 10
+_FORMER_DEFAULT = "coverage"  # the method of a saved run that names none
 _NO_LSA = (
     "This ran in the default space, not in pure LSA as the paper did: the assignment has too little text for "
     "LSA to tell its axes apart. For pure LSA, add course text to the rubric or build a space from a corpus."
@@ -91,9 +93,12 @@ class Experiment:
         blank = cls(rubric, sample, plan, graded, pd.DataFrame(), "", spaces=spaces)
         if "space" in plan.model_fields_set:
             return blank.rerun(progress)
-        with suppress(InputError):
+        try:
             if lsa_space(rubric).dimensions >= _FEWEST_DIMENSIONS:
                 return blank.rerun(progress)
+        except InputError as error:
+            if isinstance(error, ModelMissing):  # another space would not help
+                raise
         general = plan.model_copy(update={"space": ("default",)})
         return replace(blank, plan=general, caveat=_NO_LSA).rerun(progress)
 
@@ -161,7 +166,7 @@ class Experiment:
             "format": FORMAT,
             "version": self.version,
             "design": plan,
-            "rubric": rubric,
+            "rubric": {**rubric, "method": self.rubric.method},
             "notes": notes,
             "caveat": self.caveat,
         }
@@ -178,7 +183,8 @@ class Experiment:
             raise InputError("This run was saved by a newer Rubricspace. Update Rubricspace.")
         answers = typed(saved["answers"], _GRADED).assign(id="", problem="")
         sample = Sample.of(answers, Ratings(answers[["grade"]], notes=tuple(map(str, settings["notes"]))))
-        rubric, plan = Rubric.from_dict(settings["rubric"]), ExperimentPlan.of(**settings["design"])
+        rubric = Rubric.from_dict({"method": _FORMER_DEFAULT, **settings["rubric"]})
+        plan = ExperimentPlan.of(**settings["design"])
         graded, results = typed(saved["graded"], _GRADED), typed(saved["results"], tables.COLUMNS)
         return cls(rubric, sample, plan, graded, results, str(settings["version"]), str(settings["caveat"]))
 

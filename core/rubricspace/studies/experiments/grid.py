@@ -1,7 +1,7 @@
 """Every method's scores in one space, from answers that are projected once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -16,9 +16,11 @@ from rubricspace.scoring import Scorer
 from rubricspace.scoring.published import basis
 from rubricspace.spaces import Space
 from rubricspace.studies.experiments.plan import ExperimentPlan
+from rubricspace.studies.read_ahead import read_ahead
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.studies.sample import Sample
 
+Progress = Callable[[str, float], object]  # the stage, and the share of it that is done
 _WEIGHTINGS = {"none": "unweighted", "divide": "weighted (divide)", "multiply": "weighted (multiply)"}
 _DEPARTURES = {"random": "random order", "symmetric": "symmetric", "unit": "unit length"}
 
@@ -48,6 +50,7 @@ class Grid:
     suffix: str
     sample: Sample
     plan: ExperimentPlan
+    report: Progress
 
     def cells(self) -> Iterator[Cell]:
         vectors = self.space.project(self.sample.tokens).astype(float)
@@ -56,11 +59,22 @@ class Grid:
         if self.rubric.golden:
             golden = self.space.project(self.rubric.golden).astype(float)
             yield Cell(*self._named("golden"), basis.golden_scores(vectors, golden))
+        yield self._ideas("coverage")
+        if self.reads:
+            yield self._ideas("meaning")
+
+    @property
+    def reads(self) -> bool:
+        """The model is slow and has to be fetched, so `meaning` has a cell only if the plan names it."""
+        return self.plan.method == "meaning"
+
+    def _ideas(self, method: str) -> Cell:
         try:
-            scores = Scorer(self.rubric, "coverage", "none", space=self.space).score(self.sample.texts)
-            yield Cell(*self._named("coverage"), scores["score"].to_numpy(float))
+            scorer = Scorer(self.rubric, method, "none", space=self.space)
         except InputError as error:
-            yield Cell.failed(*self._named("coverage"), len(self.sample), error)
+            return Cell.failed(*self._named(method), len(self.sample), error)
+        read_ahead(scorer, self.sample.texts, lambda done, total: self.report("Reading", done / total))
+        return Cell(*self._named(method), scorer.score(self.sample.texts)["score"].to_numpy(float))
 
     def _named(self, method: str, *details: str, **factors: Any) -> tuple[str, dict[str, Any]]:
         label = ", ".join(filter(None, [METHOD_NAMES[method], *details, self.suffix]))

@@ -1,26 +1,26 @@
 """Running a design on graded answers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rubricspace.errors import InputError
-from rubricspace.rubric import Rubric
+from rubricspace.rubric import IDEA_METHODS, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.ideas.golden_axes import ideas_of
 from rubricspace.spaces import Space, resolve_space
 from rubricspace.stats import Reliabilities
 from rubricspace.studies.experiments import tables
 from rubricspace.studies.experiments.ablation import ablation
-from rubricspace.studies.experiments.grid import Cell, Grid
+from rubricspace.studies.experiments.grid import Cell, Grid, Progress
 from rubricspace.studies.experiments.learning import learning_curve, sizes
 from rubricspace.studies.experiments.plan import ExperimentPlan
+from rubricspace.studies.read_ahead import read_ahead
 from rubricspace.studies.results import METHOD_NAMES, WORD_COUNT
 from rubricspace.studies.sample import Sample, honest
 
-Progress = Callable[[str, float], object]  # the stage, and the share of it that is done
 _Item = TypeVar("_Item")
 
 
@@ -36,13 +36,15 @@ def run(
     spaces = [resolve_space(rubric, own.get(name, name)) for name in plan.space]
     scorer = _studied(rubric, plan, spaces[0], len(graded) > 0)
     points = len(sizes(len(sample))) if plan.learning_curve else 0
-    grids = list(_grids(rubric, sample, plan, spaces))
-    expected = plan.size + 2 * len(grids)
+    grids = list(_grids(rubric, sample, plan, spaces, report))
+    expected = plan.size + sum(2 + grid.reads for grid in grids)
     cells = list(_reported((cell for grid in grids for cell in grid.cells()), "Scoring", expected, report))
     inbuilt = [cell for cell in cells if cell.factors["method"] == "inbuilt"]
     if all(cell.problem for cell in inbuilt):
         raise InputError(inbuilt[-1].problem)
     cells.append(Cell(WORD_COUNT, {"method": "words"}, np.log1p(sample.words)))
+    if scorer:
+        read_ahead(scorer, [*graded["text"], *sample.texts], lambda done, of: report("Reading", done / of))
     if scorer and len(graded):
         cells.append(_calibrated(scorer, sample, graded))
     parts = _compared(cells, sample)
@@ -61,8 +63,10 @@ def run(
 def _studied(rubric: Rubric, plan: ExperimentPlan, space: Space, graded: bool) -> Scorer | None:
     """The scorer to calibrate or to leave descriptors out of, in the first space and weighting."""
     method = plan.method or rubric.method
-    if plan.ablation and method not in ("inbuilt", "coverage"):
-        raise InputError(f"{METHOD_NAMES[method]} has no descriptors to leave out. Use inbuilt or coverage.")
+    if plan.ablation and method not in ("inbuilt", *IDEA_METHODS):
+        raise InputError(
+            f"{METHOD_NAMES[method]} has no descriptors to leave out. Use meaning, coverage or inbuilt."
+        )
     if plan.ablation or plan.learning_curve or graded:
         return Scorer(rubric, method, plan.weighting[0], space=space)
     if plan.method == "holistic":
@@ -70,14 +74,16 @@ def _studied(rubric: Rubric, plan: ExperimentPlan, space: Space, graded: bool) -
     return None
 
 
-def _grids(rubric: Rubric, sample: Sample, plan: ExperimentPlan, spaces: Sequence[Space]) -> Iterator[Grid]:
+def _grids(
+    rubric: Rubric, sample: Sample, plan: ExperimentPlan, spaces: Sequence[Space], report: Progress
+) -> Iterator[Grid]:
     """One for each space and each number of dimensions that makes a different space of it."""
     axes = rubric.axes or ideas_of(rubric.golden, rubric.language)
     for space in spaces:
         cuts = [space.first(count) if count else space for count in plan.dimensions]
         for size, cut in {cut.dimensions: cut for cut in cuts}.items():
             details = [space.name] * (len(spaces) > 1) + [f"{size} dimensions"] * (size < space.dimensions)
-            yield Grid(rubric, axes, cut, ", ".join(details), sample, plan)
+            yield Grid(rubric, axes, cut, ", ".join(details), sample, plan, report)
 
 
 def _calibrated(scorer: Scorer, sample: Sample, graded: pd.DataFrame) -> Cell:

@@ -62,6 +62,7 @@ def _sides(cells: pd.DataFrame) -> Iterator[tuple[str, str, Bools, Bools]]:
         (f"Unweighted {INBUILT}", GOLDEN, plain & bool((inbuilt & ~plain).any()), method == "golden"),
         (INBUILT, WORD_COUNT, inbuilt, method == "words"),
         ("Coverage", INBUILT, method == "coverage", inbuilt),
+        ("Meaning", "Coverage", method == "meaning", method == "coverage"),
     ]
     if (fewest := counts.min()) < (most := counts.max()):
         few = FEW if fewest < FEW < most and (counts == FEW).any() else fewest

@@ -12,7 +12,7 @@ from rubricspace import stats
 from rubricspace.arrays import Floats
 from rubricspace.errors import InputError
 from rubricspace.files import find_column
-from rubricspace.rubric import Rubric
+from rubricspace.rubric import IDEA_METHODS, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.studies.ratings import read_sample
 from rubricspace.studies.results import GOLDEN, METHOD_NAMES, Row, row, tidy
@@ -158,7 +158,7 @@ class Validation:
             if table is None or column not in self.scores or table.isna().all(axis=None):
                 continue
             scores, ratings = self.scores[column].to_numpy(float), table.to_numpy(float)
-            if self.scorer.method == "coverage":
+            if self.scorer.method in IDEA_METHODS:
                 paired = from_points(scores, axis.points, ratings)
             else:
                 paired = equated(scores, ratings)

@@ -5,7 +5,7 @@ import streamlit as st
 from rubricspace.files import write_table
 from rubricspace.grading.exports import Exports
 from rubricspace.grading.review import review_of
-from rubricspace.ui import show, state
+from rubricspace.ui import reading, show, state
 from rubricspace.ui.grading import questions, status
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.sharing import SUFFIX, export_assignment
@@ -21,7 +21,7 @@ def progress(exports: Exports) -> None:
     counts = {
         "confirmed by a person": (statuses == "confirmed").sum(),
         "accepted as proposed": (statuses == "accepted").sum(),
-        "to mark by hand": statuses.isna().sum() - waiting,
+        "to mark by hand": (statuses.isna() & ~exports.assignment.is_unread).sum() - waiting,
     }
     details = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -32,6 +32,11 @@ def progress(exports: Exports) -> None:
             _accept_all(exports)
         if statuses.isna().any():
             show.link("review", "Review them")
+    if unread := reading.unread_note(exports.assignment):
+        show.warning(
+            f"{unread}. Until then they have no proposal, and their sheets and table rows lack the flags and "
+            "any levels that you did not set. Marks that are given go out as they are."
+        )
     if newer := exports.assignment.answers["newer"].sum():
         show.warning(
             f"{show.count(newer, 'student')} sent a new attempt after an earlier one was marked. "
@@ -46,6 +51,8 @@ def _accept_all(exports: Exports) -> None:
         f"**{show.count(len(waiting), 'answer')}** will get the proposed mark without a person reading it. "
         "Such marks are listed as accepted, not confirmed, and Undo on Review takes them back."
     )
+    if unread := reading.unread_note(assignment, unmarked=True):
+        show.warning(f"{unread}, and will get no mark now.")
     review = review_of(assignment, assignment)
     flags = review.flags[waiting]
     if blanks := (flags == "blank").sum():

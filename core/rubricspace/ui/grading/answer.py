@@ -17,6 +17,7 @@ from rubricspace.ui.highlight import to_html
 
 _COPIES = 3  # near-copies shown with an answer
 _UNREADABLE = "This submission could not be read, so it has no score. {} Open the original to mark it."
+_UNREAD = "This answer is not read yet, so it has no proposal. You can mark it by hand meanwhile."
 _EDGE = palette.tint(palette.NEUTRAL, 0.35)
 _BOX = f"border:1px solid {_EDGE};border-radius:.4rem;padding:.7em 1em;margin-top:.4em"
 
@@ -35,7 +36,9 @@ def findings(review: Review, key: str) -> Explanation:
         reason = _UNREADABLE.format(problem)
         return Explanation(0, [], [], [Flag("unreadable", reason)])
     found = review.evidence(key) if review.scored else Explanation(0, [], [], [])
-    return replace(found, flags=[replace(f, reason=review.names.masked(key, f.reason)) for f in found.flags])
+    flags = [replace(flag, reason=review.names.masked(key, flag.reason)) for flag in found.flags]
+    unread = review.fit.attempts["text"][key] in review.fit.unread
+    return replace(found, flags=[Flag("not-read-yet", _UNREAD)] * unread + flags)
 
 
 def text_html(review: Review, key: str) -> str:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.grading.review import Review
+from rubricspace.scoring.criteria import DETAIL
 from rubricspace.ui import explanation, show
 from rubricspace.ui.grading import answer, navigation, status
 
@@ -42,7 +43,10 @@ def _axes(review: Review) -> tuple[pd.DataFrame, dict[str, Any]]:
         str(number): st.column_config.NumberColumn(help=show.plain(name), width=40)
         for number, name in enumerate(points.columns, 1)
     }
-    return points.round(2).set_axis(list(columns), axis=1), columns
+    points = points.set_axis(list(columns), axis=1)
+    if review.fit.scorer.scale and (detail := review.fit.rubric.detail):
+        points["Detail"] = review.assignment.shares[DETAIL] * detail
+    return points.round(2), columns
 
 
 def draw_queue(review: Review) -> None:
@@ -59,8 +63,8 @@ def draw_queue(review: Review) -> None:
 
     _pick_row(table, {}, key="review.queue", on_select=open_row, width="content")
     st.caption(
-        "Click a row to open it. Picked and flagged answers come first, then the least certain. "
-        "Marked answers are last."
+        "Click a row to open it. Answers that the reader doubts come first, then picked and flagged ones, "
+        "then the least certain. Marked answers are last."
     )
 
 
@@ -79,6 +83,7 @@ def _pick_row(table: pd.DataFrame, columns: dict[str, Any], **options: object) -
 def _table(review: Review, keys: pd.Index) -> pd.DataFrame:
     """A marked answer keeps the proposal that it had then: today's has learned from that very mark."""
     flags, marks = review.flags.mask(review.unreadable, "unreadable")[keys], review.assignment.marks.table
+    flags = flags.mask(review.fit.is_unread[keys] & (flags == ""), "not-read-yet")
     waiting = ~keys.isin(marks.index)
     return pd.DataFrame(
         {
@@ -122,4 +127,6 @@ def _detail(review: Review, key: str) -> None:
         if review.fit.scorer.scale is None and not review.unreadable[key]:
             explanation.draw_coordinates(review.evidence(key))
         else:
-            explanation.draw_account(review.account(key))
+            explanation.draw_account(
+                review.account(key), answer.findings(review, key) if review.fit.reading else None
+            )

@@ -6,7 +6,7 @@ import streamlit as st
 from rubricspace.grading.chart_data import distribution, heat_map
 from rubricspace.grading.review import Review
 from rubricspace.reports.class_summary import ClassSummary
-from rubricspace.ui import palette, show
+from rubricspace.ui import palette, reading, show
 from rubricspace.ui.grading import answer
 
 _NAMED = 70  # students whose names fit under the heat map
@@ -18,7 +18,7 @@ _LEVELS = {"covered": palette.PRIMARY, "partly": palette.COLOURS[4], "missing": 
 def draw_charts(review: Review) -> None:
     results = review.results.dropna()
     if results.empty:
-        show.empty("No answer could be read, so there is nothing to chart. Mark them by hand in Review.")
+        show.empty("No answer has a score or a mark yet, so there is nothing to chart.")
         return
     _distribution(review, results)
     _heat_map(review, results)
@@ -49,7 +49,11 @@ def _heat_map(review: Review, results: "pd.Series[float]") -> None:
     import altair as alt
 
     shares = pd.DataFrame(
-        {axis.name: review.assignment.shares[axis.id] for axis in review.fit.idea_scorer.axes}
+        {
+            each.name: review.assignment.shares[each.id]
+            for each in review.fit.idea_scorer.criteria
+            if each.kind != "misconception"
+        }
     )
     order = results.sort_values(ascending=review.assignment.scale.lowest_is_best, kind="stable").index
     cells, pooled = heat_map(shares.loc[order], review.names.labels)
@@ -70,6 +74,8 @@ def _heat_map(review: Review, results: "pd.Series[float]") -> None:
 
 
 def draw_summary(review: Review) -> None:
+    if unread := reading.unread_note(review.assignment):
+        show.info(f"{unread}, so the summary is not of the whole class.")
     if not review.scored or not review.summary.counted:
         show.empty("The summary needs a working rubric and at least one answer that attempts the task.")
         return
@@ -83,10 +89,10 @@ def draw_summary(review: Review) -> None:
     else:
         show.success("The class earned at least half the points of every idea that it needed.")
     _levels(summary)
-    left_out = f" {summary.left_out:,} blank, unreadable or not an attempt: left out." * bool(
-        summary.left_out
-    )
+    left_out = f" {summary.left_out:,} blank, not read or not an attempt: left out." * bool(summary.left_out)
     show.caption(f"Answers by idea, the weakest first. Levels that you set count here.{left_out}")
+    if summary.detail is not None:
+        show.caption(f"Detail: the class got {summary.detail:.0%} of its points.")
 
 
 def _levels(summary: ClassSummary) -> None:

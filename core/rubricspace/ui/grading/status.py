@@ -11,7 +11,6 @@ from rubricspace.workspace import Assignment
 
 PICKED = "picked to learn your marking from"
 LIKELY = "A 90% interval: nine of your grades in ten should fall in it."
-BRIEF = "Brief summaries lose points for lack of development. If you asked for short ones, set Most words."
 _CHANGES = {
     "mark": "the mark of {}",
     "accept": "accepting the proposal for {}",
@@ -41,6 +40,8 @@ def calibration(review: Review) -> str:
     """What the proposals rest on, and how close they come."""
     if not review.scored:
         return f"You are marking by hand, with no proposals. {review.fit.problem}"
+    if not review.fit.is_ready:
+        return "Proposals appear once the first answers are read, starting with any that you have marked."
     if close := review.proposal_error:
         verdict = "" if close.useful else " That is no better than guessing the average: read every answer."
         error = round(close.error, 0 if close.error >= 10 else 1 if close.error >= 0.1 else 2)
@@ -78,6 +79,7 @@ def census(review: Review) -> str:
         "accepted unread": review.assignment.marks.table["status"].reindex(review.marked.index) == "accepted",
         "flagged": review.flags != "",
         "unreadable": review.unreadable,
+        "not read yet": review.fit.is_unread,
     }
     parts = [f"{found.sum():,} {kind}" for kind, found in kinds.items() if found.any()]
     return ", ".join([count(len(review.marked), "answer"), *parts]) + "."
@@ -89,8 +91,7 @@ def more_on_calibration(review: Review) -> str | None:
             "Each of your grades is compared with the proposal that it would get if it were left out, so "
             "this is the error to expect on answers that you have not marked."
         )
-    rubric = review.fit.rubric
-    return f"{BRIEF} It is under Rubric, Settings." if rubric.is_summary and not rubric.max_words else None
+    return None
 
 
 def next_step(assignment: Assignment) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """The three parts of the instructor's Practice page."""
 
+import math
 import os
 import shlex
 
@@ -44,6 +45,9 @@ def start(assignment: Assignment) -> None:
 
 
 def preview(assignment: Assignment) -> None:
+    if not assignment.is_ready:
+        show.empty("The preview appears once the rubric and your graded answers are read.")
+        return
     drafts = st.session_state.setdefault(_PREVIEWS, [])
 
     def submit(name: str, text: str) -> None:
@@ -66,7 +70,7 @@ def drafts(assignment: Assignment) -> None:
         show.empty("No drafts yet. They appear here as soon as students submit them.")
         return
     with st.spinner("Scoring the drafts…"):
-        table["estimate"] = provider_for(assignment).estimates(table["text"].tolist())
+        table["estimate"] = _estimates(assignment, table["text"].tolist())
     students = progress(table)
     left, right = st.columns([5, 4], gap="medium")
     with left:
@@ -76,6 +80,19 @@ def drafts(assignment: Assignment) -> None:
         who = students["who"].to_dict()
         chosen = st.selectbox("Read the drafts of", who, format_func=who.__getitem__, key="practice.student")
         _history(table[table["student"] == chosen], Names(assignment))
+
+
+def _estimates(assignment: Assignment, texts: list[str]) -> list[float]:
+    """Drafts that the practice server has not read under this rubric are read in the background."""
+    ready = list(dict.fromkeys(texts))
+    if reading := assignment.reading:
+        was_busy = reading.busy
+        reading.ask("drafts", ready[::-1])
+        if reading.busy and not was_busy:
+            st.rerun()  # so that the progress bar appears
+        ready = [text for text in ready if assignment.is_ready and text in reading.ready]
+    found = dict(zip(ready, provider_for(assignment).estimates(ready), strict=True)) if ready else {}
+    return [found.get(text, math.nan) for text in texts]
 
 
 def _students(students: pd.DataFrame) -> None:
@@ -105,7 +122,8 @@ def _bring_in(assignment: Assignment, table: pd.DataFrame, who: dict[object, str
 
 def _history(own: pd.DataFrame, names: Names) -> None:
     for draft in own.iloc[::-1].to_dict("records"):
-        label = f"Draft {draft['draft']} · estimate {draft['estimate']:g}"
+        estimate = "not read yet" if math.isnan(draft["estimate"]) else f"estimate {draft['estimate']:g}"
+        label = f"Draft {draft['draft']} · {estimate}"
         with st.expander(label, expanded=draft["draft"] == len(own)):
             highlight(names.without(draft["text"], own["label"]) if names.hidden else draft["text"])
             when = draft["time"].to_pydatetime().astimezone()

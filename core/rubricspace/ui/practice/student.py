@@ -45,10 +45,13 @@ def draw(
     _task(task)
     _form(task, drafts, submit)
     if drafts:
-        feedback = provider.feedback(drafts[-1].text)
-        estimates = [*provider.estimates([draft.text for draft in drafts[:-1]]), feedback.estimate]
+        with st.spinner(phrases(task.language)["reading"]):
+            feedback = provider.feedback(drafts[-1].text)
+            estimates = [*provider.estimates([draft.text for draft in drafts[:-1]]), feedback.estimate]
         _result(task, feedback, estimates)
         _ideas(task, feedback.ideas)
+        if feedback.detail:
+            _detail(task, feedback.detail)
         _marked_text(task, feedback, drafts[-1].text)
         st.subheader(phrases(task.language)["map"], anchor=False)
         draw_map(feedback.concept_map, key="practice.map", speak=task.language)
@@ -123,6 +126,14 @@ def _ideas(task: Task, ideas: Sequence[Idea]) -> None:
             if idea.reread:
                 with st.expander(say["reread"], type="compact"):
                     highlight(idea.reread)
+
+
+def _detail(task: Task, standing: str) -> None:
+    say = phrases(task.language)
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"{_BADGES[standing].format(say[standing])} **{say['detail']}**")
+        if standing != "covered":
+            highlight(say["more_detail"])
 
 
 def _marked_text(task: Task, feedback: Feedback, text: str) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.studies.design import WeakDescriptor, edits, suggest_descriptors
-from rubricspace.ui import show
+from rubricspace.ui import explanation, show
 from rubricspace.ui.rubric import texts
 from rubricspace.ui.rubric.editor import Editor
 
@@ -19,7 +19,9 @@ def draw(editor: Editor) -> None:
     if not rubric.axes:
         _empty(editor)
     else:
-        st.caption("An axis is one idea that a good answer holds. Descriptors are words that point to it.")
+        st.caption(
+            "An axis is one idea of a good answer: a sentence that states it, and words that point to it."
+        )
     suggestions = suggest_descriptors(rubric)
     for axis in rubric.axes:
         untouched = axis.name.startswith(_NEW["axes"]) and not axis.descriptors
@@ -76,6 +78,7 @@ def _card(editor: Editor, axis: Axis, suggestions: Sequence[str], weak: Sequence
             )
             remove = partial(edits.remove_axis, axis=axis)
             editor.button("Delete", f"{axis.id}.remove", remove, icon=":material/delete:", type="tertiary")
+        _statement(editor, axis, earns)
         st.text_area(
             "Descriptors",
             height="content",
@@ -87,6 +90,26 @@ def _card(editor: Editor, axis: Axis, suggestions: Sequence[str], weak: Sequence
             _fault(editor, fault, number)
         more = partial(_more, editor, axis, earns)
         show.expander("Examples and hint", editor.key(f"{axis.id}.more"), more, type="compact")
+
+
+def _statement(editor: Editor, axis: Axis, earns: bool) -> None:
+    """An axis's first example. Without one, `meaning` says what it reads answers against."""
+
+    def edit(rubric: Rubric, text: str) -> Rubric:
+        return edits.set_examples(rubric, axis, statement=" ".join(text.split()))
+
+    st.text_area(
+        "Statement",
+        height="content",
+        placeholder=f"The {'idea' if earns else 'wrong idea'} as one sentence, as a student might write it",
+        **editor.bind(f"{axis.id}.statement", "".join(axis.examples[:1]), edit),
+    )
+    if editor.rubric.method == "meaning" and not axis.examples and not editor.assignment.problem:
+        found = editor.assignment.idea_scorer.statements[axis.id]
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(show.plain(explanation.statement_note(found.text, found.origin)), width="stretch")
+            if found.text:
+                editor.button("Use it", f"{axis.id}.adopt", partial(edit, text=found.text), size="small")
 
 
 def _suggestions(editor: Editor, axis: Axis, words: Sequence[str]) -> None:
@@ -117,11 +140,14 @@ def _fault(editor: Editor, fault: WeakDescriptor, number: int) -> None:
 
 
 def _more(editor: Editor, axis: Axis, earns: bool) -> None:
+    def edit(rubric: Rubric, lines: str) -> Rubric:
+        return edits.set_examples(rubric, axis, others=lines.split("\n"))
+
     st.text_area(
         "Examples",
         height="content",
-        placeholder="Sentences that state the idea, one on each line",
-        **editor.axis_setting(axis, "examples", "\n"),
+        placeholder="Other sentences that state the idea, one on each line",
+        **editor.bind(f"{axis.id}.examples", "\n".join(axis.examples[1:]), edit),
     )
     st.text_input(
         "Hint",

@@ -91,10 +91,10 @@ def _golden(editor: Editor, shares: pd.DataFrame) -> None:
         for number, names in missed.items():
             if len(names):
                 st.markdown(show.plain(f"Golden summary {number} misses “{'”, “'.join(names)}”."))
-        _heat_map(shares.T, "The share of each axis that each golden summary earns", "Golden summary", ".0%")
+        _heat_map(shares.T, "How well each golden summary matches each axis's words", "Golden summary", ".0%")
         st.caption(
-            "Each is scored as if a student had written it. If one states an idea and earns little for it, "
-            "add its words to that axis."
+            "This quick check only matches words, so these are not scores. If a golden summary states an "
+            "idea and matches little of it, add its words to that axis."
         )
 
 

@@ -80,7 +80,7 @@ class Editor:
         value = separator.join(getattr(axis, name)) if separator else getattr(axis, name)
 
         def edit(rubric: Rubric, new: Any) -> Rubric:
-            return change_axis(rubric, axis, **{name: new.split("\n") if separator == "\n" else new})
+            return change_axis(rubric, axis, **{name: new})
 
         return self.bind(f"{axis.id}.{name}", value, edit)
 

@@ -1,6 +1,7 @@
 """What the last edit did to the class's scores."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from rubricspace.studies.design.edits import describe_edit
 from rubricspace.ui import show
 from rubricspace.ui.rubric.editor import Editor
 from rubricspace.workspace import Assignment
+from rubricspace.workspace.background import read_so_far
 from rubricspace.workspace.names import Names
 
 _LOOK_BACK = 6  # versions, for the last one that could score
@@ -28,10 +30,17 @@ def draw(editor: Editor) -> None:
     with st.spinner("Scoring the class…"):
         after = assignment.base_scores["score"]
         earlier, before = _last_scored(assignment) or (editor.rubric, after)
+    if assignment.is_unread.any() and not (before + after).notna().any():
+        st.caption("You see here how the scores move, as soon as the first answers are read.")
+        return
+    both = before.notna() & after.notna()  # while reading goes on, each version has its own answers
+    before, after = before[both], after[both]
     grades = assignment.marks.confirmed.reindex(after.index).fillna(assignment.file_grades["grade"])
     effect = effect_of(before, after, grades)
     with st.container(border=True, gap="xsmall"):
-        _figures(effect, assignment)
+        _figures(effect, assignment, len(after))
+        if len(after) < sum(text is not None for text in assignment.texts):
+            st.caption(f"From the {show.count(len(after), 'answer')} read for both this rubric and the last.")
         if earlier == editor.rubric:
             st.caption("Edit the rubric to see here how the scores move.")
             return
@@ -44,18 +53,17 @@ def draw(editor: Editor) -> None:
 
 def _last_scored(assignment: Assignment) -> "tuple[Rubric, pd.Series[float]] | None":
     for version in range(assignment.version - 1, max(assignment.version - _LOOK_BACK, 0), -1):
-        earlier = replace(assignment, version=version)
-        try:
-            return earlier.rubric, earlier.base_scores["score"]
-        except InputError:
-            continue
+        earlier = read_so_far(replace(assignment, version=version, unread=frozenset()))
+        with suppress(InputError):
+            if earlier.is_ready and (scores := earlier.base_scores["score"]).notna().any():
+                return earlier.rubric, scores
     return None
 
 
-def _figures(effect: Effect, assignment: Assignment) -> None:
+def _figures(effect: Effect, assignment: Assignment, count: int) -> None:
     was, now = effect.agreements
     with st.container(horizontal=True):
-        note = f"Of {len(assignment.answers):,} answers, from the rubric alone: your grades play no part."
+        note = f"Of {count:,} answers, from the rubric alone: your grades play no part."
         _metric("Mean score", *effect.means, delta_color="off", help=note)
         if math.isfinite(now.value):
             note = f"The correlation (r) between the scores and {now.n:,} grades. 1 is perfect."

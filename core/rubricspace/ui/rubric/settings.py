@@ -4,10 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from rubricspace.rubric import Rubric
+from rubricspace.rubric import IDEA_METHODS, Rubric
 from rubricspace.spaces import space_choices
 from rubricspace.ui import show
-from rubricspace.ui.grading.status import BRIEF
 from rubricspace.ui.rubric.editor import Editor
 
 _KINDS = {
@@ -15,7 +14,8 @@ _KINDS = {
     "short": ("A short answer", "A terse answer or a list can earn full points."),
 }
 _METHODS = {
-    "coverage": ("Coverage (recommended)", "Points for each axis, with checks for copying and word lists."),
+    "meaning": ("Meaning (recommended)", "Reads whether each idea is stated, contradicted or only named."),
+    "coverage": ("Coverage", "Only matches words. Instant, needs no model, and misses wrong claims."),
     "inbuilt": ("Inbuilt Rubric", "The published method. Needs your grades before it can propose marks."),
     "golden": ("Golden Summary", "Likeness to the golden summaries. Also needs your grades for marks."),
     "holistic": ("Holistic", "The grades that you gave to the most similar answers."),
@@ -35,8 +35,7 @@ def draw(editor: Editor) -> None:
         _best_of(editor)
         _word_limit(editor, "min_words", "Fewest words")
         _word_limit(editor, "max_words", "Most words")
-    if editor.rubric.is_summary and not editor.rubric.max_words:
-        st.caption(BRIEF)
+    _detail(editor)
     st.subheader("How it is scored", anchor=False)
     _choice("Method", _METHODS, **editor.setting("method", _METHODS))
     unused = editor.rubric.method in ("golden", "holistic")
@@ -65,6 +64,18 @@ def _word_limit(editor: Editor, name: str, label: str) -> None:
     limit = getattr(editor.rubric, name) or 0
     bound = editor.bind(name, limit, lambda rubric, new: rubric.replace(**{name: new or None}))
     st.number_input(label, 0, step=10, help="0 is no limit.", **bound)
+
+
+def _detail(editor: Editor) -> None:
+    unused = editor.rubric.method not in IDEA_METHODS
+    bound = editor.bind("detail", float(editor.rubric.detail), lambda rubric, new: rubric.replace(detail=new))
+    st.number_input(
+        "Points for Detail", 0.0, 1000.0, step=0.5, format="%g", width=160, disabled=unused, **bound
+    )
+    st.caption(
+        "With 0, a brief answer that states every idea earns full points. Detail rewards a fuller one: each "
+        "sentence that says something true of the subject counts, and filler does not."
+    )
 
 
 def _space(editor: Editor) -> None:

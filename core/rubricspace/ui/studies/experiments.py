@@ -115,8 +115,8 @@ def _ranking(run: Experiment) -> None:
     )
     best = f" Only the best {_MOST_BARS} versions of Inbuilt Rubric are shown." * (len(shown) < len(cells))
     show.caption(
-        "Further right is closer to the grades, and lines are 95% intervals. Coverage is Rubricspace's "
-        f"default method.{best}"
+        "Further right is closer to the grades, and lines are 95% intervals. Meaning and Coverage are "
+        f"Rubricspace's own methods, with and without the reading model.{best}"
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from rubricspace.rubric import WEIGHTINGS
+from rubricspace.rubric import IDEA_METHODS, WEIGHTINGS
 from rubricspace.spaces import space_choices
 from rubricspace.studies.experiments import ExperimentPlan
 from rubricspace.studies.results import METHOD_NAMES
@@ -48,7 +48,7 @@ def _form(assignment: Assignment) -> tuple[str, dict[str, Any]] | None:
     with st.form("experiments.design"):
         settings = _main_factors(assignment)
         with st.expander("More to vary", type="compact"):
-            settings |= _other_factors()
+            settings |= _other_factors(assignment)
         row = st.container(horizontal=True, vertical_alignment="bottom")
         name = row.text_input("Name of this run", max_chars=80, placeholder=_UNNAMED, width=320)
         return (name.strip() or _UNNAMED, settings) if row.form_submit_button("Run", type="primary") else None
@@ -85,7 +85,8 @@ def _main_factors(assignment: Assignment) -> dict[str, Any]:
         }
 
 
-def _other_factors() -> dict[str, Any]:
+def _other_factors(assignment: Assignment) -> dict[str, Any]:
+    methods, own = [*IDEA_METHODS, "inbuilt"], assignment.rubric.method
     with st.container(horizontal=True, gap="medium"):
         factors = {
             "subsets": _levels("Which descriptors", _SUBSETS),
@@ -97,9 +98,10 @@ def _other_factors() -> dict[str, Any]:
             "dimensions": st.text_input("LSA dimensions", "all", help='Such as "25, 50, all".'),
             "method": st.selectbox(
                 "Method to study",
-                ["coverage", "inbuilt"],
+                methods,
+                methods.index(own if own in methods else "coverage"),
                 format_func=METHOD_NAMES.__getitem__,
-                help="For what each descriptor adds, and for the learning curve.",
+                help="For what each descriptor adds, and for the learning curve. Meaning takes longer.",
             ),
             "draws": st.number_input("Random draws", 1, 99, ExperimentPlan().draws),
             "seed": st.number_input("Seed", 0, 2**31, 0, help="The same seed gives the same random draws."),

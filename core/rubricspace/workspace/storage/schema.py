@@ -90,6 +90,15 @@ _FORMAT_2: list[Step] = [
     "ALTER TABLE marks ADD COLUMN reason TEXT NOT NULL DEFAULT ''",
     "CREATE INDEX marks_by_key ON marks (assignment, key)",
     axis_points_to_shares,
+    # What the models made of each text. It is not among TABLES, so it is never copied or exported.
+    f"""CREATE TABLE readings (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNER}, text TEXT NOT NULL,
+        bases TEXT NOT NULL, outputs BLOB NOT NULL, UNIQUE (assignment, text)) STRICT""",
+    *(
+        f"""CREATE TRIGGER erase_readings_of_{table} AFTER DELETE ON {table} WHEN OLD.text != ''
+        BEGIN DELETE FROM readings WHERE assignment = OLD.assignment AND text = OLD.text; END"""
+        for table in ("answers", "drafts", "carried")
+    ),
 ]
 
 MIGRATIONS: list[Sequence[Step]] = [_FORMAT_1, _FORMAT_2]

@@ -11,7 +11,7 @@ from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import Review
 from rubricspace.reports.advice import flag_notes
 from rubricspace.rubric.levels import level_of, levels_of
-from rubricspace.scoring import Explanation
+from rubricspace.scoring import Criterion, Explanation
 from rubricspace.text import sentences
 from rubricspace.ui import explanation, palette, show
 from rubricspace.ui.grading import answer, status
@@ -40,13 +40,21 @@ def criteria(review: Review) -> Data:
     found = review.fit.idea_scorer.criteria if review.scored else ()
     return {
         each.id: {
-            "statement": each.statement,
+            "statement": _statement(review, each),
             "levels": [level._asdict() for level in levels_of(each.kind)],
             "number": index + 1 if each.kind == "idea" else None,
             "colour": palette.colour(index),
         }
         for index, each in enumerate(found)
     }
+
+
+def _statement(review: Review, criterion: Criterion) -> str:
+    """Under `meaning`, a statement that is not the teacher's own says where it comes from."""
+    found = review.fit.idea_scorer.statements.get(criterion.id)
+    if review.fit.reading and found and found.origin != "example":
+        return explanation.statement_note(found.text, found.origin)
+    return criterion.statement
 
 
 def student(review: Review, first: str) -> Data:

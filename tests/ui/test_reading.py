@@ -1,0 +1,83 @@
+"""The pages under `meaning`: while the model reads, when it is missing, and once it has read."""
+
+import pytest
+
+from rubricspace import models
+from rubricspace.bundled import ROOT
+from rubricspace.workspace.background import follow
+
+PAGES = sorted(page.stem for page in (ROOT / "pages").glob("*.py"))
+VIEWS = [
+    *((page, None, None) for page in PAGES),
+    *(("grade", "grade.tab", tab) for tab in ("Charts", "Near-copies", "Class summary")),
+    *(("review", "review.view", view) for view in ("Queue", "Groups", "Consistency", "Class summary")),
+    *(("export", "export.tab", tab) for tab in ("Table of marks", "Feedback and report")),
+    *(("practice", "practice.tab", tab) for tab in ("Preview", "Drafts")),
+]
+
+
+def words(app):
+    kinds = ("markdown", "caption", "warning", "info")
+    bars = [bar.proto.text for bar in app.get("progress")]
+    return " ".join([*(each.value for kind in kinds for each in app.get(kind)), *bars]).replace("\\", "")
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_no_page_waits_for_the_model(open_page, bees, gate, steps):
+    view = follow(bees())
+    view.confirm(view.answers.index[0], 2)
+    view.drafts.add("token", "Ana", 1, "Bees drink from clover.")
+    follow(bees())
+    for _ in range(steps):
+        gate.step()
+    view, asked = follow(bees()), len(gate.asked)
+    assert view.is_unread.any() and view.is_ready == bool(steps)
+    for page, key, choice in VIEWS:
+        app = open_page(page, view)
+        if key:
+            app.session_state[key] = choice
+            app.run()
+        assert not app.exception and (page == "classroom" or not app.error), (page, choice)  # too few to map
+    assert len(gate.asked) == asked
+    unread = f"{view.is_unread.sum()} answers are not read yet"
+    assert unread in words(open_page("export", view)) and "You can go on" in words(open_page("grade", view))
+    assert "once every answer is read" in words(open_page("validate", view))
+
+
+def test_without_a_model_the_app_says_so_and_offers_coverage(open_page, bees, gate, monkeypatch):
+    def missing(*_, **__):
+        raise models.ModelMissing("The model could not be fetched.")
+
+    monkeypatch.setattr(models, "install", missing)
+    follow(bees())
+    gate.step()
+    app = open_page("grade", bees())
+    assert "could not be fetched" in words(app) and bees().rubric.method == "meaning"
+    press(app, "Try again")
+    gate.step()
+    app = press(app.run(), "Use Coverage instead")
+    assert bees().rubric.method == "coverage" and "not read" not in words(app) and not app.warning
+
+
+def test_the_rubric_page_says_what_each_idea_is_read_against(open_page, workspace, bees, gate):
+    golden = "Bees fan the comb with their wings."
+    axes = [{"name": "Fanning", "descriptors": "fan, wings"}, {"name": "Wax", "descriptors": "paraffin"}]
+    bees().save_rubric(bees().rubric.replace(golden=golden, axes=axes))
+    app = open_page("rubric", bees())
+    assert f"Borrowed from a golden summary: “{golden}”" in words(app) and "Descriptors only" in words(app)
+    app = press(app, "Use it")
+    assert bees().rubric.axes[0].examples == (golden,) and "Borrowed" not in words(app)
+
+
+def test_detail_is_a_setting_and_a_column(open_page, workspace, darwin):
+    app = open_page("rubric", darwin)
+    app.session_state[f"rubric.{darwin.id}.tab"] = "Settings"
+    next(box for box in app.run().number_input if box.label == "Points for Detail").set_value(4.0).run()
+    changed = workspace.open(darwin.id)
+    assert changed.rubric.detail == 4 and changed.scale.high == sum(a.points for a in darwin.rubric.axes) + 4
+    detail = open_page("grade", changed).dataframe[0].value["Detail"]
+    assert detail.between(0, 4).all() and detail.nunique() > 3
