@@ -48,7 +48,7 @@ def _install(codes: Iterable[str], say: Say, folder: Path | None = None) -> None
 
     def report(done: float, total: int) -> None:
         bar = "#" * int(20 * done / total)
-        say(f"Fetching the reading model, once only [{bar:<20}] {done:,.0f} of {total:,} MB")
+        say(f"Fetching the model [{bar:<20}] {done:,.0f} of {total:,} MB")
 
     install(dict.fromkeys(model for code in codes for model in models_for(code)), folder, report)
 

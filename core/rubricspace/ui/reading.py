@@ -8,6 +8,11 @@ from rubricspace.workspace import Assignment, StaleEdit
 from rubricspace.workspace.reading import RUBRIC, ClassReading, Progress
 
 _TICK = 1.0  # seconds
+# Out of the page's flow, so that no button moves under the pointer when the bar comes or goes.
+_ABOVE_THE_PAGE = """<style>
+[data-testid="stLayoutWrapper"]:has(> * > * > .st-key-reading-bar) {
+    position: fixed; top: .6rem; width: min(34rem, 70vw); z-index: 999990 }
+</style>"""
 
 
 def draw(*, first_only: bool = False) -> None:
@@ -24,7 +29,9 @@ def draw(*, first_only: bool = False) -> None:
         if progress.failure:
             _failed(assignment, reading, progress)
         elif progress.busy or assignment.unread:
-            st.fragment(_watch, run_every=_TICK)(_in_view(assignment, first_only), first_only, [])
+            st.html(_ABOVE_THE_PAGE)
+            with st.container(key="reading-bar"):
+                st.fragment(_watch, run_every=_TICK)(_in_view(assignment, first_only), first_only, [])
 
 
 def _in_view(assignment: Assignment | None, first_only: bool) -> object:

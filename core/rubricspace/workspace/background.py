@@ -13,8 +13,8 @@ def follow(assignment: Assignment) -> Assignment:
     if reading is None:
         stop_reading(assignment.records)
         return assignment
-    graded, others = _texts(assignment)
-    reading.ask("answers", graded + others, assignment.revision)
+    graded, every = _texts(assignment)
+    reading.ask("answers", every, assignment.revision)
     reading.hurry(graded)
     return _as_far_as(assignment, reading.ready)
 
@@ -26,17 +26,17 @@ def read_so_far(assignment: Assignment) -> Assignment:
 
 @lru_cache(maxsize=4)
 def _texts(assignment: Assignment) -> tuple[list[str], list[str]]:
-    """The graded texts, and the others: first those that wait for a mark, last the attempts set aside."""
+    """The graded texts, and all texts: first those that wait for a mark, last the attempts set aside."""
     attempts = assignment.attempts[assignment.attempts["problem"] == ""]
     turn = 2 * ~attempts["counts"] + attempts.index.isin(assignment.marks.table.index)
-    others = attempts["text"][turn.sort_values(kind="stable").index].tolist()
-    return [text for text, _ in assignment.graded], others
+    own = attempts["text"][turn.sort_values(kind="stable").index].tolist()
+    return [text for text, _ in assignment.graded], [*own, *(text for text, _ in assignment.carried)]
 
 
 @lru_cache(maxsize=4)
 def _as_far_as(assignment: Assignment, ready: frozenset[str]) -> Assignment:
     """Nothing is ready before the graded answers are, so that no proposal shifts as the reading goes on."""
-    graded, others = _texts(assignment)
+    graded, every = _texts(assignment)
     ready = ready if ready.issuperset([RUBRIC, *graded]) else frozenset()
-    unread = frozenset([RUBRIC, *graded, *others]) - ready
+    unread = frozenset([RUBRIC, *every]) - ready
     return assignment if unread == assignment.unread else replace(assignment, unread=unread)

@@ -104,8 +104,8 @@ class ClassReading:
     @property
     def progress(self) -> Progress:
         with self._lock:
-            total = len({each for some in self._wanted.values() for each in some} - {RUBRIC})
-            left = len(self._waiting) - (RUBRIC in self._waiting)
+            total = sum(map(len, self._wanted.values()))
+            left = sum(each in self._waiting for some in self._wanted.values() for each in some)
             failure = self._failure if self._waiting else None
             return Progress(
                 total - left, total, self._megabytes, left * self._pace or None, failure, self.busy

@@ -34,8 +34,8 @@ def progress(exports: Exports) -> None:
             show.link("review", "Review them")
     if unread := reading.unread_note(exports.assignment):
         show.warning(
-            f"{unread}. Until then they have no proposal, and their sheets and table rows lack the flags and "
-            "any levels that you did not set. Marks that are given go out as they are."
+            f"{unread}. An unread answer has no proposal and no flags, and shows only the levels that were "
+            "saved with its mark. Marks that are given go out as they are."
         )
     if newer := exports.assignment.answers["newer"].sum():
         show.warning(
