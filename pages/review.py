@@ -49,8 +49,8 @@ def page() -> None:
         if view not in (navigation.ONE, navigation.GROUPS):
             navigation.undo_button(review)
 
-    progress = f"**{done:,} of {len(review.marked):,} marked.** {show.plain(status.calibration(review))}"
-    st.progress(done / len(review.marked), progress)
+    progress = f"**{done:,} of {len(review.marked):,} marked{status.accepted(review)}.**"
+    st.progress(done / len(review.marked), f"{progress} {show.plain(status.calibration(review))}")
     questions.offer_recompute(assignment, review.fit)
     detail.offer(review.fit)
     VIEWS[view or navigation.ONE](review)

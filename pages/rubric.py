@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from rubricspace.ui import errors, show, state
+from rubricspace.ui.grading.questions import offer_recompute
 from rubricspace.ui.rubric import axes, checks, effect, settings, texts, trial, versions
 from rubricspace.ui.rubric.editor import Editor
 
@@ -53,6 +54,8 @@ if state.current() is None:
 editor = Editor(state.assignment())
 with st.spinner("Preparing the rubric…"):
     toolbar(editor)
+with errors.refusals():
+    offer_recompute(editor.assignment)
 tab_key = editor.key("tab")
 if st.session_state.pop(texts.DRAFTED, False) or tab_key not in st.session_state:
     st.session_state[tab_key] = "Axes" if editor.rubric.axes else "Texts"

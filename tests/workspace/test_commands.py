@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from rubricspace.errors import InputError
@@ -171,8 +172,10 @@ def test_a_removed_file_takes_its_marks_comments_reasons_and_name_along(workspac
     plants().confirm(keys[0], 1, comment="Stays")
     wrong, stale = plants().answers.index[-1], plants()
     plants().confirm(wrong, 2, comment="Zyx first", reason="Zyx reason")
+    for text in ("Zyx two.", LIGHT):
+        plants().runs.save("Run", {}, {"answers": pd.DataFrame({"text": [text]})})
     asked_too_early = Removal(plants(), 2)
-    assert (len(asked_too_early.keys), len(asked_too_early.marks)) == (2, 1)
+    assert (len(asked_too_early.keys), len(asked_too_early.marks), asked_too_early.runs) == (2, 1, 1)
     plants().confirm(wrong, 3, comment="Zyx second")
     with pytest.raises(StaleEdit):
         asked_too_early.carry_out()

@@ -72,8 +72,8 @@ class Exports:
         left_out = [v for v in account.verdicts if not (adds_up or v.own)]
         partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
         alone = account.mark_for(account.earned) if items and not (adds_up or partial) else None
-        told = (account.mark, mark.comment, mark.basis.notes, items, partial, alone)
-        return Sheet(student, name, _participant(a.people[key]), text, *told)
+        told = (account.mark, mark.comment, mark.basis.notes, items, partial)
+        return Sheet(student, name, _participant(a.people[key]), text, *told, (max(account.earned, 0), account.full), alone)
 
     @cached_property
     def _hints(self) -> dict[str, str]:

@@ -38,6 +38,7 @@ class Sheet:
     flags: Sequence[str]  # those that the teacher chose to pass on
     items: Sequence[Item]
     partial: bool  # some of the rubric's verdicts are left out
+    points: tuple[float, float]  # that all the verdicts make, and that they could make
     alone: float | None  # the mark that the verdicts make by themselves, if all are shown and it is another
 
 
@@ -101,6 +102,7 @@ class Feedback:
             "mark": f"{say['mark']}: {self._out_of(sheet.mark, self.high)}",
             "notes": flag_notes(sheet.flags, self.language),
             "rows": rows,
+            "points": self._out_of(*sheet.points),
             "alone": ""
             if sheet.alone is None
             else say["alone"].format(mark=self._out_of(sheet.alone, self.high)),

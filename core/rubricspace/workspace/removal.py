@@ -16,7 +16,12 @@ _WRITERS = f"""SELECT DISTINCT student FROM drafts WHERE assignment = ?1 AND tex
     SELECT text FROM answers JOIN uploads USING (assignment)
     WHERE assignment = ?1 AND number = ?2 AND upload = ?2 AND filename = '{BROUGHT_IN}'
     AND key IN ({_GOING}))"""
+_RUNS = f"""SELECT number FROM runs WHERE assignment = ?1 AND EXISTS (
+    SELECT 1 FROM json_tree(runs.tables) WHERE atom IN (
+        SELECT text FROM answers WHERE assignment = ?1 AND text != '' AND key IN ({_GOING})
+        EXCEPT SELECT text FROM answers WHERE assignment = ?1 AND upload != ?2))"""
 _ERASE = (
+    f"DELETE FROM runs WHERE assignment = ?1 AND number IN ({_RUNS})",
     f"DELETE FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})",
     f"DELETE FROM marks WHERE assignment = ?1 AND key IN ({_GOING})",
     f"""UPDATE changes SET kind = 'erased' WHERE assignment = ?1 AND (subject IN ({_GOING})
@@ -50,6 +55,11 @@ class Removal:
         """The practice drafts of the students whose last draft this upload brought in."""
         query = f"SELECT count(*) FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})"
         return int(self.assignment.records.read(query, self.upload)[0][0])
+
+    @cached_property
+    def runs(self) -> int:
+        """The saved experiments that hold the text of one of its answers."""
+        return len(self.assignment.records.read(_RUNS, self.upload))
 
     def carry_out(self) -> None:
         """Erase it all for good, unless more would go by now. A repeat does nothing."""

@@ -1,11 +1,17 @@
 """The marking panel in a browser, with no pause between actions."""
 
+import random
+from dataclasses import asdict
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from rubricspace.rubric import Rubric
+from rubricspace.ui.grading import panel
 from rubricspace.workspace import Roles, Scale
+from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES, Account, Line, Verdict
 
 pytestmark = pytest.mark.browser
 
@@ -238,3 +244,31 @@ def test_pointing_at_a_sentence_sets_the_level_and_is_kept(grader):
         (each.criterion, text[each.start : each.end].strip("🌱 "), each.states) for each in basis.sentences
     ]
     assert said == [("sugar", sentence.strip("🌱 "), True), ("light", LIGHT, False)]
+
+
+def test_the_panel_and_the_workspace_work_out_the_same_account(tab):
+    chance, cases, expected = random.Random(0), [], []
+    kinds = ["idea", "idea", "idea", "detail", "misconception"]
+    for _ in range(500):
+        scale = chance.choice([Scale(0, 10, 0.5), Scale(0, 100, 1), Scale(1, 6, 1, True), Scale(0, 11, 3)])
+        verdicts = [
+            Verdict(str(n), "", kind, chance.randint(1, 4), chance.randint(0, 10) / 10)
+            for n, kind in enumerate(kinds)
+        ]
+        lines = [Line("Copied", -chance.randint(0, 3))]
+        lines += [Line(NAMES[kind], chance.randint(-30, 30) / 10, kind) for kind in ("learned", "own")]
+        account = Account(
+            scale, tuple(verdicts), tuple(chance.sample(lines, 2)), chance.choice([None, 2])
+        ).recomputed()
+        shares = {id_: chance.choice([0, 0.5, 1]) for id_ in chance.sample("01234", chance.randint(0, 5))}
+        dropped = chance.choice([[], ["Copied"]])
+        typed = chance.choice([None, float(scale.snap(scale.mark_at(chance.random())))])
+        names = NAMES | {"best": BEST_OF.format(account.best_of), "floor": FLOOR}
+        cases.append([asdict(account), shares, dropped, typed, names])
+        expected.append(account.revised(shares, dropped, typed))
+    script = Path(panel.__file__).with_name("account.js").read_text("utf-8")
+    found = tab.evaluate(f"cases => {{ {script}; return cases.map(each => revised(...each)) }}", cases)
+    for ours, theirs in zip(expected, found, strict=True):
+        assert theirs["mark"] == ours.mark
+        lines = {line["name"]: line["points"] for line in theirs["lines"]}
+        assert lines == pytest.approx({line.name: line.points for line in ours.lines}, abs=1e-4)

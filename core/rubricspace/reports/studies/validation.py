@@ -143,7 +143,8 @@ def in_short(study: Validation) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
-def report(study: Validation) -> str:
+def report(study: Validation, *, named: bool = True) -> str:
+    """Unless `named`, it does not list who was left out."""
     answers = study.answers
     views = [("Grade", "grade", "Score", "score"), ("Grade", "grade", "Score minus grade", "difference")]
     views.append(("Words", "words", "Grade", "grade"))
@@ -153,4 +154,6 @@ def report(study: Validation) -> str:
     tables = [criteria(study), overall(study), confusion(study), raters(study), axes(study), thirds(study)]
     tables += [groups(study.groups, column) for column in study.group_columns]
     title = f"Validation: {study.scorer.rubric.title or 'scores against grades'}"
-    return parts.report(title, in_short(study), study.notes, plots, [*tables, parts.left_out(study.left_out)])
+    return parts.report(
+        title, in_short(study), study.notes, plots, tables + [parts.left_out(study.left_out)] * named
+    )

@@ -40,7 +40,7 @@ def _axes(review: Review) -> tuple[pd.DataFrame, dict[str, Any]]:
         ideas = (verdict for verdict in review.fit.blank_account.verdicts if verdict.kind == "idea")
         points = pd.DataFrame({idea.name: review.assignment.shares[idea.id] * idea.worth for idea in ideas})
     columns = {
-        str(number): st.column_config.NumberColumn(help=show.plain(name), width=40)
+        str(number): st.column_config.NumberColumn(help=show.plain(name), width=36)
         for number, name in enumerate(points.columns, 1)
     }
     points = points.set_axis(list(columns), axis=1)

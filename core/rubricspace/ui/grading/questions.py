@@ -74,6 +74,7 @@ def remove_upload(removal: Removal, title: str) -> None:
         "accepted mark": int((marks["status"] == "accepted").sum()),
         "comment": int((marks["comment"] != "").sum()),
         "practice draft": removal.drafts,
+        "saved experiment": removal.runs,
     }
     going = [f"- {show.count(count, what)}" for what, count in counts.items() if count]
     st.markdown(

@@ -73,6 +73,12 @@ def undone(review: Review) -> str:
     return _CHANGES[last.kind].format(who)
 
 
+def accepted(review: Review) -> str:
+    """A clause on the answers whose proposal was accepted, if there are any."""
+    unread = (review.assignment.marks.table["status"].reindex(review.marked.index) == "accepted").sum()
+    return f", and {unread:,} accepted unread" if unread else ""
+
+
 def census(review: Review) -> str:
     kinds = {
         "marked": review.marked,

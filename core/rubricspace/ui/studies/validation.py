@@ -12,6 +12,7 @@ from rubricspace.ui import errors, show
 from rubricspace.ui.grading.settings import offer_file_grades
 from rubricspace.ui.studies import controls
 from rubricspace.workspace import Assignment, studies
+from rubricspace.workspace.names import Names
 
 _BANNERS = {"good": show.success, "unsure": show.info, "poor": show.warning}
 _BADGES = {
@@ -52,7 +53,9 @@ def downloads(assignment: Assignment, study: Validation) -> None:
     whole = replace(study, group_columns=(column,)) if column in study.group_choices else study
     with st.popover("Download", icon=":material/download:"):
         controls.downloads(
-            f"{assignment.title} validation", lambda: tables.report(whole), lambda: whole.table
+            f"{assignment.title} validation",
+            lambda: tables.report(whole, named=not Names(assignment).hidden),
+            lambda: whole.table,
         )
 
 

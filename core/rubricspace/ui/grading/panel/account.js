@@ -4,18 +4,27 @@
 const NOTHING = 1e-4;
 const JUDGED = ["own", "learned", "earlier"];
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const pointsOf = (verdict) => (verdict.share ?? 0) * verdict.worth * (verdict.kind === "misconception" ? -1 : 1);
+const pointsOf = (verdict) =>
+  (verdict.share ?? 0) * verdict.worth * (verdict.kind === "misconception" ? -1 : 1);
 const complete = (account) => account.verdicts.length > 0 && account.verdicts.every((v) => v.share !== null);
 const some = (lines) => lines.filter((line) => Math.abs(line.points) > NOTHING);
-const given = (account, without = []) => account.lines.filter((l) => !["worked out", ...without].includes(l.kind));
-const total = (account) => sum(account.verdicts.map(pointsOf)) + sum(account.lines.map((line) => line.points));
+const given = (account, without = []) =>
+  account.lines.filter((l) => !["worked out", ...without].includes(l.kind));
+const total = (account) =>
+  sum(account.verdicts.map(pointsOf)) + sum(account.lines.map((line) => line.points));
 const earned = (account) => counted(account, pointsOf);
-const full = (account) => counted(account, (verdict) => (verdict.kind === "misconception" ? 0 : verdict.worth));
+const full = (account) =>
+  counted(account, (verdict) => (verdict.kind === "misconception" ? 0 : verdict.worth));
 const ends = (scale) => (scale.lowest_is_best ? [scale.high, scale.low] : [scale.low, scale.high]);
 
 function counted({ verdicts, best_of }, value) {
-  const ideas = verdicts.filter((verdict) => verdict.kind === "idea").map(value).sort((a, b) => b - a);
-  return sum(ideas.slice(0, best_of ?? ideas.length)) + sum(verdicts.filter((v) => v.kind !== "idea").map(value));
+  const ideas = verdicts
+    .filter((verdict) => verdict.kind === "idea")
+    .map(value)
+    .sort((a, b) => b - a);
+  return (
+    sum(ideas.slice(0, best_of ?? ideas.length)) + sum(verdicts.filter((v) => v.kind !== "idea").map(value))
+  );
 }
 
 function snap({ low, high, step }, value) {
@@ -37,9 +46,16 @@ function addsUp(account) {
 function withLines(account, lines, names) {
   const rules = lines.filter((line) => line.kind === "rule");
   const below = Math.min(earned(account) + sum(rules.map((line) => line.points)), 0);
-  const best = { name: names.best, points: earned(account) - sum(account.verdicts.map(pointsOf)), kind: "worked out" };
+  const best = {
+    name: names.best,
+    points: earned(account) - sum(account.verdicts.map(pointsOf)),
+    kind: "worked out",
+  };
   const floor = { name: names.floor, points: -below, kind: "worked out" };
-  return { ...account, lines: some([best, ...rules, floor, ...lines.filter((line) => JUDGED.includes(line.kind))]) };
+  return {
+    ...account,
+    lines: some([best, ...rules, floor, ...lines.filter((line) => JUDGED.includes(line.kind))]),
+  };
 }
 
 function settled(account, mark, kind, names) {
@@ -52,7 +68,10 @@ function settled(account, mark, kind, names) {
 }
 
 function followed(account, dropped, names) {
-  account = { ...account, verdicts: account.verdicts.map((verdict) => ({ ...verdict, share: verdict.share ?? 0 })) };
+  account = {
+    ...account,
+    verdicts: account.verdicts.map((verdict) => ({ ...verdict, share: verdict.share ?? 0 })),
+  };
   const judged =
     account.verdicts.every((verdict) => verdict.own || verdict.kind === "misconception") ||
     !(NOTHING < earned(account) && earned(account) < full(account) - NOTHING);
@@ -69,9 +88,11 @@ function followed(account, dropped, names) {
   return settled(account, markFor(account, total(account)), "worked out", names);
 }
 
-export function revised(account, shares, dropped, typed, names) {
+function revised(account, shares, dropped, typed, names) {
   if (Object.keys(shares).length || dropped.length) {
-    const verdicts = account.verdicts.map((v) => (v.id in shares ? { ...v, share: shares[v.id], own: true } : v));
+    const verdicts = account.verdicts.map((v) =>
+      v.id in shares ? { ...v, share: shares[v.id], own: true } : v,
+    );
     account = { ...account, verdicts };
     if (typed === null || complete(account)) account = followed(account, dropped, names);
   }
@@ -84,9 +105,13 @@ function readMark(text, scale, label) {
   if (!text?.trim()) return { mark: null };
   const mark = /^\s*-?(\d+[.,]?\d*|[.,]\d+)\s*$/.test(text) ? Number(text.replace(",", ".")) : NaN;
   if (Number.isNaN(mark)) return { mark: null, problem: `“${text}” is not a number.` };
-  if (mark < scale.low || mark > scale.high) return { mark: null, problem: `${mark} is outside the scale, ${label}.` };
+  if (mark < scale.low || mark > scale.high)
+    return { mark: null, problem: `${mark} is outside the scale, ${label}.` };
   if (Math.abs(snap(scale, mark) - mark) > 1e-6) {
-    return { mark: null, problem: `Your scale goes in steps of ${scale.step}. Change the mark, or the step under Scale.` };
+    return {
+      mark: null,
+      problem: `Your scale goes in steps of ${scale.step}. Change the mark, or the step under Scale.`,
+    };
   }
   return { mark };
 }

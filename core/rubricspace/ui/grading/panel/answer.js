@@ -1,29 +1,58 @@
 // One student: the text on the left, and on the right each criterion's levels and the mark that they make.
 
 const LEVEL_KEYS = "QWERTY";
-const HELP = "Keys: Enter saves. Type a mark, or set levels with Q, W and E. M to comment, then Ctrl+Enter.";
+const HELP = "Keys: type a mark, or press Q, W or E for each idea's level. M to comment, then Ctrl+Enter.";
 
 class AnswerView {
   cursor = 0; // the criterion that a level's key sets
-  pointing = null; // the sentence that was clicked
 
   constructor(panel) {
     this.panel = panel;
     this.form = new Form(this);
-    const parts = ["head", "attempts", "flags", "text", "pointer", "extra", "standing", "criteria", "lines", "history"];
+    this.sentences = new Sentences(this);
+    const { text, hint, pointer } = this.sentences;
+    const parts = ["head", "attempts", "flags", "extra", "standing", "criteria", "lines", "history"];
     for (const part of parts) this[part] = element(`.${part}`);
-    this.text.tabIndex = 0;
-    const paper = element(".paper", {}, this.head, this.attempts, this.flags, this.text, this.pointer, this.extra);
-    this.reading = element(".reading", {}, paper, element(".quiet.help", {}, HELP));
-    this.marking = element(".marking", {}, this.standing, this.criteria, this.lines, this.form.node, this.history);
+    const paper = element(
+      ".paper",
+      {},
+      this.head,
+      this.attempts,
+      this.flags,
+      text,
+      hint,
+      pointer,
+      this.extra,
+    );
+    this.reading = element(
+      ".reading",
+      {},
+      paper,
+      element(".quiet", {}, HELP),
+      this.form.reason,
+      this.history,
+    );
+    this.marking = element(".marking", {}, this.standing, this.criteria, this.lines, this.form.node);
   }
 
   // Show a student. A card that is being worked on changes only if its mark, rubric or scale has.
   show(id, student) {
-    const identity = (each) => JSON.stringify([each.label, each.counted, each.newer, each.cards.map(({ seen }) => [seen.revision, seen.origin[0], seen.account.scale, complete(seen.account)])]);
+    const identity = (each) =>
+      JSON.stringify([
+        each.label,
+        each.counted,
+        each.newer,
+        each.cards.map(({ seen }) => [
+          seen.revision,
+          seen.origin[0],
+          seen.account.scale,
+          complete(seen.account),
+        ]),
+      ]);
     const [moved, before] = [id !== this.id, this.card?.seen.account.mark];
     const same = !moved && identity(student) === identity(this.student);
-    if (same && (this.touched || JSON.stringify(student) === JSON.stringify(this.student))) return this.refresh();
+    if (same && (this.touched || JSON.stringify(student) === JSON.stringify(this.student)))
+      return this.refresh();
     const keeps = !moved && student.counted === this.student.counted && student.newer === this.student.newer;
     const key = keeps && student.cards.some((card) => card.seen.key === this.key) ? this.key : student.open;
     Object.assign(this, { id, student });
@@ -35,15 +64,21 @@ class AnswerView {
     this.key = key;
     this.card = this.student.cards.find((card) => card.seen.key === key);
     if (afresh) {
-      Object.assign(this, { cursor: 0, pointing: null });
+      this.cursor = 0;
+      this.sentences.pointing = null;
       this.form.refuse();
-      this.text.scrollTop = this.criteria.scrollTop = 0;
+      this.sentences.text.scrollTop = this.criteria.scrollTop = 0;
     }
     const { card, student } = this;
-    fill(this.head, element("b", {}, element("bdi", {}, student.label)), element("span.quiet", {}, student.note));
+    fill(
+      this.head,
+      element("b", {}, element("bdi", {}, student.label)),
+      element("span.quiet", {}, student.note),
+    );
     fill(this.extra, element("", { html: card.html }));
     this.drawAttempts();
-    this.drawText();
+    this.sentences.show();
+    this.drawFlags(this.draft.notes ?? card.notes);
     this.drawStanding();
     this.drawHistory();
     this.refresh();
@@ -100,37 +135,57 @@ class AnswerView {
     if (typed.problem || grade === null) {
       this.form.mark.focus();
       this.form.mark.select();
-      return this.form.refuse(`Not saved. ${typed.problem ?? `There is no mark yet: type one from ${panel.data.scale.label}.`}`);
+      return this.form.refuse(
+        `Not saved. ${typed.problem ?? `There is no mark yet: type one from ${panel.data.scale.label}.`}`,
+      );
     }
     const { shares, dropped, sentences, notes, comment, reason } = draft;
     // Only a total that was typed is sent as one while some criteria have no verdict.
     const sent = typed.mark !== null || complete(card.seen.account) ? grade : null;
     const edit = { seen: card.seen, grade: sent, shares, dropped, sentences, notes, comment };
-    panel.post({ type: "Give", edits: [edit], reason }, [this.key], `Saved ${grade} for ${this.student.label}.`);
+    panel.post(
+      { type: "Give", edits: [edit], reason },
+      [this.key],
+      `Saved ${grade} for ${this.student.label}.`,
+    );
     panel.next();
   }
 
   clear() {
     const { key, revision } = this.card.seen;
-    this.panel.post({ type: "Clear", revisions: { [key]: revision }, reason: this.draft.reason }, [key], "Cleared the mark.");
+    this.panel.post(
+      { type: "Clear", revisions: { [key]: revision }, reason: this.draft.reason },
+      [key],
+      "Cleared the mark.",
+    );
     this.panel.ask();
   }
 
   count(key) {
-    this.panel.post({ type: "CountAttempts", attempts: { [key]: this.card.seen.attempts } }, [], "Changed the attempt that counts.");
+    this.panel.post(
+      { type: "CountAttempts", attempts: { [key]: this.card.seen.attempts } },
+      [],
+      "Changed the attempt that counts.",
+    );
     this.panel.ask();
   }
 
   refresh() {
     const { card, draft, account } = this;
-    this.drawFlags(draft.notes ?? card.notes);
-    this.drawPointer(draft.sentences ?? card.sentences);
+    this.sentences.refresh();
     this.drawCriteria(account);
     this.drawLines(account);
     this.unsaved.hidden = !this.touched;
     const label = this.key === this.student.counted ? "Save and next" : "Mark this attempt and go on";
-    const reason = card.status && this.touched;
-    this.form.show({ data: this.panel.data, draft, mark: account.mark, comment: card.comment, reason, label });
+    const reason = Boolean(card.status);
+    this.form.show({
+      data: this.panel.data,
+      draft,
+      mark: account.mark,
+      comment: card.comment,
+      reason,
+      label,
+    });
   }
 
   drawAttempts() {
@@ -138,103 +193,51 @@ class AnswerView {
     if (cards.length === 1) return fill(this.attempts);
     const number = (key) => cards.findIndex((card) => card.seen.key === key) + 1;
     const tabs = cards.map(({ seen, status }) => {
-      const about = [status && `marked ${figure(seen.account.mark)}`, seen.key === counted && "counts"].filter(Boolean);
+      const about = [
+        status && `marked ${figure(seen.account.mark)}`,
+        seen.key === counted && "counts",
+      ].filter(Boolean);
       const label = `Attempt ${number(seen.key)}${about.length ? ` (${about.join(", ")})` : ""}`;
       return button(".tab", label, () => this.open(seen.key), { "aria-pressed": seen.key === this.key });
     });
     const other = this.key === counted ? newer && this.student.open : this.key;
     const choices = [
-      other && other !== counted && button("", `Count attempt ${number(other)} instead`, () => this.count(other)),
+      other &&
+        other !== counted &&
+        button("", `Count attempt ${number(other)} instead`, () => this.count(other)),
       newer && button("", `Keep attempt ${number(counted)}`, () => this.count(counted)),
     ];
-    const notice = newer && element(".flag", {}, `⚑ A later attempt has arrived. Attempt ${number(counted)} counts until you mark or choose another.`);
-    fill(this.attempts, notice, element(".row.wrap", {}, tabs, element(".space"), choices));
+    const notice = `⚑ A later attempt has come in. Attempt ${number(counted)} counts until you mark or choose another.`;
+    const offered = choices.some(Boolean) && element(".row", {}, choices);
+    fill(
+      this.attempts,
+      element(".row.wrap", {}, tabs),
+      newer ? element(".flag.attempts", {}, notice, offered) : offered,
+    );
   }
 
   drawFlags(notes) {
-    if (this.flagsOf === this.card) return;
-    this.flagsOf = this.card;
     const flags = this.card.flags.map(({ name, reason, told }) => {
       const onchange = ({ target }) => {
         const others = (this.draft.notes ?? this.card.notes).filter((note) => note !== name);
         this.change({ notes: target.checked ? [...others, name] : others });
       };
       const box = element("input", { type: "checkbox", checked: notes.includes(name), onchange });
-      const tell = told && element("label.quiet", { title: `The sheet will say: ${told}` }, box, "Tell the student");
+      const tell =
+        told && element("label.quiet", { title: `The sheet will say: ${told}` }, box, "Tell the student");
       return element(".flag.row", {}, element("span.space", {}, `⚑ ${reason}`), tell);
     });
     fill(this.flags, flags);
   }
 
-  drawText() {
-    this.flagsOf = null;
-    const pointable = this.card.seen.account.verdicts.some((verdict) => verdict.kind !== "detail");
-    this.sentences = new Map();
-    const pieces = this.card.pieces.map((piece) => {
-      if (!("start" in piece && pointable)) return element("span", { html: piece.html });
-      const onclick = () => String(getSelection()) || this.pointAt(this.pointing === piece.start ? null : piece.start);
-      const node = element("span.sentence", { html: piece.html, onclick }, element("span.verdicts"));
-      this.sentences.set(piece, node);
-      return node;
-    });
-    const blank = this.card.pieces.every((piece) => !piece.html.trim()) && !this.card.flags.length;
-    fill(this.text, blank ? element("i.quiet", {}, "No text.") : pieces);
-  }
-
-  pointAt(start) {
-    this.pointing = start;
-    this.refresh();
-  }
-
-  // Saying that a sentence states an idea sets the top level. Denying the last one that did sets the lowest.
-  point(piece, index, states) {
-    const { id } = this.card.seen.account.verdicts[index];
-    const all = this.draft.sentences ?? this.card.sentences;
-    const own = all.find((each) => each.criterion === id && each.start === piece.start);
-    const sentences = all.filter((each) => each !== own);
-    const shares = { ...this.draft.shares };
-    if (own?.states === states) delete shares[id];
-    else sentences.push({ criterion: id, start: piece.start, end: piece.end, states });
-    const said = (each) => sentences.find(({ criterion, start }) => criterion === id && start === each.start)?.states;
-    const { levels } = this.panel.data.criteria[id];
-    if (this.card.pieces.some(said)) shares[id] = levels.at(-1).share;
-    else if (own?.states !== states && !this.card.pieces.some((each) => said(each) ?? each.ideas?.includes(id))) {
-      shares[id] = levels[0].share;
-    }
-    this.change({ sentences, shares });
-  }
-
-  drawPointer(pointed) {
-    const { verdicts } = this.card.seen.account;
-    let chosen = null;
-    for (const [piece, node] of this.sentences) {
-      if (piece.start === this.pointing) chosen = piece;
-      node.classList.toggle("chosen", piece.start === this.pointing);
-      const tags = verdicts.flatMap((verdict) => {
-        const said = pointed.find((each) => each.start === piece.start && each.criterion === verdict.id);
-        return said ? [this.tag(verdict, said.states ? "✓" : "✗")] : [];
-      });
-      fill(node.lastChild, tags);
-    }
-    if (!chosen) {
-      const hint = "Click a sentence to say which ideas it states. Other proposals learn from that.";
-      return fill(this.pointer, this.sentences.size > 0 && element(".quiet", {}, hint));
-    }
-    const rows = verdicts.map((verdict, index) => {
-      const said = pointed.find((each) => each.start === chosen.start && each.criterion === verdict.id)?.states;
-      const choice = (label, states) =>
-        button(".level", label, () => this.point(chosen, index, states), { "aria-pressed": said === states });
-      const choices = element(".levels", { role: "group", "aria-label": `This sentence and ${verdict.name}` }, choice("States it", true), choice("Does not", false));
-      return verdict.kind !== "detail" && element(".row", {}, this.tag(verdict), element("bdi.space", {}, verdict.name), choices);
-    });
-    const title = element(".row", {}, element("b.space", {}, "The chosen sentence"), button(".link", "Close", () => this.pointAt(null)));
-    fill(this.pointer, element(".box", {}, title, rows));
-  }
-
   tag(verdict, sign = "") {
     const { number, colour } = this.panel.data.criteria[verdict.id];
     const label = number ?? (verdict.kind === "misconception" ? "!" : "+");
-    return element("span.tag", { style: `--colour:${number ? colour : "#8A8F98"}`, title: verdict.name }, `${sign}${label}`);
+    return element(
+      "span.tag",
+      { style: `--colour:${number ? colour : "#8A8F98"}`, title: verdict.name },
+      `${sign}${label}`,
+    );
   }
 
   drawStanding() {
@@ -246,7 +249,11 @@ class AnswerView {
     fill(
       this.standing,
       element("b", {}, mark === null ? "No proposal" : `${verb} ${figure(mark)}`),
-      element("span.quiet.space", { title: likely ? "Nine of your marks in ten should fall in this range." : "" }, note),
+      element(
+        "span.quiet.space",
+        { title: likely ? "Nine of your marks in ten should fall in this range." : "" },
+        note,
+      ),
       this.unsaved,
     );
   }
@@ -255,16 +262,39 @@ class AnswerView {
     const focused = [...this.criteria.querySelectorAll("button")].findIndex((each) => each.matches(":focus"));
     const rows = account.verdicts.map((verdict, index) => {
       const { statement, levels } = this.panel.data.criteria[verdict.id];
-      const at = verdict.share === null ? -1 : Math.max(levels.findLastIndex((level) => verdict.share >= level.least), 0);
+      const at =
+        verdict.share === null
+          ? -1
+          : Math.max(
+              levels.findLastIndex((level) => verdict.share >= level.least),
+              0,
+            );
       const choices = levels.map(({ name }, number) =>
-        button(".level", name, () => this.setLevel(index, number), { "aria-pressed": number === at, title: `Key: ${LEVEL_KEYS[number]}` }),
+        button(".level", name, () => this.setLevel(index, number), {
+          "aria-pressed": number === at,
+          title: `Key: ${LEVEL_KEYS[number]}`,
+        }),
       );
-      const points = verdict.kind === "misconception" ? figure(pointsOf(verdict)).replace("-", "−") : `${verdict.share === null ? "–" : figure(pointsOf(verdict))} of ${figure(verdict.worth)}`;
-      const group = { role: "group", "aria-label": verdict.name, title: verdict.own ? "Set by you" : "Proposed by the program" };
+      const points =
+        verdict.kind === "misconception"
+          ? figure(pointsOf(verdict)).replace("-", "−")
+          : `${verdict.share === null ? "–" : figure(pointsOf(verdict))} of ${figure(verdict.worth)}`;
+      const group = {
+        role: "group",
+        "aria-label": verdict.name,
+        title: verdict.own ? "Set by you" : "Proposed by the program",
+      };
       return element(
         `.criterion${index === this.cursor ? ".current" : ""}${verdict.own ? ".own" : ""}`,
         {},
-        element(".row", {}, this.tag(verdict), element("bdi.space.name", {}, verdict.name), element(".levels", group, choices), element("span.points", {}, points)),
+        element(
+          ".row",
+          {},
+          this.tag(verdict),
+          element("bdi.space.name", {}, verdict.name),
+          element(".levels", group, choices),
+          element("span.points", {}, points),
+        ),
         statement && element(".quiet.statement", { title: statement, dir: "auto" }, statement),
       );
     });
@@ -277,14 +307,20 @@ class AnswerView {
       const typed = kind === "own" && { typed: undefined };
       this.change({ dropped: [...this.draft.dropped, name], ...typed });
     };
-    const line = (name, points, cross) => element(".row", {}, element("span.space", {}, name), cross, element("span.points", {}, points));
+    const line = (name, points, cross) =>
+      element(".row", {}, element("span.space", {}, name), cross, element("span.points", {}, points));
     const rows = account.lines.map((each) => {
-      const cross = each.kind !== "worked out" && button(".link", "Remove", () => strike(each), { "aria-label": `Remove: ${each.name}` });
+      const cross =
+        each.kind !== "worked out" &&
+        button(".link", "Remove", () => strike(each), { "aria-label": `Remove: ${each.name}` });
       return line(each.name, signed(each.points), cross);
     });
     const known = complete(account) && account.mark !== null;
     const scaled = known && String(ends(account.scale)) !== `0,${figure(full(account))}`;
-    const partial = known && !addsUp(account) && account.verdicts.some((v) => !v.own && (v.kind !== "misconception" || v.share));
+    const partial =
+      known &&
+      !addsUp(account) &&
+      account.verdicts.some((v) => !v.own && (v.kind !== "misconception" || v.share));
     fill(
       this.lines,
       rows,
@@ -295,7 +331,18 @@ class AnswerView {
 
   drawHistory() {
     const steps = this.card.history.map(({ when, what, reason, undone }) =>
-      element("li", {}, element("span.when", {}, when), element("span", {}, element(undone ? "s" : "span", {}, what), undone && " (undone)", reason && element("q", {}, reason))),
+      element(
+        "li",
+        {},
+        element("span.when", {}, when),
+        element(
+          "span",
+          {},
+          element(undone ? "s" : "span", {}, what),
+          undone && " (undone)",
+          reason && element("q", {}, reason),
+        ),
+      ),
     );
     fill(this.history, steps.length > 0 && [element("b", {}, "History"), element("ul", {}, steps)]);
   }

@@ -26,4 +26,5 @@ function button(name, label, action, { key, ...properties } = {}) {
 }
 
 // A button for moving on, which may be clicked as fast as one likes.
-const mover = (label, action, properties) => Object.assign(button("", label, action, properties), { onclick: action });
+const mover = (label, action, properties) =>
+  Object.assign(button("", label, action, properties), { onclick: action });

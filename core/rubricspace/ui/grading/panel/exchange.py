@@ -24,7 +24,7 @@ from rubricspace.workspace.commands import Clear, CountAttempts, Give, Undo
 KEY, _SESSION = "review.panel", "review.exchange"
 _AHEAD = 3  # students
 _OUTCOMES = 100  # of the latest commands, repeated in each answer
-_SCRIPTS = ("account", "store", "dom", "form", "answer", "group", "keys", "panel")
+_SCRIPTS = ("account", "store", "dom", "form", "sentences", "answer", "group", "keys", "panel")
 _COMMANDS: dict[str, TypeAdapter[Any]] = {
     kind.__name__: TypeAdapter(kind) for kind in (Give, Clear, CountAttempts, Undo)
 }
@@ -61,7 +61,7 @@ def receive(assignment: Assignment) -> None:
     if not sent or sent["token"] == session.request.token:
         return
     request, outcomes, refused = _REQUEST.validate_python(sent), session.outcomes, False
-    at = request.at
+    session.request, at = request, request.at
     for command in request.commands:
         last = state.assignment().marks.last if command["type"] == "Undo" else None
         if command["id"] not in outcomes:
@@ -76,7 +76,6 @@ def receive(assignment: Assignment) -> None:
         navigation.open_group(review_of(current, current).alike(key), "The most similar answers")
     elif request.then == "return" and not refused:
         navigation.close_group()
-    session.request = request
 
 
 def _outcome(assignment: Assignment, command: dict[str, Any]) -> str:

@@ -3,7 +3,11 @@
 class Form {
   constructor(view) {
     const typed = (field) => (event) => view.change({ [field]: event.target.value });
-    this.mark = element("input.mark", { "aria-label": "Mark", inputMode: "decimal", oninput: typed("typed") });
+    this.mark = element("input.mark", {
+      "aria-label": "Mark",
+      inputMode: "decimal",
+      oninput: typed("typed"),
+    });
     this.mark.onfocus = () => this.mark.select();
     this.comment = element("textarea", {
       "aria-label": "Comment",
@@ -14,15 +18,25 @@ class Form {
     });
     this.reason = element("input", {
       "aria-label": "Reason for the change",
-      placeholder: "Reason for the change (optional, for the history)",
+      placeholder: "Reason for a change (optional, kept in the history)",
       oninput: typed("reason"),
     });
-    this.earlier = element("select", { "aria-label": "Add an earlier comment", onchange: () => this.reuse(view) });
+    this.earlier = element("select", {
+      "aria-label": "Add an earlier comment",
+      onchange: () => this.reuse(view),
+    });
     this.scale = element("span.quiet");
     this.problem = element(".problem", { role: "alert" });
     this.save = button(".primary", "", () => view.save());
     const row = element(".row", {}, element("b", {}, "Your mark"), this.scale, element(".space"), this.mark);
-    this.node = element(".form", {}, row, this.comment, this.earlier, this.reason, this.problem, this.save);
+    this.node = element(
+      ".form",
+      {},
+      row,
+      this.comment,
+      this.problem,
+      element(".row", {}, this.earlier, this.save),
+    );
   }
 
   reuse(view) {
@@ -43,10 +57,14 @@ class Form {
     this.scale.textContent = data.scale.label;
     if (this.comments !== JSON.stringify(data.comments)) {
       this.comments = JSON.stringify(data.comments);
-      fill(this.earlier, ["Add an earlier comment", ...data.comments].map((line) => element("option", {}, line)));
+      fill(
+        this.earlier,
+        ["Earlier comments", ...data.comments].map((line) => element("option", {}, line)),
+      );
     }
     this.earlier.hidden = !data.comments.length;
-    if (this.label !== label) fill(this.save, (this.label = label), element("kbd", { "aria-hidden": true }, "Enter"));
+    if (this.label !== label)
+      fill(this.save, (this.label = label), element("kbd", { "aria-hidden": true }, "Enter"));
     this.save.disabled = Boolean(disabled);
   }
 
@@ -56,7 +74,10 @@ class Form {
 }
 
 function withComment(comment, more) {
-  const lines = more.trim().split("\n").filter((line) => !comment.split("\n").includes(line));
+  const lines = more
+    .trim()
+    .split("\n")
+    .filter((line) => !comment.split("\n").includes(line));
   return [comment.trim(), ...lines].filter(Boolean).join("\n");
 }
 

@@ -5,7 +5,8 @@ class GroupView {
     this.panel = panel;
     this.form = new Form(this);
     this.reading = element(".reading");
-    const note = "Answers that already have a mark, are flagged or were proposed another mark start unticked. A comment is added to any that a student has.";
+    const note =
+      "Answers that already have a mark, are flagged or were proposed another mark start unticked. A comment is added to any that a student has.";
     this.marking = element(".marking.sticky", {}, this.form.node, element(".quiet", {}, note));
   }
 
@@ -14,12 +15,21 @@ class GroupView {
     if (content !== this.content) {
       Object.assign(this, { content, group, name: `group.${group.rows[0].seen.key}` });
       const rows = group.rows.map((row) => {
-        const onchange = ({ target }) => this.change({ ticks: { ...this.own.ticks, [row.seen.key]: target.checked } });
+        const onchange = ({ target }) =>
+          this.change({ ticks: { ...this.own.ticks, [row.seen.key]: target.checked } });
         const box = element("input", { type: "checkbox", checked: this.ticked(row), onchange });
-        const label = element("label.head", {}, box, element("b", {}, element("bdi", {}, row.label)), element("span.quiet", {}, row.standing));
+        const label = element(
+          "label.head",
+          {},
+          box,
+          element("b", {}, element("bdi", {}, row.label)),
+          element("span.quiet", {}, row.standing),
+        );
         return element(".paper", {}, label, element("", { html: row.html }));
       });
-      const more = group.hidden > 0 && element(".quiet", {}, `${plural(group.hidden, "more answer")} will follow once these are marked.`);
+      const more =
+        group.hidden > 0 &&
+        element(".quiet", {}, `${plural(group.hidden, "more answer")} will follow once these are marked.`);
       fill(this.reading, rows, more);
       this.form.refuse();
     }
@@ -39,7 +49,13 @@ class GroupView {
     const { seen } = this.group.rows.find((row) => row.seen.key === this.group.around) ?? {};
     if (!seen) return { mark: this.group.proposal, comment: "" };
     const { shares, dropped, typed, comment } = currentDraft(this.panel.store.drafts[seen.key], seen.account);
-    const { mark } = revised(seen.account, shares, dropped, readMark(typed, this.scale).mark, this.panel.data.scale.names);
+    const { mark } = revised(
+      seen.account,
+      shares,
+      dropped,
+      readMark(typed, this.scale).mark,
+      this.panel.data.scale.names,
+    );
     return { mark, comment: seen.revision ? "" : (comment ?? "") };
   }
 
@@ -53,7 +69,9 @@ class GroupView {
 
   get members() {
     const rows = this.group.rows.filter((row) => this.ticked(row));
-    return rows.flatMap((row) => row.members.map((member) => ({ ...member, seen: { ...row.seen, key: member.key } })));
+    return rows.flatMap((row) =>
+      row.members.map((member) => ({ ...member, seen: { ...row.seen, key: member.key } })),
+    );
   }
 
   change(fields) {
@@ -71,19 +89,39 @@ class GroupView {
 
   save() {
     const { panel, members, draft, group } = this;
-    if (!panel.ready || !members.length || (!(this.name in panel.store.drafts) && panel.unread(this.form))) return;
+    if (!panel.ready || !members.length || (!(this.name in panel.store.drafts) && panel.unread(this.form)))
+      return;
     const typed = readMark(draft.typed, this.scale, panel.data.scale.label);
     const grade = typed.mark ?? this.start.mark;
-    if (typed.problem || grade === null) return this.form.refuse(`Not saved. ${typed.problem ?? "There is no mark yet."}`);
+    if (typed.problem || grade === null)
+      return this.form.refuse(`Not saved. ${typed.problem ?? "There is no mark yet."}`);
     const more = draft.comment ?? this.start.comment;
     const edits = members.map(({ seen, comment }) => {
-      const { shares, dropped, sentences, notes, comment: written } = currentDraft(panel.store.drafts[seen.key], seen.account);
+      const {
+        shares,
+        dropped,
+        sentences,
+        notes,
+        comment: written,
+      } = currentDraft(panel.store.drafts[seen.key], seen.account);
       const replaced = seen.key === group.around && !seen.revision;
-      return { seen, grade, shares, dropped, sentences, notes, comment: withComment(replaced ? "" : (written ?? comment), more) };
+      return {
+        seen,
+        grade,
+        shares,
+        dropped,
+        sentences,
+        notes,
+        comment: withComment(replaced ? "" : (written ?? comment), more),
+      };
     });
     const keys = members.map((member) => member.key);
     group.rows.filter((row) => !this.ticked(row)).forEach((row) => panel.leftOut.add(row.seen.key));
-    panel.post({ type: "Give", edits }, [this.name, ...keys], `Gave ${grade} to ${plural(keys.length, "answer")}.`);
+    panel.post(
+      { type: "Give", edits },
+      [this.name, ...keys],
+      `Gave ${grade} to ${plural(keys.length, "answer")}.`,
+    );
     panel.guard();
     if (keys.includes(group.around)) panel.at = null;
     panel.ask(group.around ? "return" : "");

@@ -1,5 +1,7 @@
 // The keyboard. Keys that come while the panel waits for the server are kept, and take effect in order.
 
+const PATIENCE = 10_000; // milliseconds: after a longer wait, a key is no longer meant for whoever comes next
+
 class Keys {
   held = [];
   tabbed = false; // whether the focus was last moved by keyboard
@@ -15,16 +17,23 @@ class Keys {
     this.tabbed ||= event.key === "Tab";
     const field = target.matches?.("input:not([type=checkbox], [type=radio]), textarea, select");
     const covered = document.querySelector('[role="dialog"], [data-testid="stPopoverBody"]');
-    if (covered || (field && !inside) || target.matches?.("select")) return event.key === "Enter" && panel.guard();
+    if (covered || (field && !inside) || target.matches?.("select"))
+      return event.key === "Enter" && panel.guard();
     const chord = event.ctrlKey || event.metaKey;
     if (event.isComposing || event.altKey || (chord && event.key !== "Enter") || event.key === "Tab") return;
     if (event.key === "Enter" && this.tabbed && !chord && target.matches?.("button, a, summary")) return;
-    const key = { key: event.key, chord, repeat: event.repeat };
+    const key = { key: event.key, chord, repeat: event.repeat, time: performance.now() };
     if (panel.ready && !this.held.length) {
       if (!this.press(key)) return;
     } else if (!event.repeat) this.held.push(key);
     event.preventDefault();
     event.stopPropagation();
+  }
+
+  dropStale() {
+    const stale = performance.now() - this.held[0]?.time > PATIENCE;
+    if (stale) this.held = [];
+    return stale;
   }
 
   replay() {
@@ -50,19 +59,30 @@ class Keys {
 
   // Says whether the key was a shortcut.
   press({ key, chord, repeat }) {
-    const { panel, field } = this;
-    const { view } = panel;
-    const writing = field && field !== view?.form.mark;
-    const action = key === "Enter" ? (chord || field?.tagName !== "TEXTAREA") && (() => view?.save()) : key === "Escape" ? () => this.escape() : !writing && this.shortcut(key);
+    const action = this.action(key, chord);
     if (action && (!repeat || key === "ArrowUp" || key === "ArrowDown")) action();
     return Boolean(action);
+  }
+
+  action(key, chord) {
+    const { panel, field } = this;
+    if (key === "Enter") return (chord || field?.tagName !== "TEXTAREA") && (() => panel.view?.save());
+    if (key === "Escape") return () => this.escape();
+    return (!field || field === panel.view?.form.mark) && this.shortcut(key);
+  }
+
+  start(field, key) {
+    field.focus();
+    if (key) field.select();
+    else field.setSelectionRange(field.value.length, field.value.length);
+    if (key) this.write(key);
   }
 
   escape() {
     const { panel, field } = this;
     if (field) field.blur();
     else if (panel.data.group?.around) panel.ask("return");
-    else panel.view?.pointAt?.(null);
+    else panel.view?.sentences?.pointAt(null);
   }
 
   shortcut(key) {
@@ -73,13 +93,19 @@ class Keys {
     if (letter === "U") return () => panel.undo();
     if (key === "ArrowLeft" && !panel.data.group && (!field || caret === 0)) return () => panel.back();
     if (!view) return null;
-    if (/^[\d.,-]$/.test(key) && !field) return () => (view.form.mark.focus(), view.form.mark.select(), this.write(key));
-    if (letter === "M") return () => (view.form.comment.focus(), view.form.comment.setSelectionRange(1e9, 1e9));
+    if (/^[\d.,-]$/.test(key) && !field) return () => this.start(view.form.mark, key);
+    if (letter === "M") return () => this.start(view.form.comment);
     if (panel.data.group) return null;
     if (letter === "G") return () => panel.gather();
     if (key === "ArrowRight" && (!field || caret === field.value.length)) return () => panel.skip();
-    if (key === "ArrowUp" || key === "ArrowDown") return !view.text.matches(":focus") && (() => view.moveCursor(key === "ArrowUp" ? -1 : 1));
+    if (key === "ArrowUp" || key === "ArrowDown")
+      return !view.sentences.text.matches(":focus") && (() => view.moveCursor(key === "ArrowUp" ? -1 : 1));
     const level = letter.length === 1 ? LEVEL_KEYS.indexOf(letter) : -1;
-    return level >= 0 && (() => (field?.blur(), view.setLevel(view.cursor, level), view.moveCursor(0)));
+    if (level < 0) return null;
+    return () => {
+      field?.blur();
+      view.setLevel(view.cursor, level);
+      view.moveCursor(0);
+    };
   }
 }

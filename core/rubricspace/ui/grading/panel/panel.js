@@ -27,12 +27,16 @@ class Panel {
     this.store.settle(data);
     if (this.token === data.answered || (mounted && !this.store.outbox.length)) {
       if (this.blocked && this.guarding) this.guard();
+      this.late = false;
       Object.assign(this, { token: null, then: "", blocked: false, guarding: false });
     }
     if (!this.token) this.at = data.at;
     if (mounted && this.store.outbox.length) this.send();
     this.draw();
-    if (this.link && !this.store.outbox.length) [this.link, (this.link = null)][0].click();
+    if (this.link && !this.store.outbox.length) {
+      this.link.click();
+      this.link = null;
+    }
   }
 
   get ready() {
@@ -42,47 +46,114 @@ class Panel {
   draw() {
     const { data, store, at } = this;
     const student = data.students?.[at];
-    this.waiting = data.group ? store.outbox.length > 0 : Boolean(this.token) && (!student || store.waitsFor(at));
+    this.waiting = data.group
+      ? store.outbox.length > 0
+      : Boolean(this.token) && (!student || store.waitsFor(at));
     if (this.ready) {
-      this.view = data.group ? data.group.rows.length > 0 && this.views.group : student && this.views.answer;
-      this.view ||= null;
+      const { group, answer } = this.views;
+      this.view = (data.group ? data.group.rows.length > 0 && group : student && answer) || null;
       if (this.guarding) this.guard();
       this.guarding = false;
       if (data.group) this.view?.show(data.group);
       else this.view?.show(at, student);
-      const finished = !data.group && element(".finished", {}, `✓ Every answer is marked: ${plural(data.students_in_all, "mark")} saved.`);
+      const finished =
+        !data.group &&
+        element(".finished", {}, `✓ Every answer is marked: ${plural(data.students_in_all, "mark")} saved.`);
       if (!this.view) fill(this.body, finished);
-      else if (this.body.firstChild !== this.view.reading) fill(this.body, this.view.reading, this.view.marking);
+      else if (this.body.firstChild !== this.view.reading)
+        fill(this.body, this.view.reading, this.view.marking);
     }
     this.body.inert = !this.ready;
     this.drawToolbar();
     this.keys.replay();
   }
 
+  get progress() {
+    const { outbox, refusals } = this.store;
+    if (outbox.length) return this.late ? `Waiting to save ${plural(outbox.length, "change")}…` : "Saving…";
+    return refusals.length ? "" : (this.message ?? "");
+  }
+
   drawToolbar() {
     const { data, store, view } = this;
     const one = view === this.views.answer && !data.group;
-    const state = [one && view.student.similar, one && view.card.status, store.trail.length > 0, data.group?.around, !data.group, data.undo, one];
-    const unsent = this.late && store.outbox.length > 0;
-    this.said.textContent = unsent ? `Waiting to save ${plural(store.outbox.length, "change")}…` : store.outbox.length ? "Saving…" : store.refusals.length ? "" : (this.message ?? "");
+    const state = [
+      one && view.student.similar,
+      one && view.card.status,
+      store.trail.length > 0,
+      data.group?.around,
+      !data.group,
+      data.undo,
+      one,
+    ];
+    this.said.textContent = this.progress;
     if (JSON.stringify([state, store.refusals]) === this.drawn) return;
     this.drawn = JSON.stringify([state, store.refusals]);
     const when = (action) => () => this.ready && action();
     fill(
       this.toolbar,
-      !data.group && mover("Back", when(() => this.back()), { key: "←", disabled: !store.trail.length }),
-      one && mover("Skip", when(() => this.skip()), { key: "→" }),
-      one && view.student.similar && button("", "Mark with similar", when(() => this.gather()), { key: "G" }),
-      data.group?.around && button("", "Back to the answer", when(() => this.ask("return")), { key: "Esc" }),
-      one && view.card.status && button("", "Clear mark", when(() => view.clear())),
+      !data.group &&
+        mover(
+          "Back",
+          when(() => this.back()),
+          { key: "←", disabled: !store.trail.length },
+        ),
+      one &&
+        mover(
+          "Skip",
+          when(() => this.skip()),
+          { key: "→" },
+        ),
+      one &&
+        view.student.similar &&
+        button(
+          "",
+          "Mark with similar",
+          when(() => this.gather()),
+          { key: "G" },
+        ),
+      data.group?.around &&
+        button(
+          "",
+          "Back to the answer",
+          when(() => this.ask("return")),
+          { key: "Esc" },
+        ),
+      one &&
+        view.card.status &&
+        button(
+          "",
+          "Clear mark",
+          when(() => view.clear()),
+        ),
       this.said,
-      button("", "Undo", when(() => this.undo()), { key: "U", disabled: !data.undo, title: data.undo ? `Undo ${data.undo.what}` : "" }),
+      button(
+        "",
+        "Undo",
+        when(() => this.undo()),
+        { key: "U", disabled: !data.undo, title: data.undo ? `Undo ${data.undo.what}` : "" },
+      ),
     );
     const refusals = store.refusals.map((refusal) => {
-      const dismiss = () => ((store.refusals = store.refusals.filter((each) => each !== refusal)), (this.message = ""), store.keep(), this.draw());
-      const open = refusal.student && !data.group && button("", "Open it", () => (dismiss(), this.go(refusal.student)));
+      const dismiss = () => {
+        store.refusals = store.refusals.filter((each) => each !== refusal);
+        store.keep();
+        this.message = "";
+        this.draw();
+      };
+      const reopen = () => {
+        dismiss();
+        this.go(refusal.student);
+      };
+      const open = refusal.student && !data.group && button("", "Open it", reopen);
       const text = `Not saved${refusal.label ? ` for ${refusal.label}` : ""}. ${refusal.why}`;
-      return element(".row.problem", {}, element("span.space", {}, text), open, button(".link", "Dismiss", dismiss));
+      return element(
+        ".row.problem",
+        {},
+        element("span.space", {}, text),
+        open,
+        button(".link", "Dismiss", dismiss),
+      );
     });
     fill(this.refusals, refusals);
   }
@@ -112,7 +183,14 @@ class Panel {
     const { store, at, then } = this;
     Object.assign(this, { token: newId(), sent: performance.now() });
     const commands = store.outbox.map((sent) => sent.command);
-    this.setStateValue("request", { token: this.token, commands, at, back: store.trail.at(-1) ?? null, skipped: store.skipped, then });
+    this.setStateValue("request", {
+      token: this.token,
+      commands,
+      at,
+      back: store.trail.at(-1) ?? null,
+      skipped: store.skipped,
+      then,
+    });
   }
 
   // The same, where the panel cannot go on without the answer.
@@ -125,12 +203,15 @@ class Panel {
 
   // A request may be lost with the connection. Repeating it is harmless.
   tick() {
-    const running = document.querySelector('[data-test-script-state="running"], [data-test-script-state="rerunRequested"]');
+    const running = document.querySelector(
+      '[data-test-script-state="running"], [data-test-script-state="rerunRequested"]',
+    );
     const waited = performance.now() - this.sent;
-    this.late = Boolean(this.token) && waited > RESEND;
+    this.late = Boolean(this.token) && (this.late || waited > RESEND);
     if (!this.late) return;
+    if (this.keys.dropStale()) this.message = "Keys pressed during the wait were ignored.";
     this.drawToolbar();
-    if (!running || waited > 8 * RESEND) this.send();
+    if (waited > (running ? 8 : 1) * RESEND) this.send();
   }
 
   go(student) {
@@ -172,7 +253,7 @@ class Panel {
   // It names the change that it takes back: the last one sent from here, or else the last that was shown.
   undo() {
     if (this.store.outbox.length) {
-      this.keys.held.unshift({ key: "U" });
+      this.keys.held.unshift({ key: "U", time: performance.now() });
       return this.ask();
     }
     if (!this.data.undo) return;

@@ -18,7 +18,10 @@ class Store {
   keep() {
     const { drafts, outbox, refusals, trail, skipped } = this;
     try {
-      sessionStorage.setItem(this.name, JSON.stringify({ drafts, outbox, refusals, trail: trail.slice(-50), skipped }));
+      sessionStorage.setItem(
+        this.name,
+        JSON.stringify({ drafts, outbox, refusals, trail: trail.slice(-50), skipped }),
+      );
     } catch {
       // Too large to keep: it is still held, and sent, for as long as the page stays open.
     }
@@ -31,14 +34,17 @@ class Store {
 
   // Drafts go once their command is saved, and with the upload that they were written about.
   settle({ outcomes, uploads }) {
-    for (const { command, drafts, student, label } of this.outbox.filter((sent) => sent.command.id in outcomes)) {
+    for (const { command, drafts, student, label } of this.outbox.filter(
+      (sent) => sent.command.id in outcomes,
+    )) {
       const why = outcomes[command.id];
       this.refusals = this.refusals.filter((refusal) => refusal.student !== student);
       if (why) this.refusals.push({ student, label, why });
       else drafts.forEach((name) => delete this.drafts[name]);
     }
     this.outbox = this.outbox.filter((sent) => !(sent.command.id in outcomes));
-    for (const [name, draft] of Object.entries(this.drafts)) if (!uploads.includes(draft.upload)) delete this.drafts[name];
+    for (const [name, draft] of Object.entries(this.drafts))
+      if (!uploads.includes(draft.upload)) delete this.drafts[name];
     this.keep();
   }
 
