@@ -1,12 +1,12 @@
 """Export: marks to the gradebook, feedback to the students, and a report on the class."""
 
-from rubricspace.grading.exports import Exports
+from rubricspace.grading.exports import exports_of
 from rubricspace.ui import export, show, state
 from rubricspace.ui.grading import questions
 
 show.header("Export", "Send the marks to your gradebook, and feedback to your students.")
 assignment = state.with_answers()
-exports = Exports(assignment)
+exports = exports_of(assignment)
 export.progress(exports)
 questions.offer_recompute(assignment)
 

@@ -23,7 +23,9 @@ def read(assignment, factor=1):
     return {
         key: {
             **row[["grade", "status", "comment"]],
-            "axes": {v.id: v.points / factor for v in assignment.account(key).verdicts if v.own},
+            "axes": {
+                v.id: pytest.approx(v.points / factor) for v in assignment.account(key).verdicts if v.own
+            },
         }
         for key, row in assignment.marks.table.iterrows()
     }

@@ -1,7 +1,7 @@
 """What leaves an assignment. A proposal leaves only once a person has confirmed or accepted it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -72,8 +72,9 @@ class Exports:
         left_out = [v for v in account.verdicts if not (adds_up or v.own)]
         partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
         alone = account.mark_for(account.earned) if items and not (adds_up or partial) else None
-        told = (account.mark, mark.comment, mark.basis.notes, items, partial)
-        return Sheet(student, name, _participant(a.people[key]), text, *told, (max(account.earned, 0), account.full), alone)
+        points, participant = (max(account.earned, 0), account.full), _participant(a.people[key])
+        told = (account.mark, mark.comment, mark.basis.notes)
+        return Sheet(student, name, participant, text, *told, items, partial, points, alone)
 
     @cached_property
     def _hints(self) -> dict[str, str]:
@@ -141,6 +142,11 @@ class Exports:
                 axis=1, skipna=False
             )
         return points.round(4).where(self.marks["grade"].notna(), axis=0) + 0.0
+
+
+@lru_cache(maxsize=1)
+def exports_of(assignment: Assignment) -> Exports:
+    return Exports(assignment)
 
 
 def _participant(person: Person) -> str:

@@ -1,7 +1,7 @@
 """Which marks an action would change, to be shown before it is taken."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import pandas as pd
 
@@ -21,14 +21,20 @@ class Outdated:
     fit: Assignment
 
     @cached_property
-    def command(self) -> Recompute:
-        a = self.assignment
-        weighting = self.fit.blank_account.weighting
+    def keys(self) -> list[str]:
+        a, weighting = self.assignment, self.fit.blank_account.weighting
         if not weighting or a.option(_DECLINED) == weighting:
-            return Recompute(())
-        keys = a.marks.not_weighted(weighting).intersection(a.answers.index, sort=False)
-        seen = (a.seen(key, self.fit) for key in keys)
-        return Recompute(tuple(each for each in seen if each.account.has("earlier")))
+            return []
+        known = _known(a.id, a.version, a.scale)
+        keys = a.marks.not_weighted(weighting).intersection(a.answers.index, sort=False).tolist()
+        for key in keys:
+            if (mark := (key, a.marks.revisions[key])) not in known:
+                known[mark] = a.account(key, self.fit).has("earlier")
+        return [key for key in keys if known[key, a.marks.revisions[key]]]
+
+    @cached_property
+    def command(self) -> Recompute:
+        return Recompute(tuple(self.assignment.seen(key, self.fit) for key in self.keys))
 
     def preview(self) -> pd.DataFrame:
         marks = self.command.marks
@@ -39,6 +45,12 @@ class Outdated:
 
     def decline(self) -> None:
         self.assignment.set_option(_DECLINED, self.fit.blank_account.weighting)
+
+
+@lru_cache(maxsize=2)
+def _known(_assignment: str, _version: int, _scale: Scale) -> dict[tuple[str, str], bool]:
+    """By key and revision, whether a mark is outdated: a new mark changes that for no other."""
+    return {}
 
 
 def scale_preview(assignment: Assignment, new: Scale) -> pd.DataFrame:

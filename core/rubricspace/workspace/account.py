@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import FiniteFloat
@@ -35,7 +36,7 @@ class Verdict:
 
     @property
     def points(self) -> float:
-        return round((self.share or 0) * self.worth * (-1 if self.kind == "misconception" else 1), 6) + 0.0
+        return (self.share or 0) * self.worth * (-1 if self.kind == "misconception" else 1) + 0.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Account:
     @property
     def full(self) -> float:
         """The points that make the best mark."""
-        return self._counted({v: v.worth for v in self.verdicts if v.kind != "misconception"})
+        return self._counted([(v.kind, v.worth) for v in self.verdicts if v.kind != "misconception"])
 
     @property
     def weighting(self) -> str:
@@ -74,7 +75,7 @@ class Account:
     @property
     def earned(self) -> float:
         """The points of the verdicts alone."""
-        return self._counted({verdict: verdict.points for verdict in self.verdicts})
+        return self._counted([(verdict.kind, verdict.points) for verdict in self.verdicts])
 
     @property
     def total(self) -> float:
@@ -97,7 +98,7 @@ class Account:
         return any(line.kind == kind for line in self.lines)
 
     def mark_for(self, points: float) -> float:
-        return float(self.scale.snap(self.scale.mark_at(points / self.full)))
+        return _mark_at(self.scale, round(points, 6) / self.full)
 
     def settled(self, mark: float, kind: Kind, name: str = "") -> Self:
         """With this mark. A line of this kind makes up the difference, unless that is only rounding."""
@@ -166,11 +167,18 @@ class Account:
     def _given(self, *without: str) -> list[Line]:
         return [line for line in self.lines if line.kind not in ("worked out", *without)]
 
-    def _counted(self, points: Mapping[Verdict, float]) -> float:
-        ideas = sorted(value for verdict, value in points.items() if verdict.kind == "idea")
-        others = (value for verdict, value in points.items() if verdict.kind != "idea")
+    def _counted(self, points: Sequence[tuple[str, float]]) -> float:
+        ideas = sorted(value for kind, value in points if kind == "idea")
+        others = (value for kind, value in points if kind != "idea")
         return round(sum(ideas[-(self.best_of or 0) :]) + sum(others), 6)
 
 
+@lru_cache(maxsize=4096)
+def _mark_at(scale: Scale, share: float) -> float:
+    return float(scale.snap(scale.mark_at(share)))
+
+
 def _some(lines: Iterable[Line]) -> tuple[Line, ...]:
-    return tuple(replace(line, points=round(line.points, 6)) for line in lines if abs(line.points) > _NOTHING)
+    return tuple(
+        Line(line.name, round(line.points, 6), line.kind) for line in lines if abs(line.points) > _NOTHING
+    )

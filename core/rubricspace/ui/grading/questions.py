@@ -29,10 +29,10 @@ def _moves(preview: pd.DataFrame) -> None:
 
 def offer_recompute(assignment: Assignment, fit: Assignment | None = None) -> None:
     place, outdated = st.container(), Outdated(assignment, fit or assignment)
-    if assignment.marks.table.empty or not outdated.command.marks:
+    if assignment.marks.table.empty or not outdated.keys:
         return
     with place, st.container(border=True, horizontal=True, vertical_alignment="center"):
-        marks = show.count(len(outdated.command.marks), "mark")
+        marks = show.count(len(outdated.keys), "mark")
         st.markdown(
             f"The rubric's points have changed, and **{marks}** would now come out differently.",
             width="stretch",
@@ -46,7 +46,7 @@ def offer_recompute(assignment: Assignment, fit: Assignment | None = None) -> No
 def _recompute(outdated: Outdated) -> None:
     st.markdown("Levels, adjustments and comments stay. The sums are taken again with the new points.")
     _moves(outdated.preview())
-    label = f"Recompute {show.count(len(outdated.command.marks), 'mark')}"
+    label = f"Recompute {show.count(len(outdated.keys), 'mark')}"
     buttons(label, lambda: outdated.assignment.apply(outdated.command), "marks.recompute_all")
 
 

@@ -5,7 +5,10 @@ class Sentences {
 
   constructor(view) {
     this.view = view;
-    this.text = element(".text", { tabIndex: 0, onscroll: () => this.pointing === null || this.pointAt(null) });
+    this.text = element(".text", {
+      tabIndex: 0,
+      onscroll: () => this.pointing === null || this.pointAt(null),
+    });
     this.hint = element(".hint");
     this.pointer = element(".pointer");
   }
