@@ -46,7 +46,6 @@ class AnswerView {
           seen.revision,
           seen.origin[0],
           seen.account.scale,
-          complete(seen.account),
         ]),
       ]);
     const [moved, before] = [id !== this.id, this.card?.seen.account.mark];
