@@ -19,7 +19,7 @@ from rubricspace.files.lms.gradebook import Gradebook
 from rubricspace.files.students import Person
 from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, Marked, plan
-from rubricspace.workspace.students import take_names
+from rubricspace.workspace.students import rival_classes, take_names
 from rubricspace.workspace.worksheets import saved_worksheets
 
 LIGHT = "Leaves take in sunlight with chlorophyll and make glucose."
@@ -151,7 +151,8 @@ def test_a_german_moodle_needs_the_box_that_the_page_names():
     graded = datetime(2026, 10, 5, 9, 10)
     assert moodle_imports(content, GERMAN, graded_at=graded) == {}
     assert moodle_imports(content, GERMAN, graded_at=graded, box_ticked=True) == {71: (7.5, "")}
-    assert "Allow updating records that have been modified more recently" in book.how_to_import
+    assert "Tick “Allow updating records that have been modified more recently" in book.how_to_import
+    assert "Tick" not in Gradebook.read(worksheet(*MEMBERS)).how_to_import
 
 
 TEAMS = {
@@ -396,3 +397,5 @@ def test_an_id_that_two_classes_share_takes_neithers_mark(now):
     mark(now, 9, 2)
     result = filled(now, file_of(["id|Grade /10", "1|"]))
     assert not result.changes and result.unmatched[0]["Why"] == "Another student here has the same id"
+    first, second = now().answers.index
+    assert rival_classes(now()) == {"1. sheet.csv": {second}, "2. sheet.csv": {first}}

@@ -74,3 +74,76 @@ def test_hidden_names_stay_out_of_the_preview_until_they_are_asked_for(open_page
     app = upload(open_page("grade", empty), (EXPORTS / "moodle_worksheet.csv").read_bytes())
     assert not app.dataframe and any("To note" in each.value for each in app.markdown)
     assert "Name" in app.checkbox[0].check().run().dataframe[-1].value
+
+
+def adding(app):
+    return next(button for button in app.button if button.label.startswith("Add "))
+
+
+def more(open_page, assignment):
+    """The page with its tab for further uploads open."""
+    app = open_page("grade", assignment)
+    return reopened(app)
+
+
+def reopened(app):
+    app.session_state["grade.tab"] = "Add or remove answers"
+    return app.run()
+
+
+@pytest.mark.parametrize(
+    ("way", "students"), [("Other students", 5), ("The same students, with a new attempt", 3)]
+)
+def test_a_class_that_numbers_from_one_is_asked_about_first(open_page, workspace, empty, way, students):
+    empty.add_answers(("a.csv", b"id,text\n1,One\n2,Two"))
+    app = more(open_page, empty)
+    app.file_uploader[0].set_value([("b.csv", b"id,text\n1,Uno\n2,Dos\n3,Tres", "text/csv")])
+    assert adding(reopened(app)).disabled
+    next(radio for radio in app.radio if radio.label == "They are").set_value(way)
+    adding(reopened(app)).click()
+    assert not reopened(app).exception and len(workspace.open(empty.id).answers) == students
+
+
+def test_the_button_counts_only_what_is_new(open_page, empty):
+    rows = [f"s{n}@x.org,Answer number {n}" for n in range(26)]
+    empty.add_answers(("a.csv", "\n".join(["email,text", *rows[:21]]).encode()))
+    app = more(open_page, empty)
+    app.file_uploader[0].set_value([("b.csv", "\n".join(["email,text", *rows]).encode(), "text/csv")])
+    assert adding(reopened(app)).label == "Add 5 answers"
+    assert any("5 new students, 21 already here" in each.value for each in app.caption)
+
+
+def test_it_asks_which_drawn_question_the_rubric_is_for(open_page, workspace, empty):
+    content = (
+        b"id,Question 1,Response 1\na,Why do birds sing?,To find a mate\nb,Why is ice light?,It holds air"
+    )
+    app = upload(open_page("grade", empty), content)
+    assert not [button for button in app.button if button.label.startswith("Add ")]
+    add(next(each for each in app.checkbox if "birds" in each.label).check().run())
+    assert workspace.open(empty.id).texts == ["To find a mate", None]
+
+
+@pytest.mark.browser
+def test_students_are_split_and_merged_on_the_page(workspace, empty, serve, tab, settled):
+    from playwright.sync_api import expect
+
+    empty.add_answers(("a.csv", b"id,text\nana,One\nana,Two"))
+    tab.goto(f"{serve().url}/grade?assignment={empty.id}")
+    tab.get_by_role("tab", name="Add or remove answers").click()
+    tab.get_by_text("Merge or split students").click()
+
+    def choose(label, option):
+        settled(tab)
+        tab.get_by_role("combobox", name=label, exact=True).click()
+        tab.get_by_role("option", name=option).click()
+
+    choose("Student", "Two")
+    tab.get_by_text("Attempt 2").click()
+    tab.get_by_role("button", name="Make them another student's").dblclick()
+    expect(tab.get_by_text("Nobody has more than one attempt.")).to_be_visible()
+    assert workspace.open(empty.id).texts == ["One", "Two"]
+    choose("Keep this student", "One")
+    choose("and add the attempts of", "Two")
+    tab.get_by_role("button", name="Merge them").click()
+    expect(tab.get_by_text("They are now one student.")).to_be_visible()
+    assert workspace.open(empty.id).texts == ["Two"]

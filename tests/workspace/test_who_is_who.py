@@ -149,7 +149,7 @@ def test_an_anonymous_form_is_known_again_by_its_times(plants):
     rows = ["2026-03-04 09:01:10,light", "2026-03-04 09:02:10,light", "2026-03-04 09:03:10,roots"]
     plants().add_answers(csv("Timestamp,Answer", *rows[:2]))
     assert plants().add_answers(csv("Timestamp,Answer", *rows)) == (1, 2)
-    assert plants().add_answers(csv("Timestamp,Answer", "2026-03-09 11:40:00,light")) == (1, 0)
+    assert plants().add_answers(csv("Timestamp,Answer", "2026-03-09 11:01:00,light")) == (1, 0)
 
 
 @pytest.mark.parametrize(
@@ -332,6 +332,18 @@ def test_a_worksheets_wording_joins_the_question_once(plants):
     assert plants().version == 2
 
 
+def test_a_worksheets_wording_is_no_part_of_an_answers_length(plants):
+    plants().save_rubric(plants().rubric.replace(min_words=12, max_words=20))
+    own = [
+        *OWN,
+        "Chlorophyll makes the energy.",
+        "Chlorophyll takes in the light so that energy can be stored in the leaf.",
+    ]
+    plants().add_answers(pasted(f"{WORKSHEET}\n{each}" for each in own))
+    alone = plants().scorer.score(own)["score"].tolist()
+    assert plants().scores["score"].tolist() == pytest.approx(alone, abs=0.15) and max(alone) > 1
+
+
 def test_a_right_answer_below_a_prompt_is_not_the_worksheets(plants):
     prompts = "1. What do leaves take in by day?", "2. What else do you know?"
     plants().add_answers(pasted(f"{prompts[0]}\nThey take in sunlight.\n{prompts[1]}\n{own}" for own in OWN))
@@ -340,6 +352,6 @@ def test_a_right_answer_below_a_prompt_is_not_the_worksheets(plants):
 
 @pytest.mark.parametrize("own", [OWN, [""] * 4])
 def test_an_answer_that_the_whole_class_copied_stays_a_copy(plants, own):
-    copied = "Chlorophyll in the leaf takes in sunlight, and the plant stores that energy as glucose."
+    copied = "Chlorophyll in the leaf takes in sunlight, and the plant stores all of that energy as glucose."
     plants().add_answers(Pasted("\n\n".join(f"{copied} {each}" for each in own)))
     assert plants().version == 1 and plants().near_copies

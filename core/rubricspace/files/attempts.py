@@ -46,7 +46,7 @@ def _is_before(entry: Entry, other: Entry) -> bool:
 
     A worksheet shows the text that a student typed, and the zip has that text and the student's files.
     """
-    if other.system and not entry.system and entry.text and entry.letters in other.letters:
+    if other.is_joined and not entry.system and entry.text and entry.letters in other.letters:
         return True
     own, others = entry.moment, other.moment
     if own and others and (own.is_before(others) or others.is_before(own)):

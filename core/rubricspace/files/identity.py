@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from itertools import count
+from itertools import count, product
 
 from rubricspace.files.listing import Entry, Listing, grouped
 from rubricspace.files.lms.file_names import CANVAS, CANVAS_ANONYMOUS
@@ -172,7 +172,13 @@ class _Pair:
 
     @property
     def times_differ(self) -> bool:
-        return len({minute_of(self.new.time), minute_of(self.old.time)} - {""}) == 2
+        """By more than a time zone or another spelling explains."""
+        if self.new.time == self.old.time:
+            return False
+        if len({minute_of(self.new.time), minute_of(self.old.time)} - {""}) == 2:
+            return True
+        ours, theirs = self.new.moment, self.old.moment
+        return bool(ours and theirs and ours.is_days_from(theirs))
 
 
 def _is_small(student: str) -> bool:
@@ -245,9 +251,11 @@ class _Comparison:
         if {pair.new.system, pair.old.system} == {CANVAS, CANVAS_ANONYMOUS}:
             return _Verdict.SAME_ANSWER if pair.same_text else _Verdict.OTHER
         if not pair.new.label:
-            is_sure = is_repeat or (pair.is_telling and pair.new.time and len(pair.new.text) > 40)
-            return _Verdict.SAME_ANSWER if is_sure else _Verdict.DOUBT if pair.new.text else _Verdict.OTHER
-        if pair.names is Likeness.SAME and pair.is_telling and pair.new.text and not pair.times_differ:
+            if pair.times_differ or not (is_repeat or pair.new.text):
+                return _Verdict.OTHER
+            return _Verdict.SAME_ANSWER if is_repeat else _Verdict.DOUBT
+        is_same_work = pair.new.text and pair.is_telling and not pair.times_differ
+        if is_same_work and pair.names is Likeness.SAME and (is_repeat or is_full_name(pair.new.name)):
             return _Verdict.SAME_ANSWER
         verdict = self._by_id(pair, is_repeat) if pair.shared_ids else self._by_name(pair, is_repeat)
         return _Verdict.SAME_ANSWER if verdict > _Verdict.DOUBT and pair.same_text and is_repeat else verdict
@@ -300,12 +308,21 @@ class _Comparison:
     @cached_property
     def _pairs(self) -> dict[str, list[_Pair]]:
         """For each student of the listing, the earlier rows that have anything in common with theirs."""
-        found: dict[str, dict[tuple[Entry, Entry], None]] = {key: {} for key in self.listing.by_student}
+        found: dict[str, dict[object, tuple[Entry, Entry]]] = {key: {} for key in self.listing.by_student}
         for other in self._related:
-            for news, olds in _in_common(self.listing, other):
-                for new in news:
-                    found[new.student.casefold()] |= dict.fromkeys((new, old) for old in olds)
-        return {key: [_Pair(*each) for each in both] for key, both in found.items()}
+            is_repeat = other in self._repeated
+            for new, old in (pair for both in _in_common(self.listing, other) for pair in product(*both)):
+                # Of a student's many attempts, those that would be judged alike are judged once.
+                kind = (
+                    new.row,
+                    old.student,
+                    old.ids,
+                    old.name,
+                    is_repeat,
+                    new.letters == old.letters and old,
+                )
+                found[new.student.casefold()].setdefault(kind, (new, old))
+        return {key: [_Pair(*each) for each in kinds.values()] for key, kinds in found.items()}
 
     @cached_property
     def _repeated(self) -> set[Listing]:

@@ -91,6 +91,11 @@ class Entry(NamedTuple):
         return self.listing.systems[self.row]
 
     @property
+    def is_joined(self) -> bool:
+        """Whether its text is that of several files from a course system."""
+        return bool(self.system) and "; " in self.listing.columns["file"][self.row]
+
+    @property
     def label(self) -> str:
         """What a second download of the same file would call it again."""
         return loose_id(self.id) or name_key(self.name)

@@ -169,7 +169,7 @@ class PendingUpload:
         shown = pd.DataFrame(
             {
                 "Who": status,
-                "Id": counted["id"],
+                "Id": counted["id"].mask(status == Status.UNSURE, self.answers["id"]),
                 "Name": self._names,
                 "Answer": counted["text"],
                 "Grade": self.grades,

@@ -5,7 +5,9 @@ from itertools import chain
 
 from rubricspace.errors import InputError
 from rubricspace.files.identity import other_ids
+from rubricspace.files.listing import grouped
 from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.students import loose_id, student_keys
 from rubricspace.workspace.assignment import Assignment
 
 
@@ -49,6 +51,31 @@ def take_names(assignment: Assignment, book: Gradebook) -> int:
     if better:
         assignment.uploads.rename(better)
     return len(better)
+
+
+def rival_classes(assignment: Assignment) -> dict[str, set[str]]:
+    """The lists that use the same ids for different students, where no name tells them apart.
+
+    By each list's file or sheet, the keys in `answers` that a gradebook of its class must not be given.
+    """
+    roster = assignment.uploads.roster()
+    entries = (entry for listing in roster.listings for entry in listing.entries if entry.id)
+    rivals = {
+        entry.listing
+        for same in grouped((loose_id(entry.id), entry) for entry in entries).values()
+        if len({each.student.casefold() for each in same}) > 1
+        and not all(each.name or each.system for each in same)
+        for entry in same
+    }
+    keys = dict(zip(student_keys(assignment.answers["id"]), assignment.answers.index, strict=True))
+    files = {upload.number: f"{upload.number}. {upload.filename}" for upload in assignment.uploads.list()}
+    classes: dict[str, set[str]] = {}
+    for listing in (each for each in roster.listings if each in rivals):
+        others = [each for each in rivals if each.by_student.keys().isdisjoint(listing.by_student)]
+        left_out = {keys[student] for each in others for student in each.by_student if student in keys}
+        if left_out and left_out not in classes.values():
+            classes[f"{files[roster.listings[listing].number]} {listing.title}".strip()] = left_out
+    return classes
 
 
 def _latest(assignment: Assignment) -> Assignment:

@@ -31,6 +31,11 @@ from rubricspace.files.tables.write import csv_rows, guarded
 
 Pairs = dict[int, tuple[str, str]]  # by row: our student's key, and what matched them
 UNDER_ANOTHER_NAME = "id, under another name"
+_HOW_TO_IMPORT = {
+    MOODLE: "In Moodle, open the assignment's submissions and choose Upload grading worksheet.",
+    CANVAS: "In Canvas, open Grades and choose Import.",
+    BLACKBOARD: "In Blackboard, open the gradebook and upload the file.",
+}
 _WAITING = re.compile(  # what stands in a cell until there is a grade
     r"(?i)-*|needs (grading|marking)|in progress|not (yet )?graded|(necesita|requiere) calificaci.n|en curso"
     r"|(precisa|necessita) de (nota|avalia..o)|em andamento|bewertung erforderlich|in bearbeitung"
@@ -47,7 +52,6 @@ class Gradebook:
     separator: str
 
     kind: ClassVar[str] = "other"
-    how_to_import: ClassVar[str] = ""
 
     @classmethod
     def read(cls, source: Source | File, *, encoding: str | None = None) -> "Gradebook":
@@ -123,6 +127,10 @@ class Gradebook:
     def check(self, target: str) -> None:
         """Refuse a file that the course system would not take, or would take and do nothing with."""
 
+    @property
+    def how_to_import(self) -> str:
+        return _HOW_TO_IMPORT.get(self.kind, "")
+
     def number(self, value: float) -> str:
         """A mark with the file's own decimal sign."""
         text = f"{value:.2f}"
@@ -194,11 +202,19 @@ class _Moodle(Gradebook):
     """Its importer finds three columns by title, reads feedback as HTML, and skips a row that seems stale."""
 
     kind = MOODLE
-    how_to_import = (
-        "In Moodle, open the assignment's submissions and choose Upload grading worksheet. Tick “Allow "
-        "updating records that have been modified more recently in Moodle than in the spreadsheet”. Without "
-        "that, Moodle skips students who have a grade or a comment if its dates are not in English."
-    )
+
+    @property
+    def how_to_import(self) -> str:
+        """Moodle takes a date of grading that is not in English for 1970, and so the row for out of date."""
+        upload = super().how_to_import
+        box = "“Allow updating records that have been modified more recently in Moodle…”"
+        dates = [self._table[title] for title in self._titles if title == "Last modified (grade)"]
+        if dates and dates[0].str.fullmatch(r"-|[A-Z][a-z]+day, .*").all():
+            return f"{upload} If it skips students, fill in a fresh worksheet and tick {box}."
+        return (
+            f"{upload} Tick {box}: Moodle cannot read this worksheet's dates, and would skip students who "
+            "were graded before. That overwrites later changes in Moodle, so fill in a fresh worksheet."
+        )
 
     def _fits(self) -> bool:
         """Participants come first. Elsewhere, only their title and a maximum tell them from usernames."""
@@ -268,7 +284,6 @@ class _Canvas(Gradebook):
     """Its importer goes by position for the student and by the number in a title for the assignment."""
 
     kind = CANVAS
-    how_to_import = "In Canvas, open Grades and choose Import."
     _ASSIGNMENT = re.compile(r".*\(\d+\)")
     _COMPUTED = re.compile(r"(?:Current|Final) (?:Score|Grade|Points)|Override (?:Score|Grade|Status)")
     _TEST_STUDENT = r"Student,? Test|Test Student|prueba,? Estudiante de|Estudiante de prueba|Teststudent"
@@ -349,7 +364,6 @@ class _Blackboard(Gradebook):
     """Its titles read "Summary [Total Pts: 10 Score] |5502", with "up to 10" for a total that it computes."""
 
     kind = BLACKBOARD
-    how_to_import = "In Blackboard, open the gradebook and upload the file."
     _COLUMN = re.compile(rf".*\[[^]:]*: *(?P<up_to>[^]\d]*)(?P<points>{NUMBER}) *(?P<shown>[^]]*)] *\|\d+")
     _NOT_POINTS = re.compile(r"letter|letra|lettre|buchstabe|text|complet|abgeschlossen|termine|conclu")
 

@@ -56,12 +56,12 @@ def rubric_questions(table: pd.DataFrame, title: str, rubric: Rubric) -> list[st
         return []
 
     def stems(text: str) -> frozenset[str]:
-        words = " ".join(re.findall(r"\w+", fold(text[:5000].casefold())))
+        words = " ".join(re.findall(r"[^\W\d]+", fold(text[:5000].casefold())))
         return content_stems(phrases("picture", "printed").sub("", words), rubric.language)  # no "Explain"
 
     asked, words = stems(rubric.question), {each: stems(each) for each in questions}
     fit = {each: len(own & asked) / max(len(own | asked), 1) for each, own in words.items()}
-    if max(fit.values()) >= 0.75:
+    if asked and max(fit.values()) >= 0.75:
         return [each for each in questions if fit[each] == max(fit.values())]
     ideas = [text for axis in rubric.axes for text in (axis.name, *axis.descriptors, *axis.examples)]
     topic = asked.union(*map(stems, [rubric.title, *rubric.golden, *ideas]))
@@ -70,7 +70,8 @@ def rubric_questions(table: pd.DataFrame, title: str, rubric: Rubric) -> list[st
         said = words[each].union(*(stems(plain_text(text)) for text in answers.get_group(each)[:_SAMPLE]))
         fit[each] = len(said & topic) / (len(said) + 1) + len(words[each] & topic) / (len(words[each]) + 1)
     best = max(questions, key=fit.__getitem__)
-    same = [each for each in questions if each == best or words[each] == words[best]]
+    is_wordy = len(words[best]) > 2  # then the same words with other numbers are the same question
+    same = [each for each in questions if each == best or (is_wordy and words[each] == words[best])]
     return same if all(fit[each] * 2.5 < fit[best] for each in questions if each not in same) else []
 
 

@@ -29,10 +29,13 @@ class Moment:
         """True only if it is so however the two are read."""
         return other.earliest - self.latest > (_ZONES if self.has_zone != other.has_zone else timedelta())
 
+    def is_days_from(self, other: "Moment") -> bool:
+        return max(other.earliest - self.latest, self.earliest - other.latest) > timedelta(days=1)
+
 
 def minute_of(cell: str) -> str:
     """The part of a time that survives another time zone, spelling or spreadsheet. "" if there is no time."""
-    return found[2] if (found := _CLOCK.search(cell)) else ""
+    return found[2] if (found := _clock(cell)) else ""
 
 
 class Dates:
@@ -46,7 +49,7 @@ class Dates:
         days = [day for order in self._orders if (day := self._day(cell, order))]
         if not days:
             return None
-        clock = _CLOCK.search(cell)
+        clock = _clock(cell)
         starts = [day.replace(tzinfo=None) - (day.utcoffset() or timedelta()) + _time(clock) for day in days]
         length = timedelta(days=1) if not clock else timedelta(seconds=1 if clock[3] else 60)
         latest = max(starts) + length - timedelta(microseconds=1)
@@ -95,6 +98,11 @@ def _parse(text: str, order: _Order) -> datetime | None:
     return dateparser.parse(
         text, settings={"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     )
+
+
+def _clock(cell: str) -> re.Match[str] | None:
+    """A workbook gives a day without a time as its midnight."""
+    return None if cell.endswith(" 00:00:00") else _CLOCK.search(cell)
 
 
 def _time(clock: re.Match[str] | None) -> timedelta:

@@ -12,7 +12,7 @@ from rubricspace.reports.writeback import Choices, Plan, plan
 from rubricspace.ui import show
 from rubricspace.ui.upload import choose_encoding, may_name, short_table
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.students import take_names
+from rubricspace.workspace.students import rival_classes, take_names
 from rubricspace.workspace.worksheets import SavedWorksheet, saved_worksheets
 
 _REPLACE = {
@@ -26,9 +26,19 @@ def gradebook(exports: Exports) -> None:
     found = _choose_gradebook(exports.assignment)
     if found:
         name, key, book = found
-        if choices := _choose_column(exports, book, key):
-            result = plan(book, exports.marked(choices.maximum), choices)
-            _check_and_download(exports, result, name, key)
+        others = _choose_class(exports.assignment, key)
+        if others is not None and (choices := _choose_column(exports, book, key)):
+            marks = {own: each for own, each in exports.marked(choices.maximum).items() if own not in others}
+            _check_and_download(exports, plan(book, marks, choices), name, key)
+
+
+def _choose_class(assignment: Assignment, key: str) -> set[str] | None:
+    """The answers of other classes that have the same ids. None until the gradebook's class is chosen."""
+    if not (classes := rival_classes(assignment)):
+        return set()
+    label = "Several classes here have the same ids. This gradebook is for the students of"
+    chosen = st.selectbox(label, classes, None, placeholder="Choose one", key=f"{key}.class")
+    return None if chosen is None else classes[chosen]
 
 
 def _choose_gradebook(assignment: Assignment) -> tuple[str, str, Gradebook] | None:
