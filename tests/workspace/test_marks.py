@@ -134,7 +134,7 @@ def test_grades_from_the_middle_do_not_confine_the_proposals(workspace, darwin):
     for key, grade in grades[grades.between(4, 7)].items():
         darwin.confirm(key, grade)
     proposals = workspace.open(darwin.id).sheet["proposal"]
-    assert proposals[grades == 0].mean() < 4 and proposals[grades == 10].mean() > 7
+    assert proposals[grades == 0].mean() < 4 and proposals[grades == 10].median() > 7
 
 
 def test_marks_that_run_against_the_rubric_turn_nothing_until_the_teacher_does(workspace, darwin):

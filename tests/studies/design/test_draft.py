@@ -102,7 +102,7 @@ TEXTS = st.lists(st.sampled_from([*WORDS, ".", ",", "\n"]), max_size=40).map(" "
 @settings(max_examples=60)
 @given(TEXTS, st.lists(TEXTS, max_size=2), st.sampled_from(list(SOURCES)))
 def test_any_text_gives_a_rubric_that_scores_or_a_refusal(source, golden, language):
-    rubric = Rubric(source=source, golden=golden, language=language)
+    rubric = Rubric(method="coverage", source=source, golden=golden, language=language)
     try:
         draft = rubric.replace(axes=suggest_axes(rubric))
     except InputError:
