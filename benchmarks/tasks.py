@@ -8,6 +8,17 @@ import pandas as pd
 
 from rubricspace.rubric import Rubric
 
+ROWS = {
+    "commonlit": 150,
+    "asap_aes": 100,
+    "saf_de": 40,
+    "pt_asag": 30,
+    "scientsbank": 16,
+    "mohler": 15,
+    "saf_en": 12,
+    "realsumm": 8,
+}
+
 
 @dataclass(frozen=True)
 class Task:
@@ -16,7 +27,9 @@ class Task:
     rubric: Rubric
     answers: pd.DataFrame
 
-    def sample(self, most: int, seed: int = 0) -> pd.DataFrame:
+    def sample(self, most: int | None = None, seed: int = 0) -> pd.DataFrame:
+        """By default, as many answers as the model reads in a few minutes for the whole set."""
+        most = most or ROWS.get(self.group, 120)
         return self.answers.sample(min(most, len(self.answers)), random_state=seed).reset_index(drop=True)
 
 

@@ -2,12 +2,14 @@
 
 from rubricspace.models.catalogue import Model, Models, models_for
 from rubricspace.models.install import ModelMissing, install
-from rubricspace.models.reader import RUBRIC, Reader
+from rubricspace.models.reader import NOBODY, RUBRIC, Judgements, Reader
 from rubricspace.models.runtime import Readings, remember
 from rubricspace.models.session import Pair
 
 __all__ = [
+    "NOBODY",
     "RUBRIC",
+    "Judgements",
     "Model",
     "ModelMissing",
     "Models",

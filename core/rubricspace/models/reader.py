@@ -12,7 +12,7 @@ from rubricspace.models.catalogue import Model, models_for
 from rubricspace.models.runtime import Input, Readings, run
 from rubricspace.models.session import Pair
 
-RUBRIC = -1  # the owner of what is read of the rubric itself
+RUBRIC, NOBODY = -1, -2  # the owners of what is read of the rubric itself, and of what is not to be saved
 _DIMENSIONS = 384
 
 
@@ -48,5 +48,6 @@ class Reader:
     def _run(self, model: Model, inputs: Sequence[Input], owners: Iterable[int]) -> list[Floats]:
         keys, outputs = run(model, inputs)
         for owner, key, output in zip(owners, keys, outputs, strict=False):
-            self.readings[int(owner)][key] = output
+            if owner != NOBODY:
+                self.readings[int(owner)][key] = output
         return [np.frombuffer(output, "<f2") for output in outputs]

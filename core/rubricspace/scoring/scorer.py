@@ -28,6 +28,7 @@ from rubricspace.scoring.explanation import (
     marked_spans,
 )
 from rubricspace.scoring.flags import joined, length_flags, word_counts
+from rubricspace.scoring.ideas.corrections import Correction
 from rubricspace.scoring.ideas.golden_axes import ideas_of
 from rubricspace.scoring.ideas.method import IdeaMethod
 from rubricspace.scoring.ideas.statements import Statement
@@ -76,7 +77,9 @@ class Scorer:
     def statements(self) -> dict[str, Statement]:
         """By axis id: the sentence that stands for each idea and misconception, and where it comes from."""
         axes = (*self.axes, *self.rubric.misconceptions)
-        return {axis.id: statement for axis, statement in zip(axes, self._ideas.statements, strict=True)}
+        return {
+            axis.id: statement for axis, statement in zip(axes, self._ideas.finder.statements, strict=True)
+        }
 
     @cached_property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -168,7 +171,7 @@ class Scorer:
         discounted, words = marked_spans(tokens, result), int(word_counts(tokens)[0])
         axes = (*self.axes, *self.rubric.misconceptions)
         if result.findings:
-            evidence = idea_evidence(result, axes, self._ideas.statements)
+            evidence = idea_evidence(result, axes, self._ideas.finder.statements)
         else:
             evidence = coordinate_evidence(tokens, result, self.axes)
         return Explanation(
@@ -189,6 +192,15 @@ class Scorer:
             else None,
             evidence[len(self.axes) :],
         )
+
+    def corrected(self, corrections: Iterable[Correction]) -> Self:
+        """A new Scorer whose shares follow a teacher's verdicts on other texts. Calibrate it afterwards."""
+        if self.method not in IDEA_METHODS:
+            raise InputError(f"The {self.method} method gives no verdicts. Use meaning or coverage.")
+        corrected = copy.copy(self)
+        corrected._ideas = corrected._plain = corrected._current = self._ideas.corrected(list(corrections))
+        corrected.scale, corrected.calibration = (0.0, self.points), None
+        return corrected
 
     def calibrate(
         self, texts: Iterable[str], grades: Iterable[float], *, scale: Sequence[float] | None = None

@@ -1,7 +1,7 @@
-"""Cut a sentence into the claims that it makes, by its small words and punctuation."""
+"""A sentence's claims and roles, as far as its small words, punctuation and word order show them."""
 
 import re
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -63,3 +63,37 @@ def unlinked(clause: str, language: Language) -> str:
     """Without the "and" or "because" that tied it to the clause before."""
     first, _, rest = clause.partition(" ")
     return rest if rest and first.lower().rstrip(",") in language.links else clause
+
+
+def roles_swapped(statement: str, sentence: str, language: Language) -> str | None:
+    """The statement with two phrases swapped, if `sentence` has them and one between in reverse order.
+
+    For "Bees pollinate crops" and "Crops pollinate bees" or "Crops are pollinated by bees", that is
+    "crops pollinate Bees".
+    """
+    tokens = tokenize([statement, sentence])
+    words, stems, said = tokens.of(0), language.stems(tokens.of(0)), language.stems(tokens.of(1))
+    phrases: list[list[int]] = []  # the first and last word in the statement, and the first in the sentence
+    for at, (word, stem) in enumerate(zip(words, stems, strict=True)):
+        if word not in language.stop_words and stem in said and stems.index(stem) == at:
+            first, last, place = phrases[-1] if phrases else (0, -2, 0)
+            if last == at - 1 and said.index(stem) == place + at - first:
+                phrases[-1][1] = at
+            else:
+                phrases.append([at, at, said.index(stem)])
+    turned = [(a, c) for a, b, c in combinations(phrases[:12], 3) if a[2] > b[2] > c[2]]
+    if not turned:
+        return None
+    a, c = max(
+        turned, key=lambda pair: (sum(last - first for first, last, _ in pair), pair[0][2] - pair[1][2])
+    )
+    edges = [
+        0,
+        tokens.starts[a[0]],
+        tokens.ends[a[1]],
+        tokens.starts[c[0]],
+        tokens.ends[c[1]],
+        len(statement),
+    ]
+    head, left, middle, right, tail = (statement[start:end] for start, end in pairwise(edges))
+    return head + right + middle + left + tail

@@ -56,9 +56,8 @@ class Language:
     reporting: frozenset[str]  # give what follows as someone's claim: "says"
     interrogatives: frozenset[str]  # open a question, direct or not: "how much"
     explaining: frozenset[str]  # in a question, ask for more than a name: "explain"
-    mentioning: frozenset[
-        str
-    ]  # speak of a text or its topics, and not of the subject: "the author discusses"
+    writings: frozenset[str]  # name a text or its writer: "author"
+    mentioning: frozenset[str]  # speak of topics, and not of what is true: "discusses"
     of: frozenset[str]  # joins two nouns into one term: "origin of species"
     resumptive: frozenset[str]  # at the start of a sentence, takes up the whole statement before
     idioms: frozenset[str]  # set phrases whose nouns name no idea

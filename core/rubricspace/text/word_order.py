@@ -32,6 +32,7 @@ _GRAMMAR = np.array([
     [-0.1,  0.1,  0.3,  2.0, -0.2,  0.2, -0.2,  0.0,  0.6,  0.8],  # filler
 ], np.float32)
 # fmt: on
+_LEEWAY = 0.1  # for each pair where only that table judges: plain German averages 0 in it, and shuffles 0.25
 
 
 def disorder(words: Sequence[str], zipf: Floats, ids: Ints, gaps: Ints, language: Language) -> Floats:
@@ -41,6 +42,8 @@ def disorder(words: Sequence[str], zipf: Floats, ids: Ints, gaps: Ints, language
     if language.code == "en":
         at, known = _english(words, zipf, ids, gaps)
         odd[at] = known
+    else:
+        odd -= _LEEWAY
     joined = gaps == Gap.JOINED  # half of "don't" or "l'arbre" has no class of its own
     odd[joined | np.roll(joined, 1)] = 0
     return odd

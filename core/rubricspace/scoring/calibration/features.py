@@ -19,6 +19,7 @@ class Prior(NamedTuple):
 
     slope: float  # doubt about how steeply grades follow the uncalibrated score
     noise: float
+    against_detail: float = 1e6  # the log-odds against grades that follow detail and not the score
     axes: float = 0
     length: float = 0
     words: float = 0
@@ -29,11 +30,20 @@ class Prior(NamedTuple):
 
 
 SUMMARY = Prior(
-    slope=0.03, noise=0.7, axes=0.02, length=0.06, words=0.1, pairs=0.08, curve=0.07, meaning=0.25
+    slope=0.03,
+    noise=0.7,
+    against_detail=0,
+    axes=0.02,
+    length=0.06,
+    words=0.1,
+    pairs=0.08,
+    curve=0.07,
+    meaning=0.25,
 )
 SHORT = Prior(
     slope=0.03,
     noise=0.3,
+    against_detail=4,
     axes=0.02,
     length=0.02,
     words=0.2,
@@ -53,6 +63,7 @@ class Features:
     """
 
     score: Floats
+    size: Floats  # the root of the amount of detail
     linear: Floats
     wording: Any  # sparse
     curve: Floats
@@ -66,7 +77,9 @@ class Features:
     def of(cls, result: BatchResult, prior: Prior, points: float) -> "Features":
         if result.credited is None:
             empty = np.zeros((len(result.score), 0))
-            return cls(result.score, empty, sparse.csr_array(empty), empty, empty, empty)
+            return cls(
+                result.score, np.zeros(len(empty)), empty, sparse.csr_array(empty), empty, empty, empty
+            )
         batch, stated, targets, size = result.credited
         words, content = batch.words, batch.words.content[batch.ids]
         bags = batch.holds(batch.owners, batch.size, content)
@@ -83,6 +96,7 @@ class Features:
         covered = np.column_stack([each, 7 * shares[:, :-1].mean(axis=1)])
         return cls(
             result.score,
+            np.sqrt(size),
             np.hstack([covered * prior.axes**0.5, lengths * prior.length**0.5]),
             _wording(batch, batch.keep(content), prior),
             np.column_stack([each / 2, 0.7 * lengths[:, 0], 1.4 * result.score / points]),

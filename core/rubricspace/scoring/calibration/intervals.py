@@ -23,6 +23,7 @@ class Calibration:
     left_out: Floats
     doubt: Floats  # about each left-out score, in units that only compare
     ends: tuple[float, float] | None  # the worst and the best of the teacher's scale, if they were given
+    rewards_detail: bool = False  # the grades follow how much an answer says more than its score
 
     @cached_property
     def error(self) -> float:

@@ -42,7 +42,9 @@ class CalibratedMethod:
         doubt = np.concatenate([self.process.left_out_doubt, *(r.doubt for r in rest)])
         rows = np.concatenate([fitted, spare])
         back = np.argsort(rows)[np.searchsorted(np.sort(rows), twins)]
-        self.calibration = Calibration(tuple(texts), grades, left_out[back], doubt[back], ends)
+        self.calibration = Calibration(
+            tuple(texts), grades, left_out[back], doubt[back], ends, self.process.detail > 0.5
+        )
 
     def read(self, tokens: Tokens) -> BatchResult:
         result = self.method.read(tokens)

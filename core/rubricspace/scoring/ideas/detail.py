@@ -1,5 +1,7 @@
 """The Detail criterion: how much an answer says of the subject, in sentences that are true of it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, sums_by
@@ -7,46 +9,60 @@ from rubricspace.models import Pair, Reader
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import constants as k
 from rubricspace.scoring.ideas.entailment import Passages
-from rubricspace.scoring.sentences import Sentences, plain
+from rubricspace.scoring.ideas.finder import Answers, Found
+from rubricspace.scoring.sentences import plain
 from rubricspace.text import sentences as sentences_of
 from rubricspace.text import tokenize
 
-_LEAST_WORDS = 30
+_TELLING = 1 / 3  # what the words of usual prose weigh on average, with the small words at 0
+
+
+class Measured(NamedTuple):
+    words: Floats  # (sentences,) that count, each weighed by how much it tells
+    off_topic: Bools  # (sentences,)
+    size: Floats  # (texts,) 1 where there are enough words for all of Detail
+    shares: Floats  # (texts,)
 
 
 class Detail:
-    def __init__(self, rubric: Rubric) -> None:
+    def __init__(self, rubric: Rubric, ideas: int) -> None:
         texts = [*rubric.golden, *(text for axis in rubric.axes for text in axis.examples), rubric.source]
         self.facts = list(
             dict.fromkeys(plain(span.of(text)) for text in texts for span in sentences_of(text))
         )
+        self.ideas, self.has_points = ideas, bool(rubric.detail)
         usual = np.median(tokenize(rubric.golden).lengths) if rubric.golden else np.inf
-        most = min(k.DETAIL_WORDS, 0.8 * (rubric.max_words or np.inf))
-        self.full = float(min(max(k.DETAIL_LENGTH * usual, _LEAST_WORDS), most))
+        most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * k.QUOTED)
+        self.full = _TELLING * float(min(max(k.DETAIL_LENGTH * usual, k.TERSE_WORDS), most))
 
-    def nearest_facts(self, reader: Reader, passages: Passages) -> Floats:
-        """(passages, facts): cosines with the sentences of the golden summaries, examples and source."""
-        return passages.vectors @ reader.vectors(self.facts).T
+    def measure(self, answers: Answers, found: Found) -> Measured:
+        sentences, seen, relevance = answers.sentences, answers.seen, answers.relevance.copy()
+        false = found.contradicted.copy()
+        false[:, self.ideas :] = found.shares[:, self.ideas :] > 0
+        best = found.evidence >= 1
+        untrue = (best & false[sentences.owners]).sum(axis=1) > 0
+        stating = (best & (found.shares >= 0.5)[sentences.owners]).sum(axis=1) > 0
+        if answers.reader and (passages := found.passages) and self.facts:
+            rows, cosines = passages.rows, passages.vectors @ answers.reader.vectors(self.facts).T
+            relevance[rows] = np.maximum(relevance[rows], cosines.max(axis=1) - k.NEAR / 2)
+            if self.has_points:
+                own_words = sentences.total(seen.copied) < sentences.lengths / 2
+                doubted = (relevance >= k.OFF_TOPIC) & own_words & ~(seen.remarks | untrue | stating)
+                untrue[rows] |= self._untrue(answers.reader, passages, cosines, doubted[rows])
+        relevance[stating] = 1
+        whole = sentences.whole
+        worth = (
+            (seen.counted & ~seen.asked) * whole.words.rarity[whole.ids] * np.where(seen.copied, k.QUOTED, 1)
+        )
+        words = sentences.total(worth) * (relevance / k.OFF_TOPIC - 1).clip(0, 1) * ~(untrue | seen.remarks)
+        size = sums_by(sentences.owners, words, sentences.whole.size) / self.full
+        return Measured(words, relevance < k.OFF_TOPIC, size, np.minimum(size, 1))
 
-    def untrue(self, reader: Reader, passages: Passages, cosines: Floats, asked: Bools) -> Bools:
-        """Which of the `asked` passages both contradict the nearest fact and are contradicted by it."""
-        untrue = asked & bool(self.facts)
-        for turned in (False, True):
+    def _untrue(self, reader: Reader, passages: Passages, cosines: Floats, doubted: Bools) -> Bools:
+        """Which of the `doubted` passages are contradicted by the nearest fact, and contradict it."""
+        untrue = doubted.copy()
+        for order in (1, -1):
             rows = np.flatnonzero(untrue)
-            pairs = [(self.facts[cosines[row].argmax()], passages.texts[row]) for row in rows]
-            judged = reader.judge(
-                [Pair(*(pair[::-1] if turned else pair)) for pair in pairs], passages.owners[rows]
-            )
-            untrue[rows] = judged.contradicts > k.SURE
+            pairs = [Pair(*(self.facts[cosines[row].argmax()], passages.texts[row])[::order]) for row in rows]
+            untrue[rows] = reader.judge(pairs, passages.owners[rows]).contradicts > k.SURE
         return untrue
-
-    def words(self, sentences: Sentences, worth: Floats, relevance: Floats) -> Floats:
-        """How many words of each sentence count. `worth` is by token, and `relevance` by sentence."""
-        return np.asarray(sentences.total(worth) * (relevance / k.OFF_TOPIC - 1).clip(0, 1))
-
-    def size(self, sentences: Sentences, words: Floats) -> Floats:
-        """Each text's words that count, as a share of those that earn all of Detail."""
-        return sums_by(sentences.owners, words, sentences.whole.size) / self.full
-
-    def share(self, size: Floats) -> Floats:
-        return np.asarray(np.minimum(size, 1))

@@ -1,19 +1,20 @@
 """Ask the model what each answer says of each idea, reading only the sentences that are near it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.models import Pair, Reader
+from rubricspace.models import Judgements, Pair, Reader
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.constants import NEAR, SURE, TERSE_WORDS, WINDOW_WORDS
+from rubricspace.scoring.constants import NEAR, RULE, SURE, TERSE_WORDS, WINDOW_WORDS
 from rubricspace.scoring.ideas.statements import Statement, Wording
 from rubricspace.scoring.sentences import plain
+from rubricspace.text import get_language
 from rubricspace.text import sentences as sentences_of
+from rubricspace.text.clauses import MOST_CLAUSES, roles_swapped
 
 UNREAD = -8.0  # the log-odds given to what the model was not asked
 
@@ -29,20 +30,20 @@ class Passages(NamedTuple):
     remarks: Bools
 
 
-@dataclass(frozen=True, eq=False)
-class Signals:
-    """What the model found, as (texts, ideas). All but `context` are log-odds."""
+class Signals(NamedTuple):
+    """What the model found, as (texts, ideas)."""
 
-    states: Floats  # the nearest sentences state the idea
-    contradicts: Floats
-    context: Floats  # the mean cosine of the statement's words with theirs, each in its context
-    parts: Floats  # (texts, ideas, parts) each clause of the statement is stated
+    states: Floats  # the log-odds that the nearest sentences state the idea
+    contradicts: Floats  # and that they contradict it
+    parts: Floats  # (texts, ideas, parts) that each clause of the statement is stated
     part_weights: Floats
-    supported: Floats  # the statement bears out the nearest sentence
-    refuted: Floats  # or contradicts it
-    remark: Bools  # that sentence is a remark
+    supported: Floats  # that the statement bears out the nearest sentence
+    refuted: Floats  # and that it contradicts it
+    swapped: Floats  # how much likelier that sentence states the idea with its roles swapped
+    context: Floats  # the mean cosine of the statement's words with the sentences', each in its context
+    breadth: Floats  # how much of the whole answer is near the statement
+    remark: Bools  # the nearest sentence is a remark
     nearest: Ints  # its row, or -1
-    evidence: dict[tuple[int, int], list[int]]  # the rows of the sentences that were read and bear on it
 
 
 class _Window(NamedTuple):
@@ -51,114 +52,142 @@ class _Window(NamedTuple):
     wording: Wording
     chosen: list[int]  # passages, the nearest first
     of_parts: list[int]  # for each part its nearest passage, or -1
+    breadth: float
+
+    @property
+    def at(self) -> tuple[int, int]:
+        return self.text, self.idea
 
 
 class Entailment:
-    def __init__(self, rubric: Rubric, statements: Sequence[Statement]) -> None:
-        self.statements = statements
-        self.question = "" if rubric.is_summary else _asked(rubric.question)
-        wordings = [wording for statement in statements for wording in statement.wordings]
-        self.claims = list(dict.fromkeys(text for w in wordings for text in (w.text, *w.parts)))
-        self.columns = {text: column for column, text in enumerate(self.claims)}
-        self.most_parts = max((len(wording.parts) for wording in wordings), default=0)
+    """Reads one batch."""
 
-    def read(self, reader: Reader, passages: Passages, words: Floats, size: int) -> Signals:
-        """`words` (passages, ideas) is each one's word match, and `size` the number of texts."""
+    def __init__(
+        self, rubric: Rubric, statements: Sequence[Statement], reader: Reader, passages: Passages
+    ) -> None:
+        self.statements, self.reader, self.passages = statements, reader, passages
+        self.language, self.is_summary = get_language(rubric.language), rubric.is_summary
+        self.question = "" if rubric.is_summary else _asked(rubric.question)
+
+    def read(self, words: Floats, size: int) -> tuple[Signals, Bools]:
+        """The signals of `size` texts, and (passages, ideas) the passages that they rest on.
+
+        `words` (passages, ideas) is each passage's word match.
+        """
         shape = (size, len(self.statements))
         found = Signals(
             states=np.full(shape, UNREAD),
             contradicts=np.full(shape, UNREAD),
-            context=np.zeros(shape),
-            parts=np.full((*shape, self.most_parts), UNREAD),
-            part_weights=np.zeros((*shape, self.most_parts)),
+            parts=np.full((*shape, MOST_CLAUSES), UNREAD),
+            part_weights=np.zeros((*shape, MOST_CLAUSES)),
             supported=np.full(shape, UNREAD),
             refuted=np.full(shape, UNREAD),
+            swapped=np.full(shape, UNREAD),
+            context=np.zeros(shape),
+            breadth=np.zeros(shape),
             remark=np.zeros(shape, bool),
             nearest=np.full(shape, -1),
-            evidence={},
         )
-        windows = self._windows(passages, passages.vectors @ reader.vectors(self.claims).T, words)
-        self._read_statements(reader, passages, windows, found)
-        self._read_parts(reader, passages, windows, found)
-        self._read_back(reader, passages, windows, found, words)
-        return found
+        evidence = np.zeros(words.shape, bool)
+        windows = self._windows(words)
+        self._read_statements(windows, found, evidence)
+        self._read_parts(windows, found, evidence)
+        self._read_back(windows, found, words)
+        self._read_swapped(windows, found)
+        return found, evidence
 
-    def _windows(self, passages: Passages, cosines: Floats, words: Floats) -> list[_Window]:
-        windows = []
+    def _windows(self, words: Floats) -> list[_Window]:
+        passages, windows = self.passages, []
+        wordings = [wording for statement in self.statements for wording in statement.wordings]
+        claims = list(dict.fromkeys(text for each in wordings for text in (each.text, *each.parts)))
+        cosines = dict(zip(claims, self.reader.vectors(claims) @ passages.vectors.T, strict=True))
         firsts = np.flatnonzero(np.diff(passages.owners, prepend=-1)).tolist()
-        for first, stop in zip(firsts, [*firsts[1:], len(passages.owners)], strict=False):
-            lengths, remarks = passages.lengths[first:stop], passages.remarks[first:stop]
+        for first, stop in pairwise([*firsts, len(passages.owners)]):
+            own, text = slice(first, stop), int(passages.owners[first])
+            remarks = passages.remarks[own]
             for idea, statement in enumerate(self.statements):
                 if not statement.wordings:
                     continue
-                own = cosines[first:stop]
-                wording = max(statement.wordings, key=lambda each: own[:, self.columns[each.text]].max())
-                near = own[:, [self.columns[text] for text in (wording.text, *wording.parts)]]
-                near = (near + NEAR * words[first:stop, idea, None]) / (1 + remarks[:, None])
-                if chosen := _choose(near, lengths, remarks):
+                wording = statement.wordings[
+                    np.argmax([cosines[each.text][own].max() for each in statement.wordings])
+                ]
+                near = np.array([cosines[claim][own] for claim in (wording.text, *wording.parts)]).T
+                breadth = float(np.linalg.norm((near[~remarks, 0] - NEAR).clip(0)))
+                near = (near + NEAR * words[own, idea, None]) / (1 + remarks[:, None])
+                if chosen := _choose(near, passages.lengths[own], remarks):
                     parts = near[:, 1:] * ~remarks[:, None]
                     of_parts = np.where(parts.max(axis=0) > 1.5 * NEAR, first + parts.argmax(axis=0), -1)
-                    text = int(passages.owners[first])
                     windows.append(
-                        _Window(text, idea, wording, [first + i for i in chosen], of_parts.tolist())
+                        _Window(text, idea, wording, [first + i for i in chosen], of_parts.tolist(), breadth)
                     )
         return windows
 
-    def _pair(self, passages: Passages, chosen: Sequence[int], hypothesis: str, idea: int) -> Pair:
+    def _pair(self, window: _Window, chosen: Sequence[int], hypothesis: str) -> Pair:
         """A terse answer leans on the question, so it is read after it."""
-        leans = passages.lengths[chosen].sum() <= TERSE_WORDS and not self.statements[idea].is_borrowed
+        premise = " ".join(self.passages.texts[i] for i in sorted(chosen))
+        is_terse = self.passages.lengths[chosen].sum() <= TERSE_WORDS
         return Pair(
-            " ".join(passages.texts[i] for i in sorted(chosen)), hypothesis, self.question * bool(leans)
+            premise,
+            hypothesis,
+            self.question if is_terse and not self.statements[window.idea].is_borrowed else "",
         )
 
-    def _read_statements(
-        self, reader: Reader, passages: Passages, windows: list[_Window], found: Signals
-    ) -> None:
-        pairs = [self._pair(passages, w.chosen, w.wording.text, w.idea) for w in windows]
-        judged = reader.judge(pairs, (window.text for window in windows))
-        for window, states, contradicts, matches in zip(windows, *judged, strict=True):
-            at = window.text, window.idea
-            found.states[at], found.contradicts[at] = states, contradicts
-            found.context[at] = matches @ window.wording.weights
-            found.remark[at], found.nearest[at] = (
-                passages.remarks[window.chosen[0]],
-                passages.rows[window.chosen[0]],
-            )
-            found.evidence[at] = passages.rows[window.chosen[:1]].tolist()
+    def _judge(self, asked: Sequence[tuple[_Window, Pair]]) -> Judgements:
+        return self.reader.judge([pair for _, pair in asked], (window.text for window, _ in asked))
 
-    def _read_parts(self, reader: Reader, passages: Passages, windows: list[_Window], found: Signals) -> None:
+    def _read_statements(self, windows: list[_Window], found: Signals, evidence: Bools) -> None:
+        judged = self._judge([(each, self._pair(each, each.chosen, each.wording.text)) for each in windows])
+        for window, states, contradicts, matches in zip(windows, *judged, strict=True):
+            at, nearest = window.at, window.chosen[0]
+            found.states[at], found.contradicts[at] = states, contradicts
+            found.context[at], found.breadth[at] = matches @ window.wording.weights, window.breadth
+            found.remark[at], found.nearest[at] = self.passages.remarks[nearest], self.passages.rows[nearest]
+            evidence[nearest, window.idea] = True
+
+    def _read_parts(self, windows: list[_Window], found: Signals, evidence: Bools) -> None:
         """Where the whole is neither surely stated nor surely contradicted, each clause may be stated."""
         asked = []
         for window in windows:
-            at, parts = (window.text, window.idea), window.wording.parts
-            found.part_weights[at][: len(parts)] = window.wording.part_weights[: len(parts)]
-            if max(found.states[at], found.contradicts[at]) < SURE:
+            parts = window.wording.parts
+            found.part_weights[window.at][: len(parts)] = window.wording.part_weights[: len(parts)]
+            if max(found.states[window.at], found.contradicts[window.at]) < SURE:
                 asked += [(window, part, i) for part, i in enumerate(window.of_parts) if i >= 0]
-            elif passages.lengths[window.chosen].sum() > TERSE_WORDS:
-                others = [passages.rows[i] for i in window.of_parts if i in window.chosen[1:]]
-                found.evidence[at] += others
-        pairs = [self._pair(passages, [i], w.wording.parts[part], w.idea) for w, part, i in asked]
-        judged = reader.judge(pairs, (window.text for window, _, _ in asked))
+            else:
+                evidence[[i for i in window.of_parts if i in window.chosen], window.idea] = True
+        judged = self._judge(
+            [(each, self._pair(each, [i], each.wording.parts[part])) for each, part, i in asked]
+        )
         for (window, part, i), states in zip(asked, judged.states, strict=True):
-            found.parts[window.text, window.idea, part] = states
-            if states > 0:
-                found.evidence[window.text, window.idea].append(passages.rows[i])
+            found.parts[window.at][part] = states
+            evidence[i, window.idea] |= states > 0
 
-    def _read_back(
-        self, reader: Reader, passages: Passages, windows: list[_Window], found: Signals, words: Floats
-    ) -> None:
+    def _read_back(self, windows: list[_Window], found: Signals, words: Floats) -> None:
         """The other way round: a note or half an idea follows from the statement, and a reversal does not."""
         asked = []
         for window in windows:
-            at = window.text, window.idea
-            doubted = expit(found.contradicts[at]) > NEAR
-            near = words[window.chosen[0], window.idea] > NEAR or found.states[at] > -SURE
-            if near and (doubted or not self.statements[window.idea].is_borrowed):
-                asked.append(window)
-        pairs = [Pair(window.wording.text, passages.texts[window.chosen[0]]) for window in asked]
-        judged = reader.judge(pairs, (window.text for window in asked))
-        cells = [window.text for window in asked], [window.idea for window in asked]
-        found.supported[cells], found.refuted[cells] = judged.states, judged.contradicts
+            nearest = window.chosen[0]
+            is_near = words[nearest, window.idea] > NEAR or found.states[window.at] > -SURE
+            is_doubted = found.contradicts[window.at] > -SURE
+            if is_near and (is_doubted or not self.statements[window.idea].is_borrowed):
+                asked.append((window, Pair(window.wording.text, self.passages.texts[nearest])))
+        for (window, _), states, contradicts, _ in zip(asked, *self._judge(asked), strict=True):
+            found.supported[window.at], found.refuted[window.at] = states, contradicts
+
+    def _read_swapped(self, windows: list[_Window], found: Signals) -> None:
+        """The model overlooks who does what to whom when the words are the same, unless it sees both."""
+        asked = []
+        for window in windows:
+            is_trusted = self.is_summary or not self.statements[window.idea].is_borrowed
+            if (
+                is_trusted
+                and found.context[window.at] > RULE.context_high
+                and found.contradicts[window.at] < SURE
+            ):
+                sentence = self.passages.texts[window.chosen[0]]
+                if swapped := roles_swapped(window.wording.text, sentence, self.language):
+                    asked.append((window, self._pair(window, window.chosen, swapped)))
+        for (window, _), states in zip(asked, self._judge(asked).states, strict=True):
+            found.swapped[window.at] = states - found.states[window.at]
 
 
 def _choose(near: Floats, lengths: Ints, remarks: Bools) -> list[int]:

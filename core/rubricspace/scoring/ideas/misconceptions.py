@@ -7,6 +7,7 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.ideas import negation
 from rubricspace.scoring.lexicon import Lexicon
+from rubricspace.scoring.ngrams import positions
 from rubricspace.scoring.sentences import Sentences
 from rubricspace.text import tokenize
 
@@ -26,6 +27,9 @@ class MisconceptionWords:
         if not len(phrases):
             raise InputError(f'The misconception "{axis.name}" has no usable word. Add a telling one.')
         telling = (phrases & fresh).any(axis=1)
+        # If all its words are right ones, as in "O(n log n)" beside "O(log n)", only their order tells.
+        pairs = [lexicon.read(tokenize(texts)).ngrams(2) for texts in (axis.descriptors, right)]
+        self.pairs = np.setdiff1d(pairs[0], pairs[1]) * np.uint64(not telling.any())
         self.terms = np.flatnonzero(phrases.any(axis=0) | examples.any(axis=0))
         self.phrases = (phrases[telling] if telling.any() else phrases)[:, self.terms]
         self.needed = min(len(self.terms), max(2, -(-min(examples.sum(axis=1)) // 2))) if axis.examples else 1
@@ -48,4 +52,6 @@ class MisconceptionWords:
         held = np.zeros((len(sentences), len(self.terms)), bool)
         held[sentences.numbers[own], np.searchsorted(self.terms, batch.terms[own])] = True
         told = (held.astype(int) @ self.phrases.T == self.phrases.sum(axis=1)).any(axis=1)
+        if self.pairs.any():
+            told &= sentences.total(positions(batch.ngrams(2), self.pairs) >= 0) > 0
         return np.asarray(told & (held.sum(axis=1) >= self.needed) & (sentences.total(refuting) == 0))

@@ -33,12 +33,7 @@ class Statement:
     text: str
     origin: Origin
     wordings: tuple[Wording, ...]  # of the statement, then of the other examples
-    is_axis: bool = False  # a golden summary's sentence, in a rubric that has no axes
-
-    @property
-    def is_borrowed(self) -> bool:
-        """Whether it only stands in for descriptors, and so may say more than the idea or something else."""
-        return self.origin != "example" and not self.is_axis
+    is_borrowed: bool = False  # it stands in for descriptors, and may say more than the idea
 
 
 class Statements:
@@ -54,9 +49,7 @@ class Statements:
             wordings = tuple(
                 self._wording(text, clauses(text, self.lexicon.language)) for text in axis.examples
             )
-            return Statement(
-                axis.examples[0], "example" if self.rubric.axes else "golden", wordings, not self.rubric.axes
-            )
+            return Statement(axis.examples[0], "example" if self.rubric.axes else "golden", wordings)
         places: list[tuple[Origin, Sequence[str]]] = [
             ("golden", self.rubric.golden),
             ("source", [self.rubric.source]),
@@ -78,7 +71,7 @@ class Statements:
         held = self._held(axis, pieces)
         wanted = np.flatnonzero(held >= held.max() / 2)
         read = unlinked(" ".join(pieces[wanted[0] : wanted[-1] + 1]), self.lexicon.language)
-        return Statement(text, origin, (self._wording(read, ()),))
+        return Statement(text, origin, (self._wording(read, ()),), is_borrowed=True)
 
     def _held(self, axis: Axis, texts: Sequence[str]) -> Floats:
         """How many of the axis's descriptors each text has."""

@@ -150,7 +150,7 @@ class Matcher:
     def parts(self, similarity: WordSimilarity) -> Floats:
         """(words, axes): each word's part in the evidence, or 0 where it is too slight to show."""
         parts = similarity.matches**2 @ self.weights + k.PROJECTION * similarity.coordinates
-        return np.asarray(parts * (parts >= k.SLIGHT))
+        return np.asarray(parts * (parts >= k.STRAY))
 
 
 def _pooled(squares: Floats) -> Floats:

@@ -6,6 +6,7 @@ A stretch is marked when its evidence outweighs the cost of cutting it out.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,6 +48,10 @@ class Screened:
     overquoted: Bools
     remarks: Bools = field(default_factory=lambda: np.zeros(0, bool))
 
+    @cached_property
+    def counted(self) -> Bools:
+        return self.prose & ~self.overquoted
+
     def readable(self, sentences: Sentences, kept: Bools) -> Bools:
         """The sentences that are mostly `kept`, and more than the question. A model reads those whole."""
         fresh = sentences.total(~self.repeated)
@@ -70,9 +75,10 @@ class Screen:
         self.fair_list = 0 if rubric.is_summary else 2 * sum(longest) + 4
         self.copying = Copying(rubric, lexicon)
         self.word_order = WordOrder([rubric.source, rubric.question, *models], descriptors, lexicon)
-        self.remarks = Remarks(rubric, [*models, *descriptors], lexicon)
+        self.remarks = Remarks(rubric, [*models, *descriptors], lexicon.language)
 
-    def read(self, sentences: Sentences, reader: Reader | None) -> Screened:
+    def read(self, sentences: Sentences, topics: Bools, reader: Reader | None) -> Screened:
+        """`topics` says which distinct words are the ideas' own, or their close kin."""
         whole = sentences.whole
         repeated = self._segments(whole, {"repeated": repetition(whole)})["repeated"]
         repeated &= ~first_mentions(whole, repeated, self.targets)
@@ -91,9 +97,15 @@ class Screen:
         marks[:, batch.places] = (found["scrambled"] & ~listed, listed, prose, *copies)
         seen = Screened(repeated, *marks)
         # The source's own sentences are claims, so a pasted source is not looked through for remarks.
-        candidates = seen.readable(sentences, seen.prose & ~seen.overquoted)
+        candidates = seen.readable(sentences, seen.counted)
         hinted = self.copying.hinted(sentences, self.models)
-        return replace(seen, remarks=self.remarks.find(sentences, candidates, reader) | hinted)
+        return replace(
+            seen,
+            remarks=self.remarks.find(
+                sentences, candidates, topics[whole.ids], seen.copied & ~seen.asked, reader
+            )
+            | hinted,
+        )
 
     def _segments(self, batch: TextBatch, evidence: dict[str, Floats]) -> dict[str, Bools]:
         prices = np.array([self.costs[kind] for kind in evidence], np.float32).T

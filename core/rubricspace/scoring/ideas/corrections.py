@@ -1,0 +1,141 @@
+"""Let each criterion's shares follow what the teacher has said of other answers and sentences."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricspace.arrays import Floats, unit_rows
+from rubricspace.scoring.constants import ALIKE, NEAR, SYNONYM
+from rubricspace.scoring.ideas.finder import Answers, Found
+from rubricspace.scoring.sentences import Sentences
+
+# The variance of the machine's error that is expected to be: the teacher's general leniency, their doubt of
+# the machine's shares, particular to like sentences, and chance.
+_LENIENCY, _DOUBT, _LIKENESS, _NOISE = 0.03, 0.1, 0.2, 0.1
+_SAME = 0.99  # the cosine of a sentence with itself, retyped
+
+
+class Correction(NamedTuple):
+    """The share of a criterion that a teacher gave a text.
+
+    With `sentence`, they said that this sentence of it does (1) or does not (0) state the idea.
+    """
+
+    criterion_id: str
+    text: str
+    share: float
+    sentence: str | None = None
+
+
+class _Points(NamedTuple):
+    """One criterion in some texts."""
+
+    shares: Floats
+    vectors: Floats  # of the sentence that is nearest to it, or zero if none is
+
+    @classmethod
+    def of(cls, found: Found, sentences: Sentences, vectors: Floats, column: int) -> "_Points":
+        nearest = np.zeros((len(found.shares), vectors.shape[1]))
+        rows = np.flatnonzero(found.evidence[:, column] >= 1)[::-1]
+        nearest[sentences.owners[rows]] = vectors[rows]
+        return cls(found.shares[:, column], nearest)
+
+    def covariance(self, other: "_Points") -> Floats:
+        """A text that says nothing near the idea is like no other, so it keeps its share."""
+        likeness = np.exp((self.vectors @ other.vectors.T - 1) / NEAR)
+        total = _LENIENCY + _DOUBT * np.outer(self.shares - 0.5, other.shares - 0.5) + _LIKENESS * likeness
+        return np.asarray(total * np.outer(self.vectors.any(axis=1), other.vectors.any(axis=1)))
+
+
+class Corrections:
+    """Verdicts teach a Gaussian process the machine's error. A judged sentence settles those like it."""
+
+    def __init__(self, said: Sequence[Correction], columns: dict[str, int]) -> None:
+        self.said = [each for each in said if each.criterion_id in columns]
+        self.columns = {each.criterion_id: columns[each.criterion_id] for each in self.said}
+        self._errors: dict[str, tuple[_Points, Floats]] | None = None
+
+    def apply(
+        self,
+        answers: Answers,
+        found: Found,
+        find: Callable[[Sequence[str]], tuple[Answers, Found]],
+        embed: Callable[[Sequence[str]], Floats],
+    ) -> Found:
+        """`find` reads other texts as `answers` were read, and `embed` gives their sentences' vectors."""
+        if self._errors is None:
+            self._errors = self._learn(find)
+        sentences, vectors = answers.sentences, _vectors(answers, found)
+        shares, evidence, contradicted = found.shares.copy(), found.evidence.copy(), found.contradicted.copy()
+        for criterion, column in self.columns.items():
+            points = _Points.of(found, sentences, vectors, column)
+            judged, dual = self._errors[criterion]
+            share = (points.shares + points.covariance(judged) @ dual).clip(0, 1)
+
+            pointed = [each for each in self.said if each.criterion_id == criterion and each.sentence]
+            yes, no = (
+                embed([each.sentence or "" for each in pointed if (each.share >= 0.5) == side])
+                for side in (True, False)
+            )
+            share *= 1 - _likeness(points.vectors, no, yes)
+            # Opposite sentences are alike too, so only the very sentence overrules a contradiction.
+            allowed = ~contradicted[sentences.owners, column] | (_cosine(vectors, yes) > _SAME)
+            stating = (
+                _likeness(vectors, yes, no)
+                * allowed
+                * (~answers.seen.remarks | (_cosine(vectors, yes) > _SAME))
+            )
+            best = sentences.best(stating)
+            evidence[:, column] = np.where(
+                (best > share)[sentences.owners], stating == best[sentences.owners], evidence[:, column]
+            )
+            shares[:, column] = np.maximum(share, best)
+            contradicted[:, column] &= shares[:, column] <= 0.5
+        return replace(found, shares=shares, evidence=evidence, contradicted=contradicted)
+
+    def _learn(
+        self, find: Callable[[Sequence[str]], tuple[Answers, Found]]
+    ) -> dict[str, tuple[_Points, Floats]]:
+        verdicts = [each for each in self.said if not each.sentence]
+        rows = {text: row for row, text in enumerate(dict.fromkeys(each.text for each in verdicts))}
+        answers, found = find(list(rows))
+        vectors, errors = _vectors(answers, found), {}
+        for criterion, column in self.columns.items():
+            given = {rows[each.text]: each.share for each in verdicts if each.criterion_id == criterion}
+            judged = _Points(
+                *(values[list(given)] for values in _Points.of(found, answers.sentences, vectors, column))
+            )
+            covariance = judged.covariance(judged) + _NOISE * np.eye(len(given))
+            errors[criterion] = judged, np.linalg.solve(covariance, list(given.values()) - judged.shares)
+        return errors
+
+
+def space_vectors(sentences: Sentences) -> Floats:
+    """What stands for a sentence where there is no model."""
+    whole = sentences.whole
+    bags = whole.holds(sentences.numbers, len(sentences), whole.words.content[whole.ids])
+    return unit_rows(bags @ (whole.words.vectors * whole.words.rarity[:, None])).astype(float)
+
+
+def _vectors(answers: Answers, found: Found) -> Floats:
+    """A sentence that was set aside has none."""
+    sentences, seen = answers.sentences, answers.seen
+    if not found.passages:
+        return space_vectors(sentences) * seen.readable(sentences, seen.counted)[:, None]
+    vectors = np.zeros((len(sentences), found.passages.vectors.shape[1]))
+    vectors[found.passages.rows] = found.passages.vectors
+    return vectors
+
+
+def _cosine(vectors: Floats, known: Floats) -> Floats:
+    return np.asarray((vectors @ known.T).max(axis=1, initial=0))
+
+
+def _likeness(vectors: Floats, known: Floats, opposed: Floats) -> Floats:
+    """From 0 to 1, how far each sentence says what a `known` one does. 0 if it is nearer an `opposed` one."""
+    cosines = _cosine(vectors, known)
+    return np.asarray(
+        ((cosines - ALIKE) / (SYNONYM - ALIKE)).clip(0, 1) * (cosines > _cosine(vectors, opposed))
+    )

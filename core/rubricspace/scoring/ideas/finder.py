@@ -1,0 +1,103 @@
+"""What each answer states of each idea and misconception: by its words, and by the model if there is one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricspace.arrays import Bools, Floats
+from rubricspace.models import Reader
+from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring import constants as k
+from rubricspace.scoring.ideas import rule
+from rubricspace.scoring.ideas.entailment import UNREAD, Entailment, Passages, Signals
+from rubricspace.scoring.ideas.misconceptions import MisconceptionWords
+from rubricspace.scoring.ideas.statements import Statements
+from rubricspace.scoring.ideas.word_matching import Matcher, WordSimilarity
+from rubricspace.scoring.lexicon import Lexicon
+from rubricspace.scoring.screening.screen import Screened
+from rubricspace.scoring.sentences import Sentences
+
+
+class Answers(NamedTuple):
+    """A batch, screened and ready to be looked through."""
+
+    sentences: Sentences
+    seen: Screened
+    similarity: WordSimilarity
+    relevance: Floats  # by sentence
+    reader: Reader | None
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Columns are the ideas, then the misconceptions."""
+
+    shares: Floats  # (texts, columns)
+    contradicted: Bools
+    unsure: Bools
+    evidence: Floats  # (sentences, columns) where each text's best sentence has 1
+    targets: Floats  # (texts, the rubric's words)
+    ideas: rule.Ideas
+    signals: Signals | None = None
+    passages: Passages | None = None
+
+
+class Finder:
+    def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
+        self.rubric, self.count = rubric, len(axes)
+        self.matcher = Matcher(rubric, axes, lexicon)
+        self.misconceptions = [MisconceptionWords(axis, rubric, lexicon) for axis in rubric.misconceptions]
+        self.statements = list(map(Statements(rubric, lexicon).of, (*axes, *rubric.misconceptions)))
+
+    def find(self, answers: Answers, kept: Bools) -> Found:
+        """What the `kept` tokens state."""
+        sentences, seen = answers.sentences, answers.seen
+        readable = seen.readable(sentences, kept)
+        # A long text about something else is sure to have some kin of the descriptors.
+        unmatched = seen.remarks | ((answers.relevance < k.OFF_TOPIC) & self.rubric.is_summary)
+        match = self.matcher.match(sentences, kept & ~unmatched[sentences.numbers], answers.similarity)
+        worded = [each.find(sentences) & readable & ~seen.remarks for each in self.misconceptions]
+        local = np.column_stack([match.sentences, *worded])
+        best = sentences.best(local)
+        words, named = best.copy(), np.zeros_like(best)
+        words[:, : self.count], named[:, : self.count] = match.axes, match.named
+        own, borrowed, unread = np.array(
+            [(each.origin == "example", each.is_borrowed, not each.wordings) for each in self.statements]
+        ).T
+        ideas = rule.Ideas(words, named, own, borrowed, unread, np.array(self.rubric.is_summary))
+        evidence, never = local / np.maximum(best, 1e-9)[sentences.owners], np.zeros(words.shape, bool)
+        found = Found(rule.rounded(words).astype(float), never, never, evidence, match.targets, ideas)
+        return self._read(found, answers, answers.reader, kept, local) if answers.reader else found
+
+    def _read(self, found: Found, answers: Answers, reader: Reader, kept: Bools, local: Floats) -> Found:
+        sentences, seen = answers.sentences, answers.seen
+        # A few odd-sounding words in an answer are a learner's or a note-taker's, and no shuffle.
+        mostly_prose = sentences.whole.total(seen.scrambled) < sentences.whole.total(kept)
+        kept = kept | (seen.scrambled & ~seen.overquoted & mostly_prose[sentences.whole.owners])
+        rows = np.flatnonzero(seen.readable(sentences, kept))
+        texts, owners = [sentences.wording(row, kept) for row in rows.tolist()], sentences.owners[rows]
+        passages = Passages(
+            rows, owners, texts, sentences.lengths[rows], reader.vectors(texts, owners), seen.remarks[rows]
+        )
+        entailment = Entailment(self.rubric, self.statements, reader, passages)
+        signals, shown = entailment.read(local[rows], sentences.whole.size)
+
+        same_sentence = signals.nearest[:, :, None] == signals.nearest[:, None, : self.count]
+        rivals = np.where(same_sentence, signals.states[:, None, : self.count], UNREAD).max(axis=2)
+        right = rule.join(found.ideas, signals)
+        wrong = rule.join_misconceptions(found.ideas.words > 0, found.ideas.unread, signals, rivals)
+        is_idea = np.arange(len(self.statements)) < self.count
+        shares, contradicted, unsure = (np.where(is_idea, *both) for both in zip(right, wrong, strict=True))
+        evidence = found.evidence * ((signals.nearest < 0)[sentences.owners] | ~is_idea)
+        evidence[rows] = np.maximum(evidence[rows], shown & (is_idea | (found.ideas.words == 0))[owners])
+        return replace(
+            found,
+            shares=shares,
+            contradicted=contradicted,
+            unsure=unsure,
+            evidence=evidence,
+            signals=signals,
+            passages=passages,
+        )
