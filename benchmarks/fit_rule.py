@@ -34,12 +34,15 @@ class Read(NamedTuple):
     answers: pd.DataFrame
     ideas: Ideas
     signals: Signals
+    full: float
     points: Floats  # as a share of the full points
     labels: Floats  # the share that people gave, where they did
 
 
 def read(task: Task) -> Read:
-    scorer, answers = Scorer(task.rubric, "meaning"), task.sample()
+    # REALSumm's people judged what a summary holds, and most are copied from the source.
+    rubric = task.rubric.replace(source="") if task.group == "realsumm" else task.rubric
+    scorer, answers = Scorer(rubric, "meaning"), task.sample()
     found = scorer._ideas.find(tokenize(answers["text"]))[1]
     assert found.signals
     shape = len(answers), len(scorer.axes)
@@ -54,6 +57,7 @@ def read(task: Task) -> Read:
         answers,
         Ideas(*map(rows, found.ideas)),
         Signals(*map(rows, found.signals)),
+        scorer.points,
         np.tile([axis.points / scorer.points for axis in scorer.axes], len(answers)),
         answers.reindex(columns=names).to_numpy(float).ravel(),
     )
@@ -70,13 +74,17 @@ class Sample:
             np.concatenate(both) for both in zip(*((e.points, e.labels) for e in tasks), strict=True)
         )
         frames = [each.answers.assign(set=each.task.group, task=number) for number, each in enumerate(tasks)]
-        answers = pd.concat(frames, ignore_index=True).reindex(columns=["set", "task", "grade", "label"])
+        answers = pd.concat(frames, ignore_index=True).reindex(
+            columns=["set", "task", "grade", "label", "kind"]
+        )
         self.owners = np.repeat(
             answers.index, [len(e.points) // len(e.answers) for e in tasks for _ in e.answers.index]
         )
         self.grades, self.sets = answers["grade"].to_numpy(float), dict(answers.groupby("set").indices)
         self.classes = np.where(answers["set"].isin(POOLED), -1, answers["task"])
         self.right, self.wrong = (answers["label"].isin(labels).to_numpy() for labels in (RIGHT, WRONG))
+        self.kinds = dict(answers.groupby("kind").indices)
+        self.deserved = self.grades / np.array([each.full for each in tasks])[answers["task"]]
         self.labelled = {
             name: cells
             for name, rows in self.sets.items()
@@ -103,16 +111,19 @@ class Sample:
         for name, rows in self.sets.items():
             if name not in self.labelled:
                 figures[f"{name}: 1 - r"] = 1 - _mean_r(scores[rows], self.grades[rows], self.classes[rows])
+        for kind, rows in self.kinds.items():
+            figures[f"hard: bias on {kind} answers"] = abs(float((scores - self.deserved)[rows].mean()))
         figures["points that right answers miss"] = 1 - _mean(scores, self.right)
         figures["points that wrong answers get"] = _mean(scores, self.wrong)
         return figures
 
     def loss(self, rule: Rule) -> float:
-        weights = {"hard: error on an idea": 12.0}
-        return sum(
-            value * weights.get(name, 3 if "idea" in name else 1)
-            for name, value in self.figures(self.shares(rule)).items()
-        )
+        """The hard cases count most, since they alone have answers that defeat word matching."""
+        total = 0.0
+        for name, value in self.figures(self.shares(rule)).items():
+            weight = 9 if name == "hard: error on an idea" else 3 if "idea" in name else 1
+            total += 12 * value**2 if "bias" in name else weight * value
+        return total
 
 
 def _mean(values: Floats, chosen: Bools) -> float:

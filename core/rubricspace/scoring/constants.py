@@ -39,7 +39,7 @@ PROJECTION, PROJECTION_FLOOR = 0.2, 0.35  # the weight of a word's coordinate on
 ENOUGH, ENOUGH_GROWTH = 1.3, 0.3  # full points take ENOUGH * total ** ENOUGH_GROWTH of an axis's weights
 ENOUGH_OF_EXAMPLE = 0.6  # and at least this share of its shortest example's
 STRAY = 0.08  # this share of that turns up by chance
-OPPOSED = 0.5  # what a match loses by a denial, or an opposite in its place
+OPPOSED = 0.7  # what a match loses by a denial, or an opposite in its place
 
 # What the model reads
 SENTENCE_WORDS = 50  # a longer sentence is read in pieces
@@ -53,6 +53,7 @@ ALIKE = 0.6  # the cosine from which a sentence follows one that the teacher has
 
 # Detail
 OFF_TOPIC = 0.2  # the relevance below which a sentence is about something else
+WELL_KNOWN = 150  # a rubric of fewer words than this knows its subject too little to be sure of that
 DETAIL_LENGTH, DETAIL_WORDS = 1.5, 150  # Detail is full at this many golden summaries, or these words
 QUOTED = 0.8  # the worth of a quoted word
 

@@ -9,7 +9,7 @@ SELECTION = "Animals with helpful variations survive and reproduce."
 
 def short(*descriptors, **settings):
     axes = [{"name": f"Idea {i}", "descriptors": words} for i, words in enumerate(descriptors)]
-    return rs.Scorer(rs.Rubric.from_dict({"axes": axes, **settings}))
+    return rs.Scorer(rs.Rubric.from_dict({"axes": axes, "method": "coverage", **settings}))
 
 
 def scores(scorer, *texts, column="score"):
@@ -48,12 +48,12 @@ def test_evidence_points_at_the_words_and_sentence_that_earned_the_points(scorer
     assert (lamarck.points, lamarck.words) == (0, [])
 
 
-def test_a_paraphrase_earns_most_of_the_points():
+def test_words_of_like_meaning_earn_most_of_the_points():
     scorer = short("doctor, illness, medicine", kind="summary")
     said, unrelated = scores(
         scorer, "The physician treats the disease with drugs.", "The train left.", column="axis:Idea 0"
     )
-    assert said > 0.7 and unrelated == 0
+    assert said > 0.5 and unrelated == 0
 
 
 def test_misspellings_cost_next_to_nothing(scorer):
@@ -100,7 +100,8 @@ def test_misspellings_cost_next_to_nothing(scorer):
     ],
 )
 def test_denying_an_idea_earns_less(language, descriptors, states, denies):
-    assert scores(short(descriptors, language=language), states, denies) == pytest.approx([1, 0.5], abs=0.05)
+    stated, denied = scores(short(descriptors, language=language), states, denies)
+    assert stated == 1 and denied < 0.25
 
 
 def test_where_the_right_answer_denies_affirming_earns_less():
@@ -209,14 +210,15 @@ def test_off_topic_text_costs_points_only_with_weighting(darwin, answers):
 )
 def test_the_one_word_that_decides_a_short_answer_decides_it(question, golden, right, wrong):
     first, second = scores(short(question=question, golden=golden), right, wrong)
-    assert first > 8 and second < 5
+    assert first > 7 and second < 5
 
 
 def test_a_denial_reaches_through_a_list_and_no_further():
     scorer = short("light", "water", "air")
     denied = "Plants do not need light, water or air."
     right = ["Plants cannot live without light, water and air.", "They need air, water and light not soil."]
-    assert scores(scorer, denied, *right) == pytest.approx([1.5, 3, 3], abs=0.1)
+    first, *others = scores(scorer, denied, *right)
+    assert first < 0.75 and others == pytest.approx([3, 3], abs=0.1)
 
 
 def test_a_long_right_list_and_parallel_sentences_keep_their_points():

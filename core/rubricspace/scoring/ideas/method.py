@@ -61,7 +61,9 @@ class IdeaMethod:
         sentences = Sentences.of(tokens, self.lexicon.read(tokens))
         similarity = self.finder.matcher.similarity(sentences.whole.words)
         seen = self.screen.read(sentences, similarity.matches.max(axis=1) >= k.RIVAL, reader)
-        answers = Answers(sentences, seen, similarity, relevance(sentences, similarity.nearest), reader)
+        answers = Answers(
+            sentences, seen, similarity, relevance(sentences, similarity.nearest, len(self.lexicon)), reader
+        )
         return answers, self.finder.find(answers, seen.counted)
 
     def read(self, tokens: Tokens) -> BatchResult:
@@ -89,7 +91,9 @@ class IdeaMethod:
             detail.words,
             detail.shares,
         )
-        credited = sentences.whole.keep(seen.counted & ~seen.asked & (detail.words > 0)[sentences.numbers])
+        credited = sentences.whole.keep(
+            seen.counted & ~seen.asked & ~(detail.off_topic | seen.remarks)[sentences.numbers]
+        )
         result.credited = Credited(credited, own.shares[:, :ideas], own.targets, detail.size)
         result.readings = reader.readings if reader else {}
         result.flags |= self._idea_flags(result.findings) | screen_flags(

@@ -59,7 +59,7 @@ def join(ideas: Ideas, signals: Signals, rule: Rule = RULE) -> Joined:
         yes((signals.contradicts + signals.refuted) / 2, objection), expit(2 * (signals.swapped - 1))
     )
     shares = rounded(np.where(ideas.unread, ideas.words, found * (1 - against)))
-    contradicted = (against > 0.5) & (found > 2 * SLIGHT)
+    contradicted = (against > 0.5) & (np.maximum(wording, stated) > 0.5)
     torn = (found > 0.5) & ((against > 2 * SLIGHT) | (signals.swapped > -1))
     torn |= ideas.own & (shares > 0.5) & (wording < 0.5)
     return Joined(shares, contradicted, torn & ~contradicted)

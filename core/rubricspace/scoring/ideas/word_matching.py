@@ -53,7 +53,9 @@ class Matcher:
         weights *= (worth / np.sqrt(sharers))[:, None]
         tops = [self._top(axis, own) for axis, own in zip(axes, weights.T, strict=True)]
         self.weights = (weights / tops).astype(np.float32)
-        self.needed = np.array([self._needed(*pair) for pair in zip(axes, self.weights.T, strict=True)])
+        self.needed = np.array(
+            [self._needed(*pair, worth == 1) for pair in zip(axes, self.weights.T, strict=True)]
+        )
         self.axes = basis.symmetric(self.weights.T @ lexicon.vectors[: lexicon.targets]).astype(np.float32)
         self.affirmed, self.denied = self._polarities(rubric, axes)
 
@@ -76,9 +78,11 @@ class Matcher:
         phrases = held @ weights / np.maximum(held.sum(axis=1), 1) ** (1 - k.PHRASE)
         return float(phrases.max(initial=weights.max()))
 
-    def _needed(self, axis: Axis, weights: Floats) -> float:
+    def _needed(self, axis: Axis, weights: Floats, fresh: Bools) -> float:
+        """Never more than all the words that the question does not give away."""
         total, example = float(weights.sum()), min(self.lexicon.holds(axis.examples) @ weights, default=0)
-        return float(max(min(k.ENOUGH * total**k.ENOUGH_GROWTH, total), k.ENOUGH_OF_EXAMPLE * example))
+        enough = max(k.ENOUGH * total**k.ENOUGH_GROWTH, k.ENOUGH_OF_EXAMPLE * example)
+        return float(min(enough, weights[fresh].sum() or total))
 
     def _polarities(self, rubric: Rubric, axes: Sequence[Axis]) -> tuple[Bools, Bools]:
         """Which targets may stand in an affirming clause, and which in a denying one.
