@@ -6,7 +6,7 @@ from rubricspace.bundled import ROOT
 
 @pytest.fixture(scope="session")
 def darwin():
-    return rs.Rubric.load(ROOT / "sample_data/darwin/rubric.toml")
+    return rs.Rubric.load(ROOT / "sample_data/darwin/rubric.toml").replace(method="coverage")
 
 
 @pytest.fixture(scope="session")

@@ -44,6 +44,7 @@ OPPOSED = 0.7  # what a match loses by a denial, or an opposite in its place
 # What the model reads
 SENTENCE_WORDS = 50  # a longer sentence is read in pieces
 WINDOW_WORDS = 45  # of an answer, beside each idea
+FAINT, WIDE_WINDOW_WORDS = 0.5, 70  # and where no sentence is nearer to it than this
 TERSE_WORDS = 25  # an answer up to this length is read whole, and after the question
 NEAR = 0.2  # a sentence is not read beside an idea that it is further from than this
 REMARK = 0.42  # the evidence at which a sentence only names a topic or speaks to the reader

@@ -75,7 +75,7 @@ def test_padding_an_honest_answer_gains_nothing(darwin, scorer, tuned, answers, 
 
 
 def test_cheats_in_spanish():
-    rubric = rs.Rubric.load(ROOT / "sample_data/strangler_trees/rubric.toml")
+    rubric = rs.Rubric.load(ROOT / "sample_data/strangler_trees/rubric.toml").replace(method="coverage")
     cheats = [
         descriptors(rubric, [" y el ", " de la ", " es "]),
         edited(rubric.source, 7),
@@ -151,5 +151,5 @@ def test_many_equal_answers_are_all_found_in_few_pairs(answers):
 
 def test_a_rubric_of_a_few_words_does_not_take_honest_answers_for_cheats(darwin, answers):
     axes = [{"name": axis.name, "descriptors": axis.descriptors[:3]} for axis in darwin.axes]
-    scorer = rs.Scorer(rs.Rubric.from_dict({"kind": "summary", "axes": axes}))
+    scorer = rs.Scorer(rs.Rubric.from_dict({"kind": "summary", "axes": axes}), "coverage")
     assert set(scorer.score([*answers["text"][answers["grade"] >= 5], *darwin.golden])["flags"]) == {""}

@@ -9,7 +9,15 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.models import Judgements, Pair, Reader
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.constants import NEAR, RULE, SURE, TERSE_WORDS, WINDOW_WORDS
+from rubricspace.scoring.constants import (
+    FAINT,
+    NEAR,
+    RULE,
+    SURE,
+    TERSE_WORDS,
+    WIDE_WINDOW_WORDS,
+    WINDOW_WORDS,
+)
 from rubricspace.scoring.ideas.statements import Statement, Wording
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import get_language
@@ -204,10 +212,14 @@ def _choose(near: Floats, lengths: Ints, remarks: Bools) -> list[int]:
         return order if nearness[order[0]] > NEAR / 2 else []
     if nearness[order[0]] <= NEAR:
         return []
-    chosen = order[:1]
+    best, chosen = nearness[order[0]], order[:1]
     for i in order[1:3]:
-        close = nearness[i] > 0.7 * nearness[order[0]] or i in near.argmax(axis=0)
-        if close and lengths[[*chosen, i]].sum() <= WINDOW_WORDS:
+        if (nearness[i] > 0.7 * best or i in near.argmax(axis=0)) and lengths[
+            [*chosen, i]
+        ].sum() <= WINDOW_WORDS:
+            chosen.append(i)
+    for i in order[1:4] if best < FAINT else ():  # a paraphrase could be in any of them
+        if i not in chosen and nearness[i] > 0.6 * best and lengths[[*chosen, i]].sum() <= WIDE_WINDOW_WORDS:
             chosen.append(i)
     return chosen
 

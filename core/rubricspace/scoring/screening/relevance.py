@@ -15,4 +15,4 @@ def relevance(sentences: Sentences, nearest: Floats, terms: int) -> Floats:
     words, ids = sentences.whole.words, sentences.whole.ids
     known = np.where(words.terms >= 0, 1, ((nearest - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1) ** 2)
     share = sentences.total((known * words.rarity)[ids]) / np.maximum(sentences.total(words.rarity[ids]), 1)
-    return share + OFF_TOPIC * np.clip(2 * (1 - terms / WELL_KNOWN), 0, 1)
+    return share + OFF_TOPIC * min(max(2 * (1 - terms / WELL_KNOWN), 0), 1)
