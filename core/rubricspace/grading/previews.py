@@ -69,6 +69,12 @@ def scale_preview(assignment: Assignment, new: Scale) -> pd.DataFrame:
     return _moves(assignment, table if rounded.any() else table[:0])
 
 
+def adoption_preview(assignment: Assignment) -> pd.DataFrame:
+    """The accepted marks that the uploads' grades would replace."""
+    both = {"Now": assignment.marks.table["grade"], "In the file": assignment.adoptable()["grade"]}
+    return _moves(assignment, pd.DataFrame(both).dropna())
+
+
 def _moves(assignment: Assignment, table: pd.DataFrame) -> pd.DataFrame:
     labels = Names(assignment).labels
     return labels[labels.index.isin(table.index)].to_frame("Student").join(table)

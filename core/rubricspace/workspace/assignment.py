@@ -325,9 +325,13 @@ class Assignment(Snapshot):
         returned = (marks["time"] <= uploaded) & np.isclose(marks["grade"], grades["grade"], atol=0.005)
         return grades[grades["grade"].notna() & ~returned & (marks["status"] != "confirmed")]
 
-    def adopt_file_grades(self, *, zeros: bool = True) -> int:
-        """Confirm the `adoptable` grades, and say how many. Leave out `zeros` where 0 means "not graded"."""
+    def adopt_file_grades(self, *, zeros: bool = True, among: pd.Index | None = None) -> int:
+        """Confirm the `adoptable` grades, and say how many. Leave out `zeros` where 0 means "not graded".
+
+        `among` holds the keys of those that a person was shown.
+        """
         edits, grades, known = [], self.adoptable(), {v.id for v in self.blank_account.verdicts}
+        grades = grades if among is None else grades[grades.index.isin(among)]
         for key, row in grades[(grades["grade"] != 0) | zeros].to_dict("index").items():
             # They were given without a proposal in sight.
             seen = Seen(

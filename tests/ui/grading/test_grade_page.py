@@ -183,3 +183,11 @@ def test_after_an_edit_of_points_marks_are_recomputed_only_past_a_preview(open_p
     app.button(key="marks.recompute_all").click().run()
     assert workspace.open(darwin.id).marks.confirmed.tolist() == [6]
     assert "Recompute…" not in [button.label for button in app.button]
+
+
+def test_accepted_marks_that_a_files_grades_would_replace_are_listed(open_page, darwin):
+    darwin.accept_all()
+    (listed,) = (
+        table.value for table in open_page("grade", darwin).dataframe if "In the file" in table.value
+    )
+    assert (listed["Now"] != listed["In the file"]).all() and len(listed) > 30

@@ -88,3 +88,10 @@ def test_every_draft_is_shown_and_the_chosen_last_ones_come_in(open_page, worksp
     app.multiselect[0].set_value([inbox.drafts("Joker")[0].student])
     press(app, "Bring the last drafts in", "Drafts")
     assert list(workspace.open(darwin.id).answers["text"][len(darwin.answers) :]) == [VOYAGE]
+
+
+def test_a_hidden_name_is_masked_in_its_writers_drafts(open_page, darwin):
+    darwin.drafts.add("token", "Zoë Abernath", darwin.version, f"By zoe abernath. {VOYAGE}")
+    darwin.set_option("hide_names", True)
+    shown = "".join(each.proto.body for each in open_part(open_page, darwin, "Drafts").get("html"))
+    assert "By ••• ••••••••. On his voyage" in shown

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from rubricspace.grading.previews import scale_preview
+from rubricspace.grading.previews import adoption_preview, scale_preview
 from rubricspace.stats import step_of
 from rubricspace.ui import errors, show, state
 from rubricspace.ui.grading import questions
@@ -71,8 +71,13 @@ def offer_file_grades(assignment: Assignment) -> None:
             f"They run from {lowest:g} to {highest:g}. They will become your marks, and the "
             "proposals for other answers will follow them."
         )
+        if len(replaced := adoption_preview(assignment)):
+            show.caption(f"They replace {show.count(len(replaced), 'accepted mark')}:")
+            show.table(replaced, height=150)
         top = float(stated or (scale.high if fits else math.ceil(highest)))
         st.number_input("They are out of", value=top, format="%g", step=1.0, key="grade.top")
+        if len(assignment.marks.confirmed):
+            show.caption(f"If that is not {scale.high:g}, the scale changes, and your marks in proportion.")
         if zeros := int((given == 0).sum()):
             label = f"Use the {show.count(zeros, 'zero')} too"
             st.checkbox(
@@ -91,7 +96,7 @@ def _adopt(assignment: Assignment, lowest: float) -> None:
     if scale != old:
         assignment.set_scale(scale)
     zeros = st.session_state.get("grade.zeros", True)
-    adopted = state.workspace().open(assignment.id).adopt_file_grades(zeros=zeros)
+    adopted = state.workspace().open(assignment.id).adopt_file_grades(zeros=zeros, among=grades.index)
     show.flash(f"Saved {show.count(adopted, 'mark')}. Undo, on the Review page, takes them back.")
 
 
