@@ -11,6 +11,7 @@ from rubricspace.grading.previews import Outdated, scale_preview
 from rubricspace.practice.drafts import bring_in, draft_table
 from rubricspace.workspace import Roles, Scale, StaleEdit, export_assignment
 from rubricspace.workspace.commands import Edit, Give, Undo
+from rubricspace.workspace.storage.marks import Pointed
 from rubricspace.workspace.removal import Removal
 
 LIGHT, SUGAR = "Chlorophyll takes in sunlight.", "Glucose stores energy."
@@ -199,3 +200,21 @@ def test_removing_drafts_that_were_brought_in_erases_their_writers_drafts(worksp
     removal.carry_out()
     assert [draft.text for draft in plants().drafts.all()] == ["Another's."]
     assert b"Zyx" not in workspace.path.read_bytes()
+
+
+@pytest.mark.parametrize("pointing", [False, True])
+def test_a_correction_moves_the_unmarked_answers_and_no_given_mark(plants, upload, pointing):
+    missed = "The leaf lays down a sweet reserve for the winter."
+    upload(("a", f"{LIGHT} {missed}"), ("b", missed))
+    plants().accept_all()
+    upload(("c", f"{missed} That is all."))
+    (first, accepted, waiting), (_, sugar), before = plants().answers.index, ids(plants()), plants()
+    assert before.shares.loc[waiting, sugar] < 0.5
+    sentences = (Pointed(sugar, len(LIGHT) + 1, len(LIGHT) + 1 + len(missed), True),) * pointing
+    plants().apply(Give((Edit(before.seen(first), shares={sugar: 1}, sentences=sentences),)))
+    after = plants()
+    assert [each.sentence for each in after.corrections] == [None, missed][: 1 + pointing]
+    assert after.shares.loc[waiting, sugar] > (0.9 if pointing else before.shares.loc[waiting, sugar])
+    assert after.account(accepted) == before.account(accepted) and after.base_scorer is before.base_scorer
+    after.undo()
+    assert plants().shares.equals(before.shares)

@@ -70,9 +70,10 @@ def scale_preview(assignment: Assignment, new: Scale) -> pd.DataFrame:
 
 
 def adoption_preview(assignment: Assignment) -> pd.DataFrame:
-    """The accepted marks that the uploads' grades would replace."""
+    """The accepted marks that the uploads' grades would change."""
     both = {"Now": assignment.marks.table["grade"], "In the file": assignment.adoptable()["grade"]}
-    return _moves(assignment, pd.DataFrame(both).dropna())
+    table = pd.DataFrame(both).dropna()
+    return _moves(assignment, table[table["Now"] != table["In the file"]])
 
 
 def _moves(assignment: Assignment, table: pd.DataFrame) -> pd.DataFrame:

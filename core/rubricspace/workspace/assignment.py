@@ -16,7 +16,7 @@ from rubricspace.files import Source, hidden_texts, texts_to_score, with_hidden_
 from rubricspace.files.answers import original_of
 from rubricspace.places import spaces_folder
 from rubricspace.rubric import IDEA_METHODS, Rubric
-from rubricspace.scoring import Explanation, NearCopy, Scorer
+from rubricspace.scoring import Correction, Explanation, NearCopy, Scorer
 from rubricspace.scoring.explanation import hidden_text_flag
 from rubricspace.workspace import accounts, commands, scorers
 from rubricspace.workspace.account import Account
@@ -101,36 +101,60 @@ class Assignment(Snapshot):
 
     @cached_property
     def base_scorer(self) -> Scorer:
-        """The scorer without grades. `holistic` has none, so `coverage` stands in for it."""
-        return self.idea_scorer if self.rubric.method == "holistic" else self._scorer_of(self.rubric)
+        """The scorer of the rubric alone. `holistic` has none, so `coverage` stands in for it."""
+        return self._idea_scorer if self.rubric.method == "holistic" else self._scorer_of(self.rubric)
 
     @cached_property
-    def idea_scorer(self) -> Scorer:
-        """The uncalibrated scorer that finds ideas and cheats. For a published method it is `coverage`."""
+    def _idea_scorer(self) -> Scorer:
         rubric = self.rubric
         return self._scorer_of(rubric if rubric.method in IDEA_METHODS else rubric.replace(method="coverage"))
 
     @cached_property
+    def idea_scorer(self) -> Scorer:
+        """It finds ideas and cheats, and follows `corrections`. For a published method it is `coverage`."""
+        if not (self.corrections and self.is_ready):
+            return self._idea_scorer
+        self._read(correction.text for correction in self.corrections)
+        return scorers.corrected(self._idea_scorer, self.corrections)
+
+    @cached_property
+    def corrections(self) -> tuple[Correction, ...]:
+        """The verdicts that a person has given, and what they have said of single sentences."""
+        judged, found = self.marks.judged, []
+        readable = self.attempts["text"][self.attempts["problem"] == ""]
+        for key, text in readable[readable.index.isin(list(judged))].items():
+            basis = judged[str(key)]
+            if text.strip():
+                found += [Correction(id_, text, min(max(basis.shares[id_], 0), 1)) for id_ in basis.own]
+                found += [
+                    Correction(each.criterion, text, float(each.states), text[each.start : each.end])
+                    for each in basis.sentences
+                ]
+        return tuple(found)
+
+    @cached_property
     def _calibrated(self) -> tuple[Scorer, str]:
-        scorer = self._scorer_of(self.rubric)
+        method = self.rubric.method
+        scorer = self.idea_scorer if method in IDEA_METHODS else self._scorer_of(self.rubric)
+        unfitted = self.idea_scorer if method == "holistic" else scorer
         if not self.is_ready:
             return scorer, "They are not read yet."
         self._read(text for text, _ in self.graded)
         try:
             fitted = scorers.calibrated(scorer, tuple(self.graded), self.scale)
         except InputError as error:
-            return self.base_scorer, str(error)
+            return unfitted, str(error)
         # Only the teacher turns the scale round: a fit that prefers a blank to an answer is not used.
         if (
             scorer.method != "holistic"
             and self.scale.share_of(scorers.scores_of(fitted, ("",))["score"][0]) > 0.5
         ):
-            return self.base_scorer, AGAINST.format(self.scale.ends[0])
+            return unfitted, AGAINST.format(self.scale.ends[0])
         return fitted, ""
 
     @property
     def scorer(self) -> Scorer:
-        """Calibrated on `graded` where that can be done, and otherwise `base_scorer`."""
+        """Calibrated on `graded` where that can be done, and otherwise as the rubric's method has it."""
         return self._calibrated[0]
 
     @property

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rubricspace.places import spaces_folder
 from rubricspace.rubric import Rubric
-from rubricspace.scoring import Explanation, NearCopy, Scorer, Verdicts, near_copies
+from rubricspace.scoring import Correction, Explanation, NearCopy, Scorer, Verdicts, near_copies
 from rubricspace.spaces import Space, resolve_space
 from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
 from rubricspace.workspace.scale import Scale
@@ -27,6 +27,11 @@ def scorer_for(rubric: Rubric, folder: Path | None = None) -> Scorer:
 @lru_cache(maxsize=6)
 def _scorer(rubric: Rubric, folder: Path, _saved: Space | None) -> Scorer:
     return Scorer(rubric.check(), space=resolve_space(rubric, folder=folder))
+
+
+@lru_cache(maxsize=4)
+def corrected(scorer: Scorer, corrections: tuple[Correction, ...]) -> Scorer:
+    return scorer.corrected(corrections)
 
 
 @lru_cache(maxsize=4)

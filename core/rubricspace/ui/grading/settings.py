@@ -72,7 +72,7 @@ def offer_file_grades(assignment: Assignment) -> None:
             "proposals for other answers will follow them."
         )
         if len(replaced := adoption_preview(assignment)):
-            show.caption(f"They replace {show.count(len(replaced), 'accepted mark')}:")
+            show.caption(f"They change {show.count(len(replaced), 'accepted mark')}:")
             show.table(replaced, height=150)
         top = float(stated or (scale.high if fits else math.ceil(highest)))
         st.number_input("They are out of", value=top, format="%g", step=1.0, key="grade.top")
