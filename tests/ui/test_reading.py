@@ -16,7 +16,7 @@ VIEWS = [
 ]
 
 
-def words(app):
+def words_on(app):
     kinds = ("markdown", "caption", "warning", "info")
     bars = [bar.proto.text for bar in app.get("progress")]
     return " ".join([*(each.value for kind in kinds for each in app.get(kind)), *bars]).replace("\\", "")
@@ -44,8 +44,10 @@ def test_no_page_waits_for_the_model(open_page, bees, gate, steps):
         assert not app.exception and (page == "classroom" or not app.error), (page, choice)  # too few to map
     assert len(gate.asked) == asked
     unread = f"{view.is_unread.sum()} answers are not read yet"
-    assert unread in words(open_page("export", view)) and "You can go on" in words(open_page("grade", view))
-    assert "once every answer is read" in words(open_page("validate", view))
+    assert unread in words_on(open_page("export", view)) and "You can go on" in words_on(
+        open_page("grade", view)
+    )
+    assert "once every answer is read" in words_on(open_page("validate", view))
 
 
 def test_without_a_model_the_app_says_so_and_offers_coverage(open_page, bees, gate, monkeypatch):
@@ -56,11 +58,11 @@ def test_without_a_model_the_app_says_so_and_offers_coverage(open_page, bees, ga
     follow(bees())
     gate.step()
     app = open_page("grade", bees())
-    assert "could not be fetched" in words(app) and bees().rubric.method == "meaning"
+    assert "could not be fetched" in words_on(app) and bees().rubric.method == "meaning"
     press(app, "Try again")
     gate.step()
     app = press(app.run(), "Use Coverage instead")
-    assert bees().rubric.method == "coverage" and "not read" not in words(app) and not app.warning
+    assert bees().rubric.method == "coverage" and "not read" not in words_on(app) and not app.warning
 
 
 def test_the_rubric_page_says_what_each_idea_is_read_against(open_page, workspace, bees, gate):
@@ -68,9 +70,11 @@ def test_the_rubric_page_says_what_each_idea_is_read_against(open_page, workspac
     axes = [{"name": "Fanning", "descriptors": "fan, wings"}, {"name": "Wax", "descriptors": "paraffin"}]
     bees().save_rubric(bees().rubric.replace(golden=golden, axes=axes))
     app = open_page("rubric", bees())
-    assert f"Borrowed from a golden summary: “{golden}”" in words(app) and "Descriptors only" in words(app)
+    assert f"Borrowed from a golden summary: “{golden}”" in words_on(app) and "Descriptors only" in words_on(
+        app
+    )
     app = press(app, "Use it")
-    assert bees().rubric.axes[0].examples == (golden,) and "Borrowed" not in words(app)
+    assert bees().rubric.axes[0].examples == (golden,) and "Borrowed" not in words_on(app)
 
 
 def test_detail_is_a_setting_and_a_column(open_page, workspace, darwin):
@@ -81,3 +85,18 @@ def test_detail_is_a_setting_and_a_column(open_page, workspace, darwin):
     assert changed.rubric.detail == 4 and changed.scale.high == sum(a.points for a in darwin.rubric.axes) + 4
     detail = open_page("grade", changed).dataframe[0].value["Detail"]
     assert detail.between(0, 4).all() and detail.nunique() > 3
+
+
+@pytest.mark.parametrize("by_length", [True, False])
+def test_detail_is_offered_only_to_a_teacher_who_rewards_length(open_page, workspace, darwin, by_length):
+    ordinary = darwin.scores["flags"] == ""
+    words = darwin.answers["text"].str.split().str.len()
+    grades = (10 * words.rank(pct=True) if by_length else darwin.scores["score"])[ordinary].round()
+    for key, grade in grades[:20].items():
+        darwin.confirm(key, grade)
+    app = open_page("grade", darwin)
+    assert ("Add **Detail**" in words_on(app)) == by_length
+    if by_length:
+        assert "Add **Detail**" not in words_on(press(app, "Add Detail"))
+        changed = workspace.open(darwin.id)
+        assert changed.rubric.detail > 0 and changed.marks.confirmed.to_dict() == grades[:20].to_dict()
