@@ -18,9 +18,12 @@ def titles(workspace):
     return [entry.title for entry in workspace.assignments()]
 
 
-def test_the_first_start_shows_a_scored_example(open_page, tmp_path, monkeypatch):
+def test_the_first_start_shows_a_scored_example(open_page, tmp_path, monkeypatch, gate):
     monkeypatch.setenv(WORKSPACE_VARIABLE, str(tmp_path / "new"))
     app = open_page("assignments")
+    assert any("as soon as it is read" in each.value for each in app.caption)
+    gate.step()
+    app.run()
     assert any("ideas that were found" in each.value for each in app.markdown)
     assert any("model-written and model-labelled" in each.value for each in app.caption)
     assert "<mark" in app.main.get("html")[-1].proto.body

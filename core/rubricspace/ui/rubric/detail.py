@@ -15,7 +15,7 @@ def offer(assignment: Assignment) -> None:
     if assignment.problem or rubric.detail or rubric.method not in IDEA_METHODS:
         return
     calibration = assignment.scorer.calibration
-    if not (calibration and getattr(calibration, "rewards_detail", False)) or assignment.option(_DECLINED):
+    if not (calibration and calibration.rewards_detail) or assignment.option(_DECLINED):
         return
     points = max(1, round(_SHARE * assignment.scorer.points))
     with place, st.container(border=True, horizontal=True, vertical_alignment="center"):

@@ -60,9 +60,23 @@ class Editor:
         """
         rounds = st.session_state.setdefault(self.key("rounds"), Counter())
         rounds[name] += st.session_state.get(self.key(f"{name}.{rounds[name]}"), value) != value
-        key = self.key(f"{name}.{rounds[name]}")
-        save = errors.guarded(lambda: self.save(lambda rubric: edit(rubric, st.session_state[key])))
-        return {"key": key, "on_change": save}
+        return self._saving(self.key(f"{name}.{rounds[name]}"), value, edit)
+
+    def _saving(self, key: str, shown: Any, edit: Callable[[Rubric, Any], Rubric]) -> dict[str, Any]:
+        """The options that save what a widget holds, but only when that is new.
+
+        A request that left the browser before the page was redrawn, such as a tick of the progress bar, still
+        holds the widgets that were replaced, and Streamlit reports each of them as changed.
+        """
+        held = st.session_state.setdefault(self.key("held"), {})
+        held[key] = st.session_state.get(key, shown)
+
+        def save() -> None:
+            if (entered := st.session_state[key]) != held[key]:
+                held[key] = entered
+                self.save(lambda rubric: edit(rubric, entered))
+
+        return {"key": key, "on_change": errors.guarded(save)}
 
     def bind(
         self, name: str, value: Any, edit: Callable[[Rubric, Any], Rubric], among: Iterable[Any] = ()
@@ -87,12 +101,8 @@ class Editor:
     def upload(self, label: str, name: str, edit: Callable[[Rubric, Any], Rubric], **options: Any) -> None:
         """A file picker that empties itself once its file is saved."""
         key = self.key(f"{name}.upload.{self.assignment.version}")
-
-        def save() -> None:
-            if chosen := st.session_state[key]:
-                self.save(lambda rubric: edit(rubric, chosen))
-
-        st.file_uploader(label, key=key, on_change=errors.guarded(save), **options)
+        saving = self._saving(key, None, lambda rubric, chosen: edit(rubric, chosen) if chosen else rubric)
+        st.file_uploader(label, **saving, **options)
 
     def upload_texts(self, label: str, name: str, edit: Callable[[Rubric, list[str]], Rubric]) -> None:
         """A button that opens a picker of documents."""
