@@ -196,6 +196,8 @@ def test_the_id_column_is_the_same_in_any_case(title):
         ("Montag, 5. Oktober 2026, 09:10", "martes, 3 de marzo de 2026, 18:00", "first"),
         ("mardi 1 décembre 2026, 8h05", "terça-feira, 3 mar. 2026, 10:00", "first"),
         ("3. joulukuuta 2026 09:00", "5-Oct-26", "first"),
+        ("46085.75", "2026-03-04 17:00", "first"),
+        ("46085", "2026-03-05", "second"),
         ("2026-03-04", "", "second"),
     ],
 )

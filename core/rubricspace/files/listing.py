@@ -15,7 +15,7 @@ from rubricspace.files.lms.file_names import CANVAS_ANONYMOUS, MOODLE, group_key
 from rubricspace.files.names import name_key
 from rubricspace.files.students import UNNAMED, Person, loose_id
 from rubricspace.files.tables.columns import NOBODY, Column
-from rubricspace.files.tables.dates import Dates, Moment
+from rubricspace.files.tables.dates import SERIAL, Dates, Moment
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -190,7 +190,7 @@ class Listing:
             if not _OTHER_DATES.search(" ".join(words_of(title)))
         )
         dated = [self.columns[look.title] for look in looks if _holds_dates(look)]
-        return max(dated, key=lambda cells: sum(len(cell) > 5 for cell in cells), default=self._blanks)
+        return max(dated, key=lambda cells: sum(len(cell) > 4 for cell in cells), default=self._blanks)
 
     @cached_property
     def dates(self) -> Dates:
@@ -289,7 +289,7 @@ def _holds_ids(title: str, cells: Sequence[str]) -> bool:
 
 def _holds_dates(look: Column) -> bool:
     """Without a time, "4 July 1776" may be an answer, so it takes a title such as Submitted."""
-    return look.is_date or (look.role == "time" and look.mostly(r".*\d.*[-/., ]\d\d+"))
+    return look.is_date or (look.role == "time" and look.mostly(rf"{SERIAL}|.*\d.*[-/., ]\d\d+"))
 
 
 def _is_count(numbers: list[int]) -> bool:

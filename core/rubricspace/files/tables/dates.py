@@ -11,6 +11,7 @@ _Order = Literal["DMY", "MDY"]
 _CLOCK = re.compile(r"(?<![\d+-])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?:\s*([ap])\.?\s?m\b\.?)?", re.I)
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2\d{2,4}")
 _HAS_YEAR = re.compile(r"\d{4}|\d[-/. ]\w+[-/. ]\d\d")
+SERIAL = r"[45]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, in a cell that has lost its format
 _LONGEST = 80  # characters
 _PATIENCE = 20  # cells that are no date. Each is slow, since it is tried in every language.
 _ZONES = timedelta(hours=14)  # how far a clock of unknown zone can be from another
@@ -46,6 +47,10 @@ class Dates:
         self._unreadable: set[str] = set()
 
     def read(self, cell: str) -> Moment | None:
+        if re.fullmatch(SERIAL, cell):
+            cell = str(
+                datetime(1899, 12, 30) + timedelta(seconds=round(float(cell.replace(",", ".")) * 86400))
+            )
         days = [day for order in self._orders if (day := self._day(cell, order))]
         if not days:
             return None
