@@ -39,8 +39,9 @@ def marks(workspace):
 
 def shown(app):
     """Everything that the page says, tables included."""
-    kinds = ["markdown", "caption", "text", "warning", "error", "success", "info", "toast"]
+    kinds = ["markdown", "caption", "text", "warning", "error", "success", "info"]
     parts = [str(element.value) for kind in kinds for element in app.main.get(kind)]
+    parts += [element.value for element in app.toast]
     parts += [element.proto.body for element in app.get("html")]
     parts += [element.proto.text for element in app.get("progress")]
     parts += [element.label for kind in ("checkbox", "expander") for element in app.get(kind)]
