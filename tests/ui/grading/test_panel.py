@@ -171,6 +171,16 @@ def test_unsaved_input_outlasts_skip_g_a_reload_a_refusal_and_a_restart(grader):
     assert me.marks("Saved 9") == [[9, "Nearly"]]
 
 
+def test_a_second_enter_does_not_save_the_draft_of_a_skipped_student(grader):
+    me = grader(ana=LIGHT, bo=SUGAR)
+    me.open("ana")
+    me.type("9")
+    me.press("ArrowRight")
+    me.type("4\n\n")
+    assert me.marks("Read it, then save again") == [[4, ""]] and me.by_student() == {"bo": 4}
+    expect(me.mark).to_have_value("9")
+
+
 def test_a_group_mark_spares_the_unticked_and_keeps_comments(grader):
     me = grader(
         ana=LIGHT, bo="The sunlight is absorbed by chlorophyll.", cy="Chlorophyll absorbs the sunlight."

@@ -5,6 +5,7 @@ const HELP = "Keys: type a mark, or press Q, W or E for each idea's level. M to 
 
 class AnswerView {
   cursor = 0; // the criterion that a level's key sets
+  edited = false; // since this card came into view
 
   constructor(panel) {
     this.panel = panel;
@@ -42,11 +43,7 @@ class AnswerView {
         each.label,
         each.counted,
         each.newer,
-        each.cards.map(({ seen }) => [
-          seen.revision,
-          seen.origin[0],
-          seen.account.scale,
-        ]),
+        each.cards.map(({ seen }) => [seen.revision, seen.origin[0], seen.account.scale]),
       ]);
     const [moved, before] = [id !== this.id, this.card?.seen.account.mark];
     const same = !moved && identity(student) === identity(this.student);
@@ -64,6 +61,7 @@ class AnswerView {
     this.card = this.student.cards.find((card) => card.seen.key === key);
     if (afresh) {
       this.cursor = 0;
+      this.edited = false;
       this.sentences.pointing = null;
       this.form.refuse();
       this.sentences.text.scrollTop = this.criteria.scrollTop = 0;
@@ -101,6 +99,7 @@ class AnswerView {
   }
 
   change(fields) {
+    this.edited = true;
     const scale = "typed" in fields && { ends: String(ends(this.card.seen.account.scale)) };
     this.panel.store.change(this.key, this.card.upload, { ...fields, ...scale });
     this.form.refuse();
@@ -129,7 +128,7 @@ class AnswerView {
 
   save() {
     const { panel, card, draft, typed } = this;
-    if (!panel.ready || (!this.touched && panel.unread(this.form))) return;
+    if (!panel.ready || (!this.edited && panel.unread(this.form))) return;
     const grade = this.account.mark;
     if (typed.problem || grade === null) {
       this.form.mark.focus();
@@ -147,6 +146,7 @@ class AnswerView {
       [this.key],
       `Saved ${grade} for ${this.student.label}.`,
     );
+    this.edited = false;
     panel.next();
   }
 

@@ -114,6 +114,7 @@ def _draw(review: Review, **content: Any) -> None:
     a, session = review.assignment, _session()
     data = content | {
         "assignment": a.id,
+        "hidden": review.names.hidden,
         "uploads": [upload.number for upload in a.uploads.list()],
         "answered": session.request.token,
         "outcomes": dict(list(session.outcomes.items())[-_OUTCOMES - len(session.request.commands) :]),

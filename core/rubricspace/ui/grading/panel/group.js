@@ -75,6 +75,7 @@ class GroupView {
   }
 
   change(fields) {
+    this.edited = true;
     const scale = "typed" in fields && { ends: String(ends(this.scale)) };
     this.panel.store.change(this.name, this.group.rows[0].members[0].upload, { ...fields, ...scale });
     this.form.refuse();
@@ -89,8 +90,7 @@ class GroupView {
 
   save() {
     const { panel, members, draft, group } = this;
-    if (!panel.ready || !members.length || (!(this.name in panel.store.drafts) && panel.unread(this.form)))
-      return;
+    if (!panel.ready || !members.length || (!this.edited && panel.unread(this.form))) return;
     const typed = readMark(draft.typed, this.scale, panel.data.scale.label);
     const grade = typed.mark ?? this.start.mark;
     if (typed.problem || grade === null)
@@ -122,6 +122,7 @@ class GroupView {
       [this.name, ...keys],
       `Gave ${grade} to ${plural(keys.length, "answer")}.`,
     );
+    this.edited = false;
     panel.guard();
     if (keys.includes(group.around)) panel.at = null;
     panel.ask(group.around ? "return" : "");

@@ -23,6 +23,7 @@ class Panel {
   receive({ data, parentElement, setStateValue }) {
     const mounted = this.root.parentNode !== parentElement;
     if (mounted) parentElement.append(this.root);
+    if (data.hidden && !this.data?.hidden) this.forgetNames();
     Object.assign(this, { data, setStateValue });
     this.store.settle(data);
     if (this.token === data.answered || (mounted && !this.store.outbox.length)) {
@@ -37,6 +38,11 @@ class Panel {
       this.link.click();
       this.link = null;
     }
+  }
+
+  forgetNames() {
+    this.message = "";
+    for (const refusal of this.store.refusals) refusal.label = "";
   }
 
   get ready() {
