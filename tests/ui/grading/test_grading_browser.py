@@ -1,6 +1,7 @@
 import csv
 import io
 import threading
+from html import escape
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -36,9 +37,12 @@ def test_markup_and_formulas_in_answers_names_and_file_names_stay_text(
     markup = f'![a]({beacon.url}/md) <img src="{beacon.url}/img"> [b]({beacon.url}/a) **c** $x^2$ :red[d]'
     script = "<script>document.title='taken'</script>"
     names, texts = [f"=1+1 {markup}", f"@SUM(1) {markup}"], [f"=2+2 {markup} {script} {PROSE}"] * 2
-    sheet = io.StringIO()
+    sheet, cells = (
+        io.StringIO(),
+        [f"<p>{escape(text)}</p>" for text in texts],
+    )  # as a course system saves them
     csv.writer(sheet).writerows(
-        [("id", "name", "text"), *zip("12", names, texts, strict=True), ("3", "Ann", "Sunlight.")]
+        [("id", "name", "text"), *zip("12", names, cells, strict=True), ("3", "Ann", "Sunlight.")]
     )
     filenames = ["=3+3 ![a](beacon.png) <img src=beacon.png> **c**" + suffix for suffix in (".csv", ".pdf")]
     axes = [

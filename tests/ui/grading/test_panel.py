@@ -41,7 +41,7 @@ class Grader:
         table = pd.DataFrame(
             {"id": list(texts), "name": list(texts), "text": list(texts.values()), "problem": ""}
         )
-        self.now.add_answers(table, Roles(name="name"))
+        self.now.add_answers(table, Roles(name="name"), same_students=True)
 
     def open(self, student=None):
         answers = self.now.answers
