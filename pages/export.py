@@ -2,12 +2,14 @@
 
 from rubricspace.grading.exports import exports_of
 from rubricspace.ui import export, show, state
-from rubricspace.ui.grading import questions
+from rubricspace.ui.grading import questions, status
 
 show.header("Export", "Send the marks to your gradebook, and feedback to your students.")
 assignment = state.with_answers()
 exports = exports_of(assignment)
 export.progress(exports)
+if incomplete := status.incomplete(assignment):
+    show.empty(incomplete, "review", "Complete them in Review")
 questions.offer_recompute(assignment)
 
 parts = {

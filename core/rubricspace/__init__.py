@@ -9,6 +9,7 @@ from typing import Any
 _HOMES = {
     "Axis": "rubric",
     "InputError": "errors",
+    "Level": "rubric",
     "Rubric": "rubric",
     "Scorer": "scoring",
     "Space": "spaces",

@@ -1,4 +1,5 @@
 import contextlib
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -44,7 +45,7 @@ def test_an_axis_keeps_its_id_when_renamed():
     [
         ('title = "x"', "nothing to score against"),
         (FILE.replace("points = 2", "points = "), "line 8"),
-        (FILE.replace("format = 1", "format = 2"), "format 2.*Update"),
+        (FILE.replace("format = 1", "format = 3"), "format 3.*Update"),
         (FILE.replace("points = 2", "points = -1"), '"Sélection" has a wrong "points"'),
         (FILE.replace("descriptors", "descriptor"), 'Did you mean "descriptors"'),
         (FILE.replace('"FR"', '"xx"'), "wrong \"language\".*'en'"),
@@ -56,7 +57,7 @@ def test_an_axis_keeps_its_id_when_renamed():
         (FILE + '[[axes]]\nname = "sélection"\ndescriptors = "x"', "Two axes are named"),
         (FILE + '[[axes]]\nname = "B"', '"B" has no descriptors'),
         (FILE + "[[axes]]\npoints = 1", "Axis 2 has no name"),
-        ("best_of = 2\n" + FILE, "best_of is 2"),
+        ("best_of = 2\n" + FILE, "any 2 axes"),
         ("min_words = 9\nmax_words = 3\n" + FILE, "Swap"),
         (FILE + "".join(f'[[axes]]\nname = "{i}"\ndescriptors = "w{i}"\n' for i in range(50)), "limit is 50"),
     ],
@@ -116,3 +117,49 @@ def test_strings_keep_their_spaces_and_fences_and_errors_their_lines():
         assert Rubric.parse(text).question == question
     with pytest.raises(InputError, match="line 4"):
         Rubric.parse("Here:\n```toml\nformat = 1\ntitle = Darwin\n```")
+
+
+def test_composed_and_decomposed_accents_give_the_same_ids():
+    assert Rubric.parse(unicodedata.normalize("NFD", FILE)).axes[0].id == Rubric.parse(FILE).axes[0].id
+
+
+LEVELS = [{"name": "None", "points": 0}, {"name": "Full", "points": 4}, {"name": "Some", "points": 1}]
+
+
+def test_levels_run_from_the_best_and_keep_their_proportions():
+    assert Axis(name="A", levels=LEVELS).points == 4
+    assert [(each.name, each.points) for each in Axis(name="A", points=10, levels=LEVELS).levels] == [
+        ("Full", 10),
+        ("Some", 2.5),
+        ("None", 0),
+    ]
+    with pytest.raises(InputError, match='"None" and "None" of "A" have the same points'):
+        Rubric().replace(axes=[{"name": "A", "levels": [*LEVELS, LEVELS[0]]}])
+    with pytest.raises(InputError, match='Level 2 of the axis "A" has no points'):
+        Rubric().replace(by_hand=[{"name": "A", "levels": [LEVELS[0], {"name": "B"}]}])
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"detail": 2},
+        {"by_hand": [{"name": "Style"}]},
+        {"axes": [{"name": "A", "levels": LEVELS}]},
+        {"misconceptions": [{"name": "A", "counter_examples": "No."}]},
+    ],
+)
+def test_a_file_has_format_2_only_if_it_needs_it(new):
+    old = Rubric.parse(FILE)
+    assert old.to_toml().startswith("format = 1\n")
+    assert old.replace(**new).to_toml().startswith("format = 2\n")
+    assert Rubric.parse(old.replace(**new).to_toml()) == old.replace(**new)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"min_words": 9, "max_words": 3}, {"min_words": 0}, {"best_of": 2}, {"best_of": "x"}, {"by_hand": 3}],
+)
+def test_no_message_shows_an_internal_name(wrong):
+    with pytest.raises(InputError) as refusal:
+        Rubric.parse(FILE).replace(**wrong).check()
+    assert "_" not in str(refusal.value)

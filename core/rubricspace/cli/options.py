@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _ROWS = 50_000  # written at a time
 LANGUAGE_CODES = "en, es, de, pt, fr, it or nl"  # spelt out, since --help must not wait for numpy
 
-RubricFile = Annotated[Path, typer.Argument(metavar="RUBRIC", help="The rubric file (TOML).")]
+RubricFile = Annotated[Path, typer.Argument(metavar="RUBRIC", help="The rubric: TOML, or a table or list.")]
 AnswersFile = Annotated[Path, typer.Argument(metavar="ANSWERS", help="A table, zip or folder of answers.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this .csv or .xlsx file.")]
 Method = Annotated[
@@ -45,7 +45,13 @@ def load_scorer(
     from rubricspace.rubric import Rubric
     from rubricspace.scoring import Scorer
 
-    return Scorer(Rubric.load(rubric), method, weighting, descriptors, space)
+    scorer = Scorer(Rubric.load(rubric), method, weighting, descriptors, space)
+    if names := ", ".join(f'"{axis.name}"' for axis in scorer.rubric.by_hand):
+        typer.echo(
+            f"The rubric's score is out of {scorer.points:g}. It leaves out what you mark by hand: {names}.",
+            err=True,
+        )
+    return scorer
 
 
 def load_graded(

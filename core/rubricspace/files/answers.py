@@ -12,7 +12,7 @@ from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES, OFFICE, docum
 from rubricspace.files.labels import role_of
 from rubricspace.files.limits import MAX_UPLOAD_BYTES
 from rubricspace.files.lms.gradebook import Gradebook
-from rubricspace.files.lms.questions import choose_questions, own_question, question_column
+from rubricspace.files.lms.questions import Task, choose_questions, own_question, question_column
 from rubricspace.files.lms.submissions import is_submission, submissions_table
 from rubricspace.files.sources import File, Pasted, Source, gather, items_of
 from rubricspace.files.students import Person
@@ -30,7 +30,6 @@ from rubricspace.files.tables.rows import (
     text_rows,
     whole,
 )
-from rubricspace.rubric import Rubric
 
 
 def read_answers(
@@ -39,7 +38,7 @@ def read_answers(
     id_column: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
-    rubric: Rubric | None = None,
+    rubric: Task | None = None,
     questions: Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row for each attempt: `id`, `text` ("" if blank), `problem`, then the other columns as text.
@@ -67,7 +66,7 @@ def iter_answers(
     id_column: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
-    rubric: Rubric | None = None,
+    rubric: Task | None = None,
     questions: Sequence[str] = (),
 ) -> Iterator[pd.DataFrame]:
     """`read_answers` in pieces, so that a CSV of any size fits in memory."""

@@ -19,7 +19,7 @@ from rubricspace.scoring import Scorer
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
 
-_COLUMNS = {"idea": "axis:{}", "detail": "detail", "misconception": "misconception:{}"}
+_COLUMNS = {"idea": "axis:{}", "detail": "detail", "hand": "by_hand:{}", "misconception": "misconception:{}"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Exports:
         marked = a.answers.loc[self.marks["grade"].notna(), ["id", "name", "text"]]
         sheets = [self._sheet(*row) for row in marked.itertuples(name=None)]
         high = None if a.scale.lowest_is_best else a.scale.high
-        return Feedback(a.title, a.rubric.language, high, a.rubric.best_of, sheets)
+        return Feedback(a.title, a.rubric.language, high, a.rubric.best_of, sheets, is_assisted=not a.problem)
 
     def _sheet(self, key: str, student: str, name: str, text: str) -> Sheet:
         """It shows a verdict only if a person gave it, or if the verdicts add up to the mark."""
@@ -65,7 +65,15 @@ class Exports:
         assert mark and account.mark is not None
         adds_up, reread = account.adds_up, passages(scorer) if scorer else {}
         items = [
-            Item(v.name, v.kind, v.share or 0, v.worth, self._hints[v.id], reread.get(v.id, ""))
+            Item(
+                v.name,
+                v.kind,
+                v.share or 0,
+                v.worth,
+                self._hints.get(v.id, ""),
+                reread.get(v.id, ""),
+                a.rubric.levels_of(v.id),
+            )
             for v in account.verdicts
             if adds_up or v.own
         ]
@@ -78,7 +86,7 @@ class Exports:
 
     @cached_property
     def _hints(self) -> dict[str, str]:
-        return {each.id: each.hint for each in self._scorer.criteria} if self._scorer else {}
+        return {axis.id: axis.hint for axis in self.assignment.rubric.criteria}
 
     def report(self, *, with_students: bool) -> str:
         """While names are hidden, the students go by their numbers."""

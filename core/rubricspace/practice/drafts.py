@@ -19,7 +19,7 @@ from rubricspace.workspace.store import Workspace
 
 def find_assignment(workspace: Workspace, name: str) -> Assignment:
     """The assignment of this title or id, or the one that has this file's rubric, made if need be."""
-    if not name.lower().endswith(".toml"):
+    if not name.lower().endswith(".toml") and not Path(name).is_file():
         return workspace.find(name)
     rubric = Rubric.load(name)
     opened = (workspace.open(entry.id) for entry in workspace.assignments())

@@ -3,14 +3,15 @@
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rubricspace.files.tables.header import distinct_titles
 from rubricspace.reports.advice import flag_notes, number, phrases
 from rubricspace.reports.html import render
-from rubricspace.rubric.levels import level_of, levels_of
+from rubricspace.rubric import Level
+from rubricspace.rubric.levels import Band, level_of, levels_of
 
 _SIGNS = {"covered": "✓", "partly": "◐", "missing": "○"}
 _MOST_PASSAGES = 3
@@ -25,6 +26,7 @@ class Item(NamedTuple):
     worth: float
     hint: str
     passage: str  # of the source, to read again
+    levels: Sequence[Level] = ()  # the teacher's own
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Feedback:
     high: float | None  # what a mark is out of: None where the lowest is the best
     best_of: int | None
     sheets: Sequence[Sheet]
+    is_assisted: bool = True  # a program had a part in the verdicts
 
     def page(self, sheets: Sequence[Sheet] | None = None) -> str:
         """One HTML page that prints a sheet a student."""
@@ -62,6 +65,7 @@ class Feedback:
             say=say,
             sheets=written,
             best_of=best_of,
+            is_assisted=self.is_assisted,
         )
 
     def zipped(self) -> bytes:
@@ -76,21 +80,25 @@ class Feedback:
         say = phrases(self.language)
         mistaken = [item for item in sheet.items if item.kind == "misconception"]
         ideas = [item for item in sheet.items if item not in mistaken]
-        lacking = sorted((i for i in ideas if i.share < levels_of(i.kind)[-1].least), key=lambda i: i.share)
+        lacking = sorted(
+            (i for i in ideas if i.share < levels_of(i.kind, i.levels)[-1].least), key=lambda i: i.share
+        )
         rows = [
             {
-                "level": f"{_SIGNS[level.id]} {say[level.id]}",
+                "level": f"{_SIGNS[level.id]} {_named(item, level, say)}",
+                "description": level.description,
                 "name": say["detail"] if item.kind == "detail" else item.name,
                 "points": self._out_of(item.share * item.worth, item.worth),
                 "hint": item.hint if item in lacking else "",
                 "passage": item.passage if item in lacking[:_MOST_PASSAGES] else "",
             }
             for item in ideas
-            for level in [level_of(item.share, item.kind)]
+            for level in [level_of(item.share, item.kind, item.levels)]
         ] + [
             {
                 "level": f"✗ {say['mistaken']}",
                 "name": item.name,
+                "description": "",
                 "points": f"\N{MINUS SIGN}{number(item.share * item.worth, self.language)}",
                 "hint": item.hint,
                 "passage": "",
@@ -115,6 +123,11 @@ class Feedback:
             if high
             else mark
         )
+
+
+def _named(item: Item, level: Band, say: Mapping[str, str]) -> str:
+    """The standard wording speaks of ideas, so a criterion such as style goes by its sign and points."""
+    return level.name if item.levels else "" if item.kind == "hand" else say[level.id]
 
 
 def _filename(sheet: Sheet) -> str:

@@ -17,6 +17,7 @@ def score_table(scorer: Scorer, chunks: Iterable[pd.DataFrame]) -> pd.DataFrame:
         outlines.append(chunk.assign(**{title: chunk[title].str[:60] for title in long}))
     answers, table = pd.concat(outlines, ignore_index=True), pd.concat(scored, ignore_index=True)
     table = table.round(6)
+    table = table.assign(**{f"by_hand:{axis.name}": "" for axis in scorer.rubric.by_hand})
     table.insert(0, "id", answers["id"])
     if (columns := files.guess_columns(answers, id_column="id", text_column="text")).name:
         table["name"] = files.names_of(answers, columns)

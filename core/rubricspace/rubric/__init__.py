@@ -1,5 +1,27 @@
-"""What an instructor asks for: the rubric and its file."""
+"""What an instructor asks for: the rubric, its file, and the tables and lists that it is read from."""
 
-from rubricspace.rubric.model import FORMAT, IDEA_METHODS, MAX_AXES, METHODS, WEIGHTINGS, Axis, Rubric
+from rubricspace.rubric.model import (
+    FORMAT,
+    GROUPS,
+    IDEA_METHODS,
+    MAX_AXES,
+    METHODS,
+    WEIGHTINGS,
+    Axis,
+    Group,
+    Level,
+    Rubric,
+)
 
-__all__ = ["FORMAT", "IDEA_METHODS", "MAX_AXES", "METHODS", "WEIGHTINGS", "Axis", "Rubric"]
+__all__ = [
+    "FORMAT",
+    "GROUPS",
+    "IDEA_METHODS",
+    "MAX_AXES",
+    "METHODS",
+    "WEIGHTINGS",
+    "Axis",
+    "Group",
+    "Level",
+    "Rubric",
+]

@@ -14,6 +14,23 @@ from rubricspace import bundled
 from rubricspace.errors import InputError
 
 MAX_BYTES = 10_000_000
+# What messages call the settings whose names in the file are not plain words.
+LABELS = {
+    "kind": "kind of answer",
+    "golden": "golden summaries",
+    "background": "background text",
+    "weighting": "off-topic weighting",
+    "detail": "points for Detail",
+    "best_of": "number of axes that count",
+    "min_words": "fewest words",
+    "max_words": "most words",
+    "by_hand": "criteria marked by hand",
+    "counter_examples": "counter-examples",
+}
+_FORMAT_1 = frozenset(
+    "title language kind method weighting space best_of min_words max_words question source background "
+    "golden axes misconceptions name points descriptors examples hint id".split()
+)
 _FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~).*")
 _STRING = r""""{3}(?:[^\\]|\\.)*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?"""
 _ODD_SPACE = re.compile(rf"({_STRING}|#[^\n]*)|[^\S\n]|[\u200b\u2060\ufeff]", re.S)
@@ -70,14 +87,23 @@ def write(data: dict[str, Any]) -> str:
     return tomli_w.dumps(data, multiline_strings="\\r" not in repr(data))
 
 
+def format_of(data: dict[str, Any]) -> int:
+    axes = [*data.get("axes", ()), *data.get("misconceptions", ())]
+    return 1 if _FORMAT_1.issuperset(set(data).union(*axes)) and data.get("method") != "meaning" else 2
+
+
 def explain(error: ValidationError, data: dict[str, Any], known: list[str]) -> str:
     """Word the first fault, naming its axis and setting."""
     fault = error.errors()[0]
     path, place = list(fault["loc"]), "The rubric"
-    if len(path) > 1 and path[0] in ("axes", "misconceptions"):
+    if fault["type"] == "value_error":  # already in plain words
+        return str(fault["ctx"]["error"])
+    if len(path) > 1 and path[0] in ("axes", "by_hand", "misconceptions"):
         entry = list(data[str(path[0])])[int(path[1])]
         name = entry.get("name") if isinstance(entry, dict) else None
         place, path = f'The axis "{name}"' if name else f"Axis {int(path[1]) + 1}", path[2:]
+    if len(path) > 1 and path[0] == "levels":
+        place, path, known = f"Level {int(path[1]) + 1} of {place[0].lower()}{place[1:]}", path[2:], []
     setting = str(path[0]) if path else "entry"
     if fault["type"] == "extra_forbidden":
         if setting in known:
@@ -86,7 +112,11 @@ def explain(error: ValidationError, data: dict[str, Any], known: list[str]) -> s
         return f'{place} has an unknown setting "{setting}". ' + (
             f'Did you mean "{close[0]}"?' if close else "Remove it."
         )
+    setting = LABELS.get(setting, setting)
     if fault["type"] in ("missing", "string_too_short"):
         return f"{place} has no {setting}. Add one."
     wanted = fault["msg"].replace("Input should", "It should").replace("tuple", "list")
+    wanted = re.sub(r", (unable to|got a) .*| or instance of \w+", "", wanted).replace(
+        "a valid integer", "a whole number"
+    )
     return f'{place} has a wrong "{setting}". {wanted}.'

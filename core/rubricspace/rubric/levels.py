@@ -1,34 +1,67 @@
 """The levels at which a criterion is marked. The panel, the sheets and the summaries all take them here."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
+
+from rubricspace.arrays import Floats
+from rubricspace.rubric.model import Axis, Level
 
 MISSING = 1 / 3  # an idea with less than this share of its points is missing
 COVERED = 2 / 3
 
 
-class Level(NamedTuple):
-    id: str  # the key of its wording for students, in reports/phrases.toml
+class Band(NamedTuple):
+    """A level, with the shares of the criterion's points that go by its name."""
+
+    id: str  # the key of the standard wording for students, in reports/phrases.toml
     name: str
-    share: float  # of the criterion's points, when a person gives this level
+    share: float  # when a person gives this level
     least: float  # the lowest share that goes by this name
+    description: str = ""
 
 
-def _three(*names: str) -> tuple[Level, ...]:
-    return tuple(map(Level, ("missing", "partly", "covered"), names, (0.0, 0.5, 1.0), (0, MISSING, COVERED)))
+def _three(*names: str) -> tuple[Band, ...]:
+    return tuple(map(Band, ("missing", "partly", "covered"), names, (0.0, 0.5, 1.0), (0, MISSING, COVERED)))
 
 
-_LEVELS = {
+_STANDARD = {
     "idea": _three("Missing", "Partly", "Stated"),
     "detail": _three("Little", "Some", "Full"),
+    "hand": _three("Not met", "Partly", "Met"),
     "misconception": _three("Absent", "Partly", "Present"),
 }
 
 
-def levels_of(kind: str) -> tuple[Level, ...]:
-    """The levels of a kind of criterion, by rising share."""
-    return _LEVELS[kind]
+def levels_of(kind: str, own: Sequence[Level] = ()) -> tuple[Band, ...]:
+    """By rising share: the teacher's `own` levels, or else the standard ones of this kind of criterion."""
+    if not own:
+        return _STANDARD[kind]
+    rising = own[::-1]
+    shares = [round(level.points / own[0].points, 9) for level in rising]
+    least = [0.0, *((low + high) / 2 for low, high in pairwise(shares))]
+    ids = ["missing", *["partly"] * (len(own) - 2), "covered"]
+    return tuple(
+        map(Band, ids, [each.name for each in rising], shares, least, [each.description for each in rising])
+    )
 
 
-def level_of(share: float, kind: str = "idea") -> Level:
-    lowest, *others = levels_of(kind)
+def level_of(share: float, kind: str = "idea", own: Sequence[Level] = ()) -> Band:
+    lowest, *others = levels_of(kind, own)
     return next((level for level in reversed(others) if share >= level.least), lowest)
+
+
+def at_levels(shares: Floats, axes: Sequence[Axis]) -> Floats:
+    """Shares, a row a text and a column an axis, each moved to the nearest of the teacher's own levels.
+
+    A lowest level may have points, but a text that states nothing at all earns none.
+    """
+    moved, attempted = shares.copy(), shares.any(axis=1)
+    for column, axis in enumerate(axes):
+        if axis.levels:
+            bands = levels_of("idea", axis.levels)
+            at = np.searchsorted([band.least for band in bands], shares[:, column], side="right") - 1
+            moved[:, column] = np.array([band.share for band in bands])[at] * attempted
+    return moved

@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from rubricspace.rubric import Rubric
 from rubricspace.rubric.levels import MISSING, level_of
 from rubricspace.scoring import Explanation
 from rubricspace.scoring.ideas.statements import Origin
@@ -89,7 +90,7 @@ def draw_coordinates(explanation: Explanation) -> None:
     st.html(f'<div style="line-height:1.6">{"".join(rows)}</div>')
 
 
-def draw_account(account: Account, read: Explanation | None = None) -> None:
+def draw_account(rubric: Rubric, account: Account, read: Explanation | None = None) -> None:
     """Each verdict, beside the number that it has in the text, and then the lines that lead to the mark.
 
     Where the model has `read` the text, each idea also shows its statement.
@@ -99,7 +100,8 @@ def draw_account(account: Account, read: Explanation | None = None) -> None:
     for index, verdict in enumerate(account.verdicts):
         if verdict.share is None or (verdict.kind == "misconception" and not verdict.share):
             continue
-        level, each = level_of(verdict.share, verdict.kind).name.lower(), found.get(verdict.id)
+        level = level_of(verdict.share, verdict.kind, rubric.levels_of(verdict.id)).name.lower()
+        each = found.get(verdict.id)
         if verdict.own:
             level += ", set by you"
         elif each:

@@ -29,7 +29,7 @@ class Verdict:
 
     id: str
     name: str
-    kind: str  # "idea", "detail" or "misconception"
+    kind: str  # "idea", "detail", "misconception", or "hand" for one that only a person marks
     worth: FiniteFloat
     share: FiniteFloat | None = None
     own: bool = False  # a person gave it
@@ -87,6 +87,16 @@ class Account:
         return bool(self.verdicts) and all(verdict.share is not None for verdict in self.verdicts)
 
     @property
+    def awaited(self) -> list[Verdict]:
+        """The criteria that only a person marks, and that nobody has. With any, no new mark can be given."""
+        return [verdict for verdict in self.verdicts if verdict.kind == "hand" and verdict.share is None]
+
+    @property
+    def is_read(self) -> bool:
+        """Whether every criterion but the `awaited` has a verdict."""
+        return bool(self.verdicts) and all(v.share is not None or v.kind == "hand" for v in self.verdicts)
+
+    @property
     def adds_up(self) -> bool:
         """Whether the verdicts make the mark by themselves, rounding aside."""
         if not self.complete or self.mark is None:
@@ -130,7 +140,7 @@ class Account:
 
     def recomputed(self) -> Self:
         """With the mark that its verdicts make under the present rubric."""
-        return self._summed(self._given("earlier"))
+        return self if self.awaited else self._summed(self._given("earlier"))
 
     def with_lines(self, lines: Sequence[Line]) -> Self:
         """With these lines, and those that are worked out from them."""
@@ -147,6 +157,10 @@ class Account:
 
     def _followed(self, dropped: Collection[str]) -> Self:
         """A guess at a person's judgement goes once they have judged every idea, or given all or nothing."""
+        if self.awaited:
+            return replace(
+                self.with_lines([each for each in self._given() if each.name not in dropped]), mark=None
+            )
         account = replace(self, verdicts=tuple(replace(v, share=v.share or 0.0) for v in self.verdicts))
         judged = all(verdict.own for verdict in account.verdicts if verdict.kind != "misconception")
         judged |= not _NOTHING < account.earned < account.full - _NOTHING

@@ -137,6 +137,8 @@ class Assignment(Snapshot):
         method = self.rubric.method
         scorer = self.idea_scorer if method in IDEA_METHODS else self._scorer_of(self.rubric)
         unfitted = self.idea_scorer if method == "holistic" else scorer
+        if self.rubric.by_hand:
+            return unfitted, "They include criteria that only you mark."
         if not self.is_ready:
             return scorer, "They are not read yet."
         self._read(text for text, _ in self.graded)
@@ -197,7 +199,19 @@ class Assignment(Snapshot):
     @cached_property
     def proposals(self) -> pd.DataFrame:
         """By key, on the teacher's scale: the proposal and, once calibrated, its interval (low, high)."""
-        return scorers.proposals(self.scorer, self.scores, self.scale)
+        return self._proposals_of(self.scores)
+
+    def _proposals_of(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """No whole mark is proposed while a part of it is a person's to give."""
+        found = scorers.proposals(self.scorer, scores, self.scale)
+        return found * math.nan if self.rubric.by_hand else found
+
+    @cached_property
+    def incomplete(self) -> list[str]:
+        """The keys of the marks that have no level for a criterion that only a person marks."""
+        wanted = {axis.id for axis in self.rubric.by_hand}
+        bases = self.marks.bases.items() if wanted else ()
+        return [key for key, basis in bases if not wanted <= set(basis.own) and key in self.answers.index]
 
     @cached_property
     def sheet(self) -> pd.DataFrame:
@@ -236,17 +250,27 @@ class Assignment(Snapshot):
     @cached_property
     def blank_account(self) -> Account:
         """The rubric's criteria, with no verdict yet."""
-        return Account(self.scale) if self.problem else accounts.blank(self.idea_scorer, self.scale)
+        rubric = self.rubric
+        if self.problem and (rubric.axes or rubric.golden):
+            return Account(self.scale)
+        scored = Account(self.scale) if self.problem else accounts.blank(self.idea_scorer, self.scale)
+        return accounts.with_hand_criteria(scored, rubric)
 
     @cached_property
     def _found(self) -> accounts.Found:
         return self._found_in(self.texts_read, self.answers.index)
 
     def _found_in(self, texts: scorers.Texts, keys: pd.Index) -> accounts.Found:
-        marks = scorers.proposals(self.scorer, scorers.scores_of(self.scorer, texts), self.scale)["proposal"]
+        marks = self._proposals_of(scorers.scores_of(self.scorer, texts))["proposal"]
         verdicts = scorers.verdicts_of(self.idea_scorer, texts)
         return accounts.Found(
-            self.blank_account, keys, verdicts.shares, verdicts.lines, marks, self._is_fitted
+            self.blank_account,
+            keys,
+            verdicts.shares,
+            verdicts.lines,
+            marks,
+            self._is_fitted,
+            accounts.levelled(self.rubric),
         )
 
     @property
@@ -270,9 +294,8 @@ class Assignment(Snapshot):
     @cached_property
     def shares(self) -> pd.DataFrame:
         """By key, the share of each criterion, as `account` has it."""
-        if self.problem:
-            return pd.DataFrame(index=self.answers.index)
-        found = self._found.shares
+        ids = [verdict.id for verdict in self.blank_account.verdicts]
+        found = pd.DataFrame(math.nan, self.answers.index, ids) if self.problem else self._found.shares
         given = {key: basis.shares for key, basis in self.marks.bases.items()}
         return (
             pd.DataFrame(list(given.values()), list(given), found.columns, float)
@@ -362,7 +385,7 @@ class Assignment(Snapshot):
                 str(key), self.marks.revisions.get(str(key), ""), self.blank_account, Origin(self.version)
             )
             shares = self._shares_of({str(axis): points for axis, points in row.items() if axis in known})
-            edits.append(Edit(seen, row["grade"], shares))
+            edits.append(Edit(seen, row["grade"], shares, is_whole=True))
         return len(self.apply(Give(tuple(edits), "Taken from the uploaded file")))
 
     def _known(self, keys: str | Iterable[str]) -> list[str]:

@@ -153,6 +153,7 @@ class Edit:
     sentences: tuple[Pointed, ...] | None = None
     notes: tuple[str, ...] | None = None
     comment: str | None = None
+    is_whole: bool = False  # the grade was given elsewhere, for every criterion together
 
     def mark(self, current: Snapshot) -> Mark:
         old, shown = self.seen.check(current), self.seen.account
@@ -161,6 +162,11 @@ class Edit:
         if unknown := self.shares.keys() - {verdict.id for verdict in shown.verdicts}:
             raise InputError(f'The rubric has no criterion with the id "{min(unknown)}". Use one of its own.')
         account = shown.revised(self.shares, self.dropped, self.grade)
+        if account.awaited and not self.is_whole:
+            names = ", ".join(f'"{verdict.name}"' for verdict in account.awaited)
+            raise InputError(
+                f"Nothing was saved, because the mark is not complete. Give a level for {names}."
+            )
         if account.mark is None:
             raise InputError(f"Nothing was saved, because there is no mark. Type one from {shown.scale}.")
         mark = old if old and account == shown else self.seen.marked(account, old)

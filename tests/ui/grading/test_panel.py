@@ -282,3 +282,24 @@ def test_the_panel_and_the_workspace_work_out_the_same_account(tab):
         assert theirs["mark"] == ours.mark
         lines = {line["name"]: line["points"] for line in theirs["lines"]}
         assert lines == pytest.approx({line.name: line.points for line in ours.lines}, abs=1e-4)
+
+
+def test_a_criterion_that_is_marked_by_hand_is_asked_for_alone_and_in_a_group(grader, workspace):
+    levels = [{"name": "Fluent", "points": 2}, {"name": "Halting", "points": 0.5}]
+    rubric = Rubric.from_dict(RUBRIC | {"by_hand": [{"name": "Style", "levels": levels}]})
+    person = grader(workspace.create("Plants", rubric), ana=LIGHT, bo=SUGAR, cy=f"{LIGHT} {SUGAR}")
+    person.open("ana")
+    person.mark.fill("5")
+    person.press("Enter")
+    person.sees("Choose a level for “Style”")
+    person.mark.fill("")
+    person.level("Style", "Halting").click()
+    expect(person.mark).to_have_value("4.5")
+    person.button("Save and next").click()
+    assert person.marks("Saved 4.5") == [[4.5, ""]]
+    person.button("Mark with similar").click()
+    person.sees("its own ideas' points")
+    person.level("Style", "Fluent").click()
+    person.button("Mark 2 answers").click()
+    person.marks("Marked 2 answers")
+    assert person.by_student() == {"ana": 4.5, "bo": 8, "cy": 12}

@@ -103,6 +103,12 @@ def _office(file: File, enough: int | None) -> Content:
     return replace(content, pictures=(UNMEASURED,)) if has_media and not content.text else content
 
 
+def office_blocks(file: File) -> list[str | list[list[str]]]:
+    """The paragraphs and tables of a docx or odt."""
+    with file.reading():
+        return list(_office_reader(file).blocks())
+
+
 def table_cells(file: File, encoding: str | None = None) -> list[list[Content]]:
     """The cells of a page's tables, or of a docx's or odt's if they hold most of its text."""
     if file.suffix not in OFFICE:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring
 
 from rubricspace.errors import InputError
-from rubricspace.files.documents.content import Collector, Content, tag_of
+from rubricspace.files.documents.content import Collector, Content, attributes_of, tag_of
 from rubricspace.files.documents.visibility import Look
 from rubricspace.files.limits import MAX_BODY_BYTES, MB
 from rubricspace.files.sources import File, open_zip
@@ -16,6 +16,7 @@ BODY = re.compile(r"word/document\d?\.xml|content\.xml")
 _TEXT_PARTS = re.compile(
     r"word/(document|styles|footnotes|endnotes|diagrams/data)\d*\.xml|(.*/)?content\.xml|styles\.xml"
 )
+_WIDEST_CELL = 63  # columns, as in Word
 
 
 def check_body(file: File, size: int) -> None:
@@ -64,6 +65,25 @@ class OfficeReader(ABC):
     def rows(self) -> list[list[Content]]:
         rows = _outermost(self.body, ("tr", "table-row"))
         return [[self.read(cell) for cell in _outermost(row, ("tc", "table-cell"))] for row in rows]
+
+    def blocks(self) -> Iterator[str | list[list[str]]]:
+        """The paragraphs and tables in order. A merged cell is followed by empty ones, so columns line up."""
+        for block in _outermost(self.body, ("p", "h", "tbl", "table")):
+            if tag_of(block) in ("p", "h"):
+                yield self.read(block).text
+            else:
+                yield [list(self._cells(row)) for row in _outermost(block, ("tr", "table-row"))]
+
+    def _cells(self, row: Element) -> Iterator[str]:
+        yield from [""] * _count(row.find("{*}trPr/{*}gridBefore"), "val", 0)
+        for cell in _outermost(row, ("tc", "table-cell", "covered-table-cell")):
+            content = self.read(cell)  # alone, a light heading lacks the dark ground of its table's style
+            yield from [content.text or content.hidden] * _count(cell, "number-columns-repeated", 1)
+            yield from [""] * (_count(cell.find("{*}tcPr/{*}gridSpan"), "val", 1) - 1)
+
+
+def _count(element: Element | None, attribute: str, default: int) -> int:
+    return min(int(attributes_of(element).get(attribute, default)), _WIDEST_CELL)
 
 
 def _outermost(element: Element, tags: tuple[str, ...]) -> Iterator[Element]:

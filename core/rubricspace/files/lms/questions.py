@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Protocol
 
 import pandas as pd
 
@@ -10,13 +11,23 @@ from rubricspace.files.documents.cell_text import plain_text
 from rubricspace.files.documents.phrases import phrases
 from rubricspace.files.labels import role_of
 from rubricspace.files.tables.columns import NO_ANSWER, is_canvas_points, quoted
-from rubricspace.rubric import Rubric
 from rubricspace.text import fold
 from rubricspace.text.languages import content_stems
 
 NOT_ASKED = "The student was not given this question, so there is nothing to mark."
 _SLOT = re.compile(r"(?<=[ .])\d+(?= ?/|$)")  # the 2 of "Response 2" and "Q. 2 /5.00"
 _SAMPLE = 30  # answers that show what a question is about
+
+
+class Task(Protocol):
+    """What a rubric says of the question that it is for."""
+
+    @property
+    def language(self) -> str: ...
+    @property
+    def question(self) -> str: ...
+    @property
+    def topic(self) -> Sequence[str]: ...
 
 
 def not_drawn(table: pd.DataFrame, title: str) -> "pd.Series[bool]":
@@ -49,7 +60,7 @@ def drawn_questions(table: pd.DataFrame, title: str) -> list[str]:
     return list(questions) if len(questions) > 1 and not is_own_prose else []
 
 
-def rubric_questions(table: pd.DataFrame, title: str, rubric: Rubric) -> list[str]:
+def rubric_questions(table: pd.DataFrame, title: str, rubric: Task) -> list[str]:
     """Those of `drawn_questions` that the rubric is for: none if that is not plain."""
     questions = drawn_questions(table, title)
     if not questions:
@@ -63,8 +74,7 @@ def rubric_questions(table: pd.DataFrame, title: str, rubric: Rubric) -> list[st
     fit = {each: len(own & asked) / max(len(own | asked), 1) for each, own in words.items()}
     if asked and max(fit.values()) >= 0.75:
         return [each for each in questions if fit[each] == max(fit.values())]
-    ideas = [text for axis in rubric.axes for text in (axis.name, *axis.descriptors, *axis.examples)]
-    topic = asked.union(*map(stems, [rubric.title, *rubric.golden, *ideas]))
+    topic = asked.union(*map(stems, rubric.topic))
     answers = table[title].groupby(_wordings(table[str(question_column(table, title))]))
     for each in questions:
         said = words[each].union(*(stems(plain_text(text)) for text in answers.get_group(each)[:_SAMPLE]))
@@ -76,7 +86,7 @@ def rubric_questions(table: pd.DataFrame, title: str, rubric: Rubric) -> list[st
 
 
 def choose_questions(
-    table: pd.DataFrame, title: str | None, rubric: Rubric | None, wanted: Sequence[str]
+    table: pd.DataFrame, title: str | None, rubric: Task | None, wanted: Sequence[str]
 ) -> list[str]:
     """The questions to score: those that hold the `wanted` words, or else the rubric's."""
     if not (title and (wanted or rubric) and (questions := drawn_questions(table, title))):

@@ -167,11 +167,11 @@ def fitted(name: str, number: int, row: Row, width: int) -> Row:
 
 def _frame(rows: list[Row], titles: list[str]) -> pd.DataFrame:
     columns = zip(*rows, strict=True) if rows else [()] * len(titles)
-    titles = distinct_titles(_cells(titles))
-    return pd.DataFrame(dict(zip(titles, map(_cells, columns), strict=True)), dtype="str")
+    titles = distinct_titles(plain_cells(titles))
+    return pd.DataFrame(dict(zip(titles, map(plain_cells, columns), strict=True)), dtype="str")
 
 
-def _cells(cells: Iterable[str]) -> list[str]:
+def plain_cells(cells: Iterable[str]) -> list[str]:
     """Trimmed, and without what shields a cell from a spreadsheet: '=SUM and ="007"."""
     return [_unshielded(cell) if cell.startswith(("'", '="')) else cell for cell in map(str.strip, cells)]
 

@@ -14,6 +14,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats, best_sum
 from rubricspace.models import NOBODY, RUBRIC, Reader
 from rubricspace.rubric import Axis, Rubric
+from rubricspace.rubric.levels import at_levels
 from rubricspace.scoring import constants as k
 from rubricspace.scoring.criteria import misconception_line
 from rubricspace.scoring.flags import screen_flags, word_counts
@@ -79,7 +80,7 @@ class IdeaMethod:
 
         matched = seen.prose & ~seen.remarks[sentences.numbers]
         result = BatchResult(
-            shown.shares[:, :ideas] * self.points,
+            at_levels(shown.shares[:, :ideas], self.rubric.axes) * self.points,
             lambda: self.finder.matcher.parts(answers.similarity)[tokens.ids] * matched[:, None],
         )
         result.findings = Findings(
@@ -99,7 +100,7 @@ class IdeaMethod:
         result.flags |= self._idea_flags(result.findings) | screen_flags(
             sentences, seen, detail.off_topic, self.rubric
         )
-        self._add_up(result, own.shares[:, :ideas] * self.points)
+        self._add_up(result, at_levels(own.shares[:, :ideas], self.rubric.axes) * self.points)
         self._penalise(result, sentences, seen, detail.off_topic)
         return result
 

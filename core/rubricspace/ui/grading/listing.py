@@ -84,12 +84,13 @@ def _table(review: Review, keys: pd.Index) -> pd.DataFrame:
     """A marked answer keeps the proposal that it had then: today's has learned from that very mark."""
     flags, marks = review.flags.mask(review.unreadable, "unreadable")[keys], review.assignment.marks.table
     flags = flags.mask(review.fit.is_unread[keys] & (flags == ""), "not-read-yet")
-    waiting = ~keys.isin(marks.index)
+    waiting, is_partial = ~keys.isin(marks.index), review.scored and review.fit.rubric.by_hand
     return pd.DataFrame(
         {
             "Student": review.names.labels[keys],
             "Mark": marks["grade"].reindex(keys),
             "Proposed": review.proposals["proposal"][keys].where(waiting, marks["proposal"].reindex(keys)),
+            "Score": review.fit.idea_scores["score"][keys].round(1) if is_partial else None,
             "Likely": pd.Series(status.likely(review, keys.tolist()), keys).where(waiting, ""),
             "Flags": flags.map({names: explanation.flag_names(names) for names in flags.unique()}),
         }
@@ -128,5 +129,7 @@ def _detail(review: Review, key: str) -> None:
             explanation.draw_coordinates(review.evidence(key))
         else:
             explanation.draw_account(
-                review.account(key), answer.findings(review, key) if review.fit.reading else None
+                review.fit.rubric,
+                review.account(key),
+                answer.findings(review, key) if review.fit.reading else None,
             )

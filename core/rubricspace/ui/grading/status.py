@@ -39,9 +39,14 @@ def likely(review: Review, keys: Sequence[str]) -> list[str]:
 def calibration(review: Review) -> str:
     """What the proposals rest on, and how close they come."""
     if not review.scored:
-        return f"You are marking by hand, with no proposals. {review.fit.problem}"
+        why = incomplete(review.assignment) if review.fit.blank_account.verdicts else review.fit.problem
+        return f"You are marking by hand, with no proposals. {why}"
     if not review.fit.is_ready:
         return "Proposals appear once the first answers are read, starting with any that you have marked."
+    if by_hand := review.fit.rubric.by_hand:
+        names, points = ", ".join(f"“{axis.name}”" for axis in by_hand), review.fit.idea_scorer.points
+        said = f"Scores are out of {points:g}, and leave out what only you mark: {names}."
+        return f"{said} {incomplete(review.assignment)}".strip()
     if close := review.proposal_error:
         verdict = "" if close.useful else " That is no better than guessing the average: read every answer."
         error = round(close.error, 0 if close.error >= 10 else 1 if close.error >= 0.1 else 2)
@@ -61,6 +66,13 @@ def calibration(review: Review) -> str:
         f"Mark {more} and they will follow yours." if len(review.marked) > FIRST_GRADES else "Check each."
     )
     return f"{start} come from the rubric alone, and are often harsher than a teacher's marks. {remedy}"
+
+
+def incomplete(assignment: Assignment) -> str:
+    if not (lacking := len(assignment.incomplete)):
+        return ""
+    marks = f"{count(lacking, 'mark')} {'has' if lacking == 1 else 'have'}"
+    return f"{marks} no level yet for a criterion that you mark by hand."
 
 
 def undone(review: Review) -> str:
@@ -102,8 +114,8 @@ def more_on_calibration(review: Review) -> str | None:
 
 def next_step(assignment: Assignment) -> tuple[str, str]:
     """What is left to do with an assignment's answers, and the page to do it on."""
-    if assignment.answers.index.isin(assignment.marks.table.index).all():
+    if assignment.answers.index.isin(assignment.marks.table.index).all() and not assignment.incomplete:
         return "Export the marks", "export"
-    if not assignment.graded and len(assignment.answers) > FIRST_GRADES:
+    if not (assignment.graded or assignment.rubric.by_hand) and len(assignment.answers) > FIRST_GRADES:
         return f"Mark {FIRST_GRADES} answers", "review"
     return "Review the answers", "review"

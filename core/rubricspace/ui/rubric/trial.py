@@ -33,6 +33,6 @@ def draw(editor: Editor) -> None:
     st.metric("Score from the rubric alone", score)
     explanation.draw_text(text, explained)
     if account:
-        explanation.draw_account(account, explained if reading else None)
+        explanation.draw_account(scorer.rubric, account, explained if reading else None)
     else:
         explanation.draw_coordinates(explained)

@@ -95,8 +95,16 @@ class Snapshot:
         if saved := self.option("scale"):
             return Scale(**saved)
         points = [axis.points for axis in self.rubric.axes]
-        high = round((float(best_sum(points, self.rubric.best_of)) or _NO_AXES_HIGH) + self.rubric.detail, 3)
-        return Scale(0, high, 1 if high > 20 else min(0.5, high))
+        rubric = self.rubric
+        unstated = _NO_AXES_HIGH if rubric.golden or not rubric.by_hand else 0
+        high = round(
+            (float(best_sum(points, rubric.best_of)) or unstated) + rubric.detail + rubric.hand_points, 3
+        )
+        # The step leaves the points of the teacher's own levels as they are.
+        given = [level.points for axis in rubric.criteria for level in axis.levels]
+        steps = (1, 0.5, 0.25, 0.1, 0.05)[high <= 20 :]
+        step = next((step for step in steps if all(round(each / step, 6) % 1 == 0 for each in given)), 0.01)
+        return Scale(0, high, min(step, high))
 
     def with_axis_columns(self, roles: Roles, table: pd.DataFrame) -> Roles:
         """A column titled axis:NAME holds grades for that axis."""

@@ -7,6 +7,8 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 const pointsOf = (verdict) =>
   (verdict.share ?? 0) * verdict.worth * (verdict.kind === "misconception" ? -1 : 1);
 const complete = (account) => account.verdicts.length > 0 && account.verdicts.every((v) => v.share !== null);
+const awaited = (account) =>
+  account.verdicts.filter((verdict) => verdict.kind === "hand" && verdict.share === null);
 const some = (lines) => lines.filter((line) => Math.abs(line.points) > NOTHING);
 const given = (account, without = []) =>
   account.lines.filter((l) => !["worked out", ...without].includes(l.kind));
@@ -68,6 +70,10 @@ function settled(account, mark, kind, names) {
 }
 
 function followed(account, dropped, names) {
+  if (awaited(account).length) {
+    const kept = given(account).filter((line) => !dropped.includes(line.name));
+    return { ...withLines(account, kept, names), mark: null };
+  }
   account = {
     ...account,
     verdicts: account.verdicts.map((verdict) => ({ ...verdict, share: verdict.share ?? 0 })),

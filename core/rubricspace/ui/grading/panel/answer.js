@@ -60,8 +60,9 @@ class AnswerView {
     this.key = key;
     this.card = this.student.cards.find((card) => card.seen.key === key);
     if (afresh) {
-      this.cursor = 0;
       this.edited = false;
+      const { account } = this.card.seen;
+      this.cursor = Math.max(account.verdicts.indexOf(awaited(account)[0]), 0);
       this.sentences.pointing = null;
       this.form.refuse();
       this.sentences.text.scrollTop = this.criteria.scrollTop = 0;
@@ -79,6 +80,10 @@ class AnswerView {
     this.drawStanding();
     this.drawHistory();
     this.refresh();
+    if (afresh && this.cursor)
+      requestAnimationFrame(() =>
+        this.criteria.scrollTo(0, this.criteria.children[this.cursor]?.offsetTop - this.criteria.offsetTop),
+      );
   }
 
   get touched() {
@@ -130,6 +135,11 @@ class AnswerView {
     const { panel, card, draft, typed } = this;
     if (!panel.ready || (!this.edited && panel.unread(this.form))) return;
     const grade = this.account.mark;
+    const [lacking] = awaited(this.account);
+    if (lacking) {
+      this.moveCursor(card.seen.account.verdicts.findIndex(({ id }) => id === lacking.id) - this.cursor);
+      return this.form.refuse(`Not saved. Choose a level for “${lacking.name}”.`);
+    }
     if (typed.problem || grade === null) {
       this.form.mark.focus();
       this.form.mark.select();
@@ -231,7 +241,7 @@ class AnswerView {
 
   tag(verdict, sign = "") {
     const { number, colour } = this.panel.data.criteria[verdict.id];
-    const label = number ?? (verdict.kind === "misconception" ? "!" : "+");
+    const label = number ?? { misconception: "!", hand: "✎" }[verdict.kind] ?? "+";
     return element(
       "span.tag",
       { style: `--colour:${number ? colour : "#8A8F98"}`, title: verdict.name },
@@ -243,11 +253,22 @@ class AnswerView {
     const { status, proposal, likely, seen } = this.card;
     const { mark } = seen.account;
     const verb = { confirmed: "Marked", accepted: "Accepted", "": "Proposed" }[status];
-    const note = proposal ? `the proposal was ${proposal}` : likely && `likely ${likely}`;
+    const lacking = awaited(seen.account)
+      .map((verdict) => verdict.name)
+      .join(", ");
+    const note = lacking
+      ? `no level yet for ${lacking}`
+      : proposal
+        ? `the proposal was ${proposal}`
+        : likely && `likely ${likely}`;
     this.unsaved = button(".link", "Discard changes", () => this.discard());
     fill(
       this.standing,
-      element("b", {}, mark === null ? "No proposal" : `${verb} ${figure(mark)}`),
+      element(
+        "b",
+        {},
+        mark === null ? (lacking ? "Yours to complete" : "No proposal") : `${verb} ${figure(mark)}`,
+      ),
       element(
         "span.quiet.space",
         { title: likely ? "Nine of your marks in ten should fall in this range." : "" },
@@ -268,10 +289,16 @@ class AnswerView {
               levels.findLastIndex((level) => verdict.share >= level.least),
               0,
             );
-      const choices = levels.map(({ name }, number) =>
+      const choices = levels.map(({ name, share, description }, number) =>
         button(".level", name, () => this.setLevel(index, number), {
           "aria-pressed": number === at,
-          title: `Key: ${LEVEL_KEYS[number]}`,
+          title: [
+            plural(Number(figure(share * verdict.worth)), "point"),
+            description,
+            LEVEL_KEYS[number] && `Key: ${LEVEL_KEYS[number]}`,
+          ]
+            .filter(Boolean)
+            .join("\n"),
         }),
       );
       const points =
@@ -281,13 +308,17 @@ class AnswerView {
       const group = {
         role: "group",
         "aria-label": verdict.name,
-        title: verdict.own ? "Set by you" : "Proposed by the program",
+        title: verdict.own
+          ? "Set by you"
+          : verdict.kind === "hand"
+            ? "Only you mark this"
+            : "Proposed by the program",
       };
       return element(
         `.criterion${index === this.cursor ? ".current" : ""}${verdict.own ? ".own" : ""}`,
         {},
         element(
-          ".row",
+          ".row.wrap",
           {},
           this.tag(verdict),
           element("bdi.space.name", {}, verdict.name),

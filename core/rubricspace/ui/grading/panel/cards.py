@@ -11,7 +11,7 @@ from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import Review
 from rubricspace.reports.advice import flag_notes
 from rubricspace.rubric.levels import level_of, levels_of
-from rubricspace.scoring import Criterion, Explanation
+from rubricspace.scoring import Explanation
 from rubricspace.text import sentences
 from rubricspace.ui import explanation, palette, show
 from rubricspace.ui.grading import answer, status
@@ -37,24 +37,20 @@ def scale(review: Review) -> Data:
 
 
 def criteria(review: Review) -> Data:
-    found = review.fit.idea_scorer.criteria if review.scored else ()
+    rubric = review.fit.rubric
+    statements = {axis.id: axis.description for axis in rubric.by_hand}
+    statements |= {
+        each.id: each.statement for each in (review.fit.idea_scorer.criteria if review.scored else ())
+    }
     return {
         each.id: {
-            "statement": _statement(review, each),
-            "levels": [level._asdict() for level in levels_of(each.kind)],
+            "statement": statements[each.id],
+            "levels": [level._asdict() for level in levels_of(each.kind, rubric.levels_of(each.id))],
             "number": index + 1 if each.kind == "idea" else None,
             "colour": palette.colour(index),
         }
-        for index, each in enumerate(found)
+        for index, each in enumerate(review.fit.blank_account.verdicts)
     }
-
-
-def _statement(review: Review, criterion: Criterion) -> str:
-    """Under `meaning`, a statement that is not the teacher's own says where it comes from."""
-    found = review.fit.idea_scorer.statements.get(criterion.id)
-    if review.fit.reading and found and found.origin != "example":
-        return explanation.statement_note(found.text, found.origin)
-    return criterion.statement
 
 
 def student(review: Review, first: str) -> Data:
@@ -149,9 +145,9 @@ def _history(review: Review, key: str) -> list[Data]:
 def _described(review: Review, event: Event, before: Event | None) -> list[str]:
     if event.grade is None:
         return ["Cleared"]
-    was = before.basis if before else Basis()
+    was, own = before.basis if before else Basis(), review.fit.rubric.levels_of
     levels = [
-        f"{verdict.name}: {level_of(share, verdict.kind).name.lower()}"
+        f"{verdict.name}: {level_of(share, verdict.kind, own(verdict.id)).name.lower()}"
         for verdict in review.fit.blank_account.verdicts
         if verdict.id in event.basis.own
         for share in [event.basis.shares.get(verdict.id, 0)]

@@ -13,6 +13,8 @@ function element(name, properties = {}, ...children) {
   return made;
 }
 
+const RESEND = 2500; // milliseconds after which a request that has no answer is sent again
+const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
 const fill = (parent, ...children) => parent.replaceChildren(...children.flat().filter(Boolean));
 const figure = (value) => String(Number(value.toFixed(2)) + 0);
 const signed = (value) => (value < 0 ? "−" : "+") + figure(Math.abs(value));

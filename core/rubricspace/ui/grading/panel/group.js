@@ -7,7 +7,8 @@ class GroupView {
     this.reading = element(".reading");
     const note =
       "Answers that already have a mark, are flagged or were proposed another mark start unticked. A comment is added to any that a student has.";
-    this.marking = element(".marking.sticky", {}, this.form.node, element(".quiet", {}, note));
+    this.byHand = element(".criteria");
+    this.marking = element(".marking.sticky", {}, this.byHand, this.form.node, element(".quiet", {}, note));
   }
 
   show(group) {
@@ -40,6 +41,10 @@ class GroupView {
     return this.panel.store.drafts[this.name] ?? {};
   }
 
+  get handCriteria() {
+    return this.group.rows[0].seen.account.verdicts.filter((verdict) => verdict.kind === "hand");
+  }
+
   get scale() {
     return this.group.rows[0].seen.account.scale;
   }
@@ -47,7 +52,8 @@ class GroupView {
   // What was typed for the answer that the others were gathered around is where the group starts.
   get start() {
     const { seen } = this.group.rows.find((row) => row.seen.key === this.group.around) ?? {};
-    if (!seen) return { mark: this.group.proposal, comment: "" };
+    if (!seen || this.handCriteria.length)
+      return { mark: this.handCriteria.length ? null : this.group.proposal, comment: "" };
     const { shares, dropped, typed, comment } = currentDraft(this.panel.store.drafts[seen.key], seen.account);
     const { mark } = revised(
       seen.account,
@@ -84,7 +90,38 @@ class GroupView {
 
   refresh() {
     const count = this.members.length;
-    const label = `Give this mark to ${plural(count, "answer")}`;
+    const label = this.handCriteria.length
+      ? `Mark ${plural(count, "answer")}`
+      : `Give this mark to ${plural(count, "answer")}`;
+    const rows = this.handCriteria.map(({ id, name }) => {
+      const { shares } = this.draft;
+      const choices = this.panel.data.criteria[id].levels.map((level) =>
+        button(".level", level.name, () => this.change({ shares: { ...shares, [id]: level.share } }), {
+          "aria-pressed": shares[id] === level.share,
+          title: level.description,
+        }),
+      );
+      return element(
+        ".criterion.own",
+        {},
+        element(
+          ".row.wrap",
+          {},
+          element("bdi.space.name", {}, name),
+          element(".levels", { role: "group", "aria-label": name }, choices),
+        ),
+      );
+    });
+    fill(
+      this.byHand,
+      rows,
+      rows.length > 0 &&
+        element(
+          ".criterion.quiet",
+          {},
+          "Unless you type a mark, each answer gets these levels and its own ideas' points.",
+        ),
+    );
     this.form.show({ data: this.panel.data, draft: this.draft, ...this.start, label, disabled: !count });
   }
 
@@ -93,7 +130,9 @@ class GroupView {
     if (!panel.ready || !members.length || (!this.edited && panel.unread(this.form))) return;
     const typed = readMark(draft.typed, this.scale, panel.data.scale.label);
     const grade = typed.mark ?? this.start.mark;
-    if (typed.problem || grade === null)
+    const lacking = this.handCriteria.find(({ id }) => !(id in draft.shares));
+    if (lacking) return this.form.refuse(`Not saved. Choose a level for “${lacking.name}”.`);
+    if (typed.problem || (grade === null && !this.handCriteria.length))
       return this.form.refuse(`Not saved. ${typed.problem ?? "There is no mark yet."}`);
     const more = draft.comment ?? this.start.comment;
     const edits = members.map(({ seen, comment }) => {
@@ -108,7 +147,7 @@ class GroupView {
       return {
         seen,
         grade,
-        shares,
+        shares: { ...shares, ...draft.shares },
         dropped,
         sentences,
         notes,
@@ -120,7 +159,7 @@ class GroupView {
     panel.post(
       { type: "Give", edits },
       [this.name, ...keys],
-      `Gave ${grade} to ${plural(keys.length, "answer")}.`,
+      `${grade === null ? "Marked" : `Gave ${grade} to`} ${plural(keys.length, "answer")}.`,
     );
     this.edited = false;
     panel.guard();

@@ -1,5 +1,7 @@
 // An answer's text, in which a grader can say of any sentence that it does or does not state an idea.
 
+const isStatable = (verdict) => verdict.kind === "idea" || verdict.kind === "misconception";
+
 class Sentences {
   pointing = null; // where the sentence that was clicked starts
 
@@ -18,7 +20,7 @@ class Sentences {
   }
 
   show() {
-    const pointable = this.view.card.seen.account.verdicts.some((verdict) => verdict.kind !== "detail");
+    const pointable = this.view.card.seen.account.verdicts.some(isStatable);
     this.nodes = new Map();
     const pieces = this.view.card.pieces.map((piece) => {
       if (!("start" in piece && pointable)) return element("span", { html: piece.html });
@@ -93,7 +95,7 @@ class Sentences {
         choice("Does not", false),
       );
       return (
-        verdict.kind !== "detail" &&
+        isStatable(verdict) &&
         element(".row", {}, this.view.tag(verdict), element("bdi.space", {}, verdict.name), choices)
       );
     });

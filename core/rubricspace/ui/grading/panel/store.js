@@ -1,8 +1,5 @@
 // What a grader has typed or sent and the server has not yet saved. It lasts as long as the browser's tab.
 
-const RESEND = 2500; // milliseconds
-const newId = () => [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
-
 class Store {
   drafts = {}; // by answer or group: only the fields that were changed
   outbox = []; // { command, drafts, student, label }, oldest first
