@@ -142,11 +142,12 @@ def _mean_r(scores: Floats, grades: Floats, classes: Ints) -> float:
 def fit(sample: Sample) -> Rule:
     """The limits keep plain cases right: beside a teacher's statement, wording alone earns half at most."""
     limits = {
-        "softness": (1, 2),
+        "softness": (1, 2.2),
         "context": (0, 0.85),
         "trust": (0, 0.5),
-        "trust_golden": (1, 2),
-        "breadth": (0, 0.6),
+        "leniency": (1, 2),
+        "trust_borrowed": (0, 1),
+        "breadth": (0, 0.7),
     }
     bounds = [limits.get(name, (None, None)) for name in Rule._fields]
     options = {"maxiter": 30, "eps": 1e-3}

@@ -91,8 +91,10 @@ def _copy(model: Model, name: str, folder: Path, scratch: Path) -> Path:
 
 
 def _fetch(model: Model, name: str, scratch: Path, advance: Callable[[float], None]) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
 
     class Counter(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:

@@ -15,17 +15,19 @@ class Rule(NamedTuple):
     strictness_borrowed: float  # and where it is a sentence of a golden summary or the source
     objection: float  # the log-odds of "contradicted" that cost half
     objection_borrowed: float  # and where that sentence only stands in for descriptors
+    forward: float  # the weight of the answer's contradicting the statement, beside the reverse
     context_low: float  # the cosine in context at which a statement's words are not there at all
     context_high: float  # and at which they are all there
-    context: float  # the weight of that match beside the descriptors', where the teacher wrote the statement
-    context_borrowed: float
+    context: float  # the weight of that match beside the descriptors'
+    context_golden: float  # and beside the words of a golden summary's sentence, where there are no axes
     breadth: float  # the weight of all that a summary says near an axis that has only descriptors
     trust: float  # what the right wording earns alone, where the teacher wrote the statement
     trust_borrowed: float
-    trust_golden: float  # in a rubric with no axes. A golden summary says more than is needed.
+    leniency: float  # what it is worth where there are no axes: a golden summary says more than is needed,
+    leniency_growth: float  # and the more so, by this power, the more sentences it has
 
 
-RULE = Rule(1.7, -1.0, 1.1, 0.1, 1.9, 0.41, 0.55, 0.85, 0.55, 0.4, 0.35, 0.75, 1.8)
+RULE = Rule(2.17, -0.89, 1.14, -0.06, 1.9, 0.62, 0.36, 0.57, 0.72, 0.5, 0.7, 0.43, 0.72, 1.45, 0.19)
 
 # Word matching
 UNRELATED, SYNONYM = 0.12, 0.9  # the cosines at which a word is no match, and a full one
@@ -49,8 +51,9 @@ TERSE_WORDS = 25  # an answer up to this length is read whole, and after the que
 NEAR = 0.2  # a sentence is not read beside an idea that it is further from than this
 REMARK = 0.42  # the evidence at which a sentence only names a topic or speaks to the reader
 REMARK_WORD = 0.3  # what each of the first two words such as "mentions" adds to it
+CLOSE = 0.55  # the cosine in context from which a sentence has nearly the statement's wording
 SURE = 2.5  # log-odds at which the model needs no second look
-ALIKE = 0.6  # the cosine from which a sentence follows one that the teacher has judged
+ALIKE = 0.7  # the cosine from which a sentence follows one that the teacher has judged
 
 # Detail
 OFF_TOPIC = 0.2  # the relevance below which a sentence is about something else
@@ -59,7 +62,7 @@ DETAIL_LENGTH, DETAIL_WORDS = 1.5, 150  # Detail is full at this many golden sum
 QUOTED = 0.8  # the worth of a quoted word
 
 # Verdicts and penalties
-SLIGHT = 0.15  # a share this near to nothing, or to everything, is rounded to it
+SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first earns nothing, and from the second everything
 FLAG_SHARE, FLAG_WORDS = (
     0.5,
     60,

@@ -52,7 +52,11 @@ class _Points(NamedTuple):
 class Corrections:
     """Verdicts teach a Gaussian process the machine's error. A judged sentence settles those like it."""
 
-    def __init__(self, said: Sequence[Correction], columns: dict[str, int]) -> None:
+    def __init__(
+        self, said: Sequence[Correction], columns: dict[str, int], statements: Sequence[str]
+    ) -> None:
+        """`columns` gives each criterion's place among the `statements`."""
+        self.statements = statements
         self.said = [each for each in said if each.criterion_id in columns]
         self.columns = {each.criterion_id: columns[each.criterion_id] for each in self.said}
         self._errors: dict[str, tuple[_Points, Floats]] | None = None
@@ -79,7 +83,7 @@ class Corrections:
                 embed([each.sentence or "" for each in pointed if (each.share >= 0.5) == side])
                 for side in (True, False)
             )
-            share *= 1 - _likeness(points.vectors, no, yes)
+            share *= 1 - _likeness(points.vectors, no, np.vstack([yes, embed([self.statements[column]])]))
             # Opposite sentences are alike too, so only the very sentence overrules a contradiction.
             allowed = ~contradicted[sentences.owners, column] | (_cosine(vectors, yes) > _SAME)
             stating = (
@@ -134,8 +138,6 @@ def _cosine(vectors: Floats, known: Floats) -> Floats:
 
 
 def _likeness(vectors: Floats, known: Floats, opposed: Floats) -> Floats:
-    """From 0 to 1, how far each sentence says what a `known` one does. 0 if it is nearer an `opposed` one."""
-    cosines = _cosine(vectors, known)
-    return np.asarray(
-        ((cosines - ALIKE) / (SYNONYM - ALIKE)).clip(0, 1) * (cosines > _cosine(vectors, opposed))
-    )
+    """From 0 to 1, how far each sentence says what a `known` one does, and not what an `opposed` one does."""
+    cosines, least = _cosine(vectors, known), np.maximum(_cosine(vectors, opposed), ALIKE)
+    return np.asarray(((cosines - least) / np.maximum(SYNONYM - least, 1 - _SAME)).clip(0, 1))

@@ -25,12 +25,12 @@ class Measured(NamedTuple):
 
 
 class Detail:
-    def __init__(self, rubric: Rubric, ideas: int) -> None:
+    def __init__(self, rubric: Rubric, ideas: int, least_relevance: float) -> None:
         texts = [*rubric.golden, *(text for axis in rubric.axes for text in axis.examples), rubric.source]
         self.facts = list(
             dict.fromkeys(plain(span.of(text)) for text in texts for span in sentences_of(text))
         )
-        self.ideas, self.has_points = ideas, bool(rubric.detail)
+        self.ideas, self.has_points, self.least_relevance = ideas, bool(rubric.detail), least_relevance
         usual = np.median(tokenize(rubric.golden).lengths) if rubric.golden else np.inf
         most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * k.QUOTED)
         self.full = _TELLING * float(min(max(k.DETAIL_LENGTH * usual, k.TERSE_WORDS), most))
@@ -56,7 +56,7 @@ class Detail:
         )
         words = sentences.total(worth) * (relevance / k.OFF_TOPIC - 1).clip(0, 1) * ~(untrue | seen.remarks)
         size = sums_by(sentences.owners, words, sentences.whole.size) / self.full
-        return Measured(words, relevance < k.OFF_TOPIC, size, np.minimum(size, 1))
+        return Measured(words, relevance < self.least_relevance, size, np.minimum(size, 1))
 
     def _untrue(self, reader: Reader, passages: Passages, cosines: Floats, doubted: Bools) -> Bools:
         """Which of the `doubted` passages are contradicted by the nearest fact, and contradict it."""

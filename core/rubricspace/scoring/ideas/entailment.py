@@ -10,9 +10,9 @@ from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.models import Judgements, Pair, Reader
 from rubricspace.rubric import Rubric
 from rubricspace.scoring.constants import (
+    CLOSE,
     FAINT,
     NEAR,
-    RULE,
     SURE,
     TERSE_WORDS,
     WIDE_WINDOW_WORDS,
@@ -44,14 +44,18 @@ class Signals(NamedTuple):
     states: Floats  # the log-odds that the nearest sentences state the idea
     contradicts: Floats  # and that they contradict it
     parts: Floats  # (texts, ideas, parts) that each clause of the statement is stated
-    part_weights: Floats
+    part_weights: Floats  # a statement of one claim has one part, which is not read apart
+    part_context: Floats  # the mean cosine of its words with the sentences', each in its context
     supported: Floats  # that the statement bears out the nearest sentence
     refuted: Floats  # and that it contradicts it
     swapped: Floats  # how much likelier that sentence states the idea with its roles swapped
-    context: Floats  # the mean cosine of the statement's words with the sentences', each in its context
     breadth: Floats  # how much of the whole answer is near the statement
     remark: Bools  # the nearest sentence is a remark
     nearest: Ints  # its row, or -1
+
+    @property
+    def context(self) -> Floats:
+        return np.asarray((self.part_context * self.part_weights).sum(axis=-1))
 
 
 class _Window(NamedTuple):
@@ -91,7 +95,7 @@ class Entailment:
             supported=np.full(shape, UNREAD),
             refuted=np.full(shape, UNREAD),
             swapped=np.full(shape, UNREAD),
-            context=np.zeros(shape),
+            part_context=np.zeros((*shape, MOST_CLAUSES)),
             breadth=np.zeros(shape),
             remark=np.zeros(shape, bool),
             nearest=np.full(shape, -1),
@@ -122,7 +126,8 @@ class Entailment:
                 near = np.array([cosines[claim][own] for claim in (wording.text, *wording.parts)]).T
                 breadth = float(np.linalg.norm((near[~remarks, 0] - NEAR).clip(0)))
                 near = (near + NEAR * words[own, idea, None]) / (1 + remarks[:, None])
-                if chosen := _choose(near, passages.lengths[own], remarks):
+                worded = words[own, idea] * (statement.origin == "example") > NEAR
+                if chosen := _choose(near, passages.lengths[own], remarks, worded):
                     parts = near[:, 1:] * ~remarks[:, None]
                     of_parts = np.where(parts.max(axis=0) > 1.5 * NEAR, first + parts.argmax(axis=0), -1)
                     windows.append(
@@ -148,7 +153,11 @@ class Entailment:
         for window, states, contradicts, matches in zip(windows, *judged, strict=True):
             at, nearest = window.at, window.chosen[0]
             found.states[at], found.contradicts[at] = states, contradicts
-            found.context[at], found.breadth[at] = matches @ window.wording.weights, window.breadth
+            weights, found.breadth[at] = window.wording.weights.sum(axis=1), window.breadth
+            found.part_weights[at][: len(weights)] = weights
+            found.part_context[at][: len(weights)] = (
+                window.wording.weights @ matches / np.maximum(weights, 1e-9)
+            )
             found.remark[at], found.nearest[at] = self.passages.remarks[nearest], self.passages.rows[nearest]
             evidence[nearest, window.idea] = True
 
@@ -156,8 +165,6 @@ class Entailment:
         """Where the whole is neither surely stated nor surely contradicted, each clause may be stated."""
         asked = []
         for window in windows:
-            parts = window.wording.parts
-            found.part_weights[window.at][: len(parts)] = window.wording.part_weights[: len(parts)]
             if max(found.states[window.at], found.contradicts[window.at]) < SURE:
                 asked += [(window, part, i) for part, i in enumerate(window.of_parts) if i >= 0]
             else:
@@ -183,14 +190,10 @@ class Entailment:
 
     def _read_swapped(self, windows: list[_Window], found: Signals) -> None:
         """The model overlooks who does what to whom when the words are the same, unless it sees both."""
-        asked = []
+        asked, context = [], found.context
         for window in windows:
             is_trusted = self.is_summary or not self.statements[window.idea].is_borrowed
-            if (
-                is_trusted
-                and found.context[window.at] > RULE.context_high
-                and found.contradicts[window.at] < SURE
-            ):
+            if is_trusted and context[window.at] > CLOSE and found.contradicts[window.at] < SURE:
                 sentence = self.passages.texts[window.chosen[0]]
                 if swapped := roles_swapped(window.wording.text, sentence, self.language):
                     asked.append((window, self._pair(window, window.chosen, swapped)))
@@ -198,7 +201,7 @@ class Entailment:
             found.swapped[window.at] = states - found.states[window.at]
 
 
-def _choose(near: Floats, lengths: Ints, remarks: Bools) -> list[int]:
+def _choose(near: Floats, lengths: Ints, remarks: Bools, worded: Bools) -> list[int]:
     """One text's sentences to read beside a statement. `near` is (sentences, the statement and its parts).
 
     A terse answer is read whole. Of a longer one, the nearest sentence and those that come close to it.
@@ -218,8 +221,9 @@ def _choose(near: Floats, lengths: Ints, remarks: Bools) -> list[int]:
             [*chosen, i]
         ].sum() <= WINDOW_WORDS:
             chosen.append(i)
-    for i in order[1:4] if best < FAINT else ():  # a paraphrase could be in any of them
-        if i not in chosen and nearness[i] > 0.6 * best and lengths[[*chosen, i]].sum() <= WIDE_WINDOW_WORDS:
+    for i in order[1:4]:  # a paraphrase could be in any of them, and an idea's words may be spread out
+        wanted = worded[i] or (best < FAINT and nearness[i] > 0.6 * best)
+        if wanted and i not in chosen and lengths[[*chosen, i]].sum() <= WIDE_WINDOW_WORDS:
             chosen.append(i)
     return chosen
 

@@ -9,13 +9,13 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.scoring import constants as k
 from rubricspace.scoring.ideas import rule
 from rubricspace.scoring.ideas.entailment import UNREAD, Entailment, Passages, Signals
 from rubricspace.scoring.ideas.misconceptions import MisconceptionWords
 from rubricspace.scoring.ideas.statements import Statements
 from rubricspace.scoring.ideas.word_matching import Matcher, WordSimilarity
 from rubricspace.scoring.lexicon import Lexicon
+from rubricspace.scoring.screening.relevance import least_relevance
 from rubricspace.scoring.screening.screen import Screened
 from rubricspace.scoring.sentences import Sentences
 
@@ -47,6 +47,7 @@ class Found:
 class Finder:
     def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
         self.rubric, self.count = rubric, len(axes)
+        self.least_relevance = least_relevance(len(lexicon))
         self.matcher = Matcher(rubric, axes, lexicon)
         self.misconceptions = [MisconceptionWords(axis, rubric, lexicon) for axis in rubric.misconceptions]
         self.statements = list(map(Statements(rubric, lexicon).of, (*axes, *rubric.misconceptions)))
@@ -56,7 +57,7 @@ class Finder:
         sentences, seen = answers.sentences, answers.seen
         readable = seen.readable(sentences, kept)
         # A long text about something else is sure to have some kin of the descriptors.
-        unmatched = seen.remarks | ((answers.relevance < k.OFF_TOPIC) & self.rubric.is_summary)
+        unmatched = seen.remarks | ((answers.relevance < self.least_relevance) & self.rubric.is_summary)
         match = self.matcher.match(sentences, kept & ~unmatched[sentences.numbers], answers.similarity)
         worded = [each.find(sentences) & readable & ~seen.remarks for each in self.misconceptions]
         local = np.column_stack([match.sentences, *worded])
@@ -66,7 +67,9 @@ class Finder:
         own, borrowed, unread = np.array(
             [(each.origin == "example", each.is_borrowed, not each.wordings) for each in self.statements]
         ).T
-        ideas = rule.Ideas(words, named, own, borrowed, unread, np.array(self.rubric.is_summary))
+        ideas = rule.Ideas(
+            words, named, own, borrowed, unread, np.array(self.rubric.is_summary), np.array(self.count)
+        )
         evidence, never = local / np.maximum(best, 1e-9)[sentences.owners], np.zeros(words.shape, bool)
         found = Found(rule.rounded(words).astype(float), never, never, evidence, match.targets, ideas)
         return self._read(found, answers, answers.reader, kept, local) if answers.reader else found

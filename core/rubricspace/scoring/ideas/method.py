@@ -39,21 +39,20 @@ class IdeaMethod:
         self.columns = {axis.id: column for column, axis in enumerate((*axes, *rubric.misconceptions))}
         self.lexicon = Lexicon(rubric, axes, space)
         self.screen, self.finder = Screen(rubric, axes, self.lexicon), Finder(rubric, axes, self.lexicon)
-        self.detail = Detail(rubric, len(axes))
-        # An axis with counter-examples has its examples to weigh them against.
-        judged = [
-            Correction(axis.id, text, share, text)
+        self.detail = Detail(rubric, len(axes), self.finder.least_relevance)
+        rejected = [
+            Correction(axis.id, text, 0, text)
             for axis in (*axes, *rubric.misconceptions)
-            for share, texts in ((0, axis.counter_examples), (1, axis.examples))
-            for text in texts
-            if axis.counter_examples
+            for text in axis.counter_examples
         ]
-        self.corrections = Corrections(judged, self.columns)
+        self.corrections = Corrections(rejected, self.columns, [each.text for each in self.finder.statements])
 
     def corrected(self, corrections: Sequence[Correction]) -> Self:
         """Corrections of criteria that it does not read, such as Detail, are passed over."""
         corrected = copy.copy(self)
-        corrected.corrections = Corrections([*self.corrections.said, *corrections], self.columns)
+        corrected.corrections = Corrections(
+            [*self.corrections.said, *corrections], self.columns, self.corrections.statements
+        )
         return corrected
 
     def find(self, tokens: Tokens) -> tuple[Answers, Found]:
@@ -62,9 +61,7 @@ class IdeaMethod:
         sentences = Sentences.of(tokens, self.lexicon.read(tokens))
         similarity = self.finder.matcher.similarity(sentences.whole.words)
         seen = self.screen.read(sentences, similarity.matches.max(axis=1) >= k.RIVAL, reader)
-        answers = Answers(
-            sentences, seen, similarity, relevance(sentences, similarity.nearest, len(self.lexicon)), reader
-        )
+        answers = Answers(sentences, seen, similarity, relevance(sentences, similarity.nearest), reader)
         return answers, self.finder.find(answers, seen.counted)
 
     def read(self, tokens: Tokens) -> BatchResult:
@@ -110,11 +107,8 @@ class IdeaMethod:
         sentences = Sentences.of(tokens, self.lexicon.read(tokens))
         if reader is None:
             return space_vectors(sentences)
-        written = {
-            text
-            for axis in self.rubric.axes + self.rubric.misconceptions
-            for text in axis.examples + axis.counter_examples
-        }
+        axes = self.rubric.axes + self.rubric.misconceptions
+        written = {*self.corrections.statements, *(text for axis in axes for text in axis.counter_examples)}
         owners = [RUBRIC if texts[owner] in written else NOBODY for owner in sentences.owners.tolist()]
         return reader.vectors([sentences.wording(row) for row in range(len(sentences))], owners)
 

@@ -23,9 +23,8 @@ class Wording:
     """One way to put an idea, as the model is asked about it."""
 
     text: str
-    weights: Floats  # of its words, adding up to 1
-    parts: tuple[str, ...]  # none if it makes one claim
-    part_weights: Floats
+    parts: tuple[str, ...]  # its clauses, or none if it makes one claim
+    weights: Floats  # (parts or 1, its words) how much each word tells, adding up to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ class Statements:
             return Statement("".join(axis.examples[:1]), "example" if wordings else "descriptors", wordings)
         if axis.examples:
             wordings = tuple(
-                self._wording(text, clauses(text, self.lexicon.language)) for text in axis.examples
+                self._wording(text, clauses(_sentence(text), self.lexicon.language)) for text in axis.examples
             )
             return Statement(axis.examples[0], "example" if self.rubric.axes else "golden", wordings)
         places: list[tuple[Origin, Sequence[str]]] = [
@@ -93,16 +92,14 @@ class Statements:
 
     def _wording(self, text: str, pieces: Sequence[str]) -> Wording:
         text = _sentence(text)
-        worth = self._worth(pieces)
-        # A clause that the question gives away is no part of the answer.
-        kept = np.flatnonzero(worth > QUESTION_WORD * self._worth(pieces, 1) * 1.001).tolist()
-        parts = (
-            [_sentence(unlinked(pieces[i], self.lexicon.language)) for i in kept] if len(pieces) > 1 else []
-        )
         weights = self._worth(text.split()) + 0.01
-        return Wording(
-            text, weights / weights.sum(), tuple(parts), worth[kept] / max(worth[kept].sum(), 1e-9)
-        )
+        # A clause that the question gives away is no part of the answer.
+        kept = np.flatnonzero(self._worth(pieces, given_away=0)).tolist() if len(pieces) > 1 else []
+        if kept:
+            ends = np.cumsum([len(piece.split()) for piece in pieces])
+            weights = weights * (np.searchsorted(ends, np.arange(len(weights)), "right") == np.c_[kept])
+        parts = tuple(_sentence(unlinked(pieces[i], self.lexicon.language)) for i in kept)
+        return Wording(text, parts, np.atleast_2d(weights / weights.sum()))
 
     def _worth(self, texts: Sequence[str], given_away: float = QUESTION_WORD) -> Floats:
         """How much each text tells: rare words most, and the question's words little."""

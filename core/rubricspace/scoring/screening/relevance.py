@@ -7,12 +7,13 @@ from rubricspace.scoring.constants import OFF_TOPIC, SYNONYM, UNRELATED, WELL_KN
 from rubricspace.scoring.sentences import Sentences
 
 
-def relevance(sentences: Sentences, nearest: Floats, terms: int) -> Floats:
-    """The share of its telling words that the rubric has, or has kin of, and more if it has few `terms`.
-
-    `nearest` is each distinct word's highest cosine with one of them.
-    """
+def relevance(sentences: Sentences, nearest: Floats) -> Floats:
+    """The share of its telling words that the rubric has, or has kin of. `nearest` is by word."""
     words, ids = sentences.whole.words, sentences.whole.ids
     known = np.where(words.terms >= 0, 1, ((nearest - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1) ** 2)
-    share = sentences.total((known * words.rarity)[ids]) / np.maximum(sentences.total(words.rarity[ids]), 1)
-    return share + OFF_TOPIC * min(max(2 * (1 - terms / WELL_KNOWN), 0), 1)
+    return sentences.total((known * words.rarity)[ids]) / np.maximum(sentences.total(words.rarity[ids]), 1)
+
+
+def least_relevance(terms: int) -> float:
+    """Below it a sentence is off topic. A rubric of few `terms` knows its subject too little to say so."""
+    return OFF_TOPIC * min(max(2 * terms / WELL_KNOWN - 1, 0), 1)
