@@ -24,8 +24,8 @@ def test_the_outputs_are_the_reference_implementations(language):
     reader, rows = Reader(language), REFERENCE[language]
     judged = reader.judge([Pair(row["premise"], row["hypothesis"]) for row in rows])
     expected = softmax([row["logits"] for row in rows], axis=1)
-    assert expit(judged.states) == pytest.approx(expected[:, 0], abs=0.06)
-    assert expit(judged.contradicts) == pytest.approx(expected[:, 2], abs=0.06)
+    assert expit(judged.states) == pytest.approx(expected[:, 0], abs=0.04)
+    assert expit(judged.contradicts) == pytest.approx(expected[:, 2], abs=0.04)
     first, second = (reader.vectors([row[side] for row in rows]) for side in ("premise", "hypothesis"))
     assert (first * second).sum(axis=1) == pytest.approx([row["cosine"] for row in rows], abs=0.01)
 

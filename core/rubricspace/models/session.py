@@ -10,7 +10,7 @@ from rubricspace.arrays import Floats, sums_by, unit_rows
 from rubricspace.models.catalogue import GRAPH, TOKENIZER, WEIGHTS
 
 # A model takes 512 word pieces. Callers pass a few sentences, so only absurdly long words reach these.
-_MOST_PIECES, _MOST_CONTEXT = 200, 100
+_MOST_PIECES, _MOST_HYPOTHESIS, _MOST_CONTEXT = 290, 140, 75
 
 
 class Pair(NamedTuple):
@@ -50,7 +50,7 @@ class Session:
             self._pieces(pair.premise)[:_MOST_PIECES],
         )
         words = [self._pieces(word) for word in pair.hypothesis.split()]
-        hypothesis = list(chain.from_iterable(words))[:_MOST_PIECES]
+        hypothesis = list(chain.from_iterable(words))[:_MOST_HYPOTHESIS]
         logits, states = self._run([*context, *premise, self.end, *hypothesis])
         said, _, sought = np.split(unit_rows(states[len(context) + 1 : -1]), [len(premise), len(premise) + 1])
         matches = (sought @ said.T).max(axis=1, initial=0)

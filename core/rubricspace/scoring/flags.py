@@ -67,7 +67,9 @@ def screen_flags(
         count = whole.total(marked)
         return BatchFlag((count > FLAG_SHARE * among) | (count >= FLAG_WORDS), np.flatnonzero(marked))
 
-    copied = (whole.total(seen.copied) > ALL_COPIED * fresh) | flag(seen.overquoted, fresh / 2).raised
+    written = fresh - whole.total(seen.printed)
+    copied = whole.total(seen.copied & ~seen.printed) > ALL_COPIED * written
+    copied |= flag(seen.overquoted & ~seen.printed, written / 2).raised | ((written == 0) & (fresh > 0))
     remarks = seen.remarks[numbers] & seen.prose & native
     strays = (off_topic & (sentences.total(whole.words.content[whole.ids]) >= 3))[numbers]
     strays &= seen.prose & native & ~remarks

@@ -53,7 +53,7 @@ class Language:
     refuters: frozenset[str]  # show that a belief is only reported: "it is a myth"
     links: frozenset[str]  # open a clause that makes a claim of its own
     conditions: frozenset[str]  # open one that does not: "if"
-    reporting: frozenset[str]  # give what follows as someone's claim: "says"
+    reporting: frozenset[str]  # give what follows as someone's claim: "says", "how"
     interrogatives: frozenset[str]  # open a question, direct or not: "how much"
     explaining: frozenset[str]  # in a question, ask for more than a name: "explain"
     writings: frozenset[str]  # name a text or its writer: "author"

@@ -73,7 +73,7 @@ EARN = {
     "learner": "The horse is too much slow so the owner of mine pay for make canal. Price of coal is go down and many "
     "factorys is build. After, the railway take all trade from canal.",
     "reported": "The author says that mine owners paid for a canal as packhorses were slow. I learned that coal became "
-    "cheaper and factories were built. The text explains how the railway took the canal's trade.",
+    "cheaper and factories were built. The text talks about how the railway took the canal's trade.",
 }
 EARN_NOTHING = {
     "named": "The text talks about mine owners and packhorses. There is also a section on the price of coal and on "
@@ -312,3 +312,14 @@ def test_verdicts_move_like_answers_and_leave_other_criteria_alone(method):
     after = scorer.corrected([Correction(effect, text, 0) for text in judged]).verdicts(texts).shares
     assert after[effect][0] < 0.5 * before[effect][0]
     assert after.drop(columns=effect).equals(before.drop(columns=effect)) and after[effect][2] == 0
+
+
+@pytest.mark.parametrize("method", ["meaning", "coverage"])
+def test_the_printed_question_earns_nothing_and_is_no_copy(method):
+    question = (
+        "Write in full sentences. Say what the price of coal did. Say how the railway changed the trade."
+    )
+    scorer, answer = rs.Scorer(CANAL.replace(question=question), method), "Factories were built."
+    table = scorer.score([answer, f"{question}\n\n{answer}", question])
+    assert table["score"].tolist() == [table["score"][0], table["score"][0], 0]
+    assert table["flags"].str.contains("copied").tolist() == [False, False, True]

@@ -31,10 +31,10 @@ class Prior(NamedTuple):
 
 SUMMARY = Prior(
     slope=0.03,
-    noise=0.7,
+    noise=0.4,
     against_detail=0,
     axes=0.02,
-    length=0.06,
+    length=0.2,
     words=0.1,
     pairs=0.08,
     curve=0.07,
@@ -63,7 +63,7 @@ class Features:
     """
 
     score: Floats
-    size: Floats  # the root of the amount of detail
+    size: Floats  # the logarithm of how much it says: its detail, and its words that count
     linear: Floats
     wording: Any  # sparse
     curve: Floats
@@ -96,7 +96,7 @@ class Features:
         covered = np.column_stack([each, 7 * shares[:, :-1].mean(axis=1)])
         return cls(
             result.score,
-            np.sqrt(size),
+            np.log1p(2 * size + batch.lengths / 60),
             np.hstack([covered * prior.axes**0.5, lengths * prior.length**0.5]),
             _wording(batch, batch.keep(content), prior),
             np.column_stack([each / 2, 0.7 * lengths[:, 0], 1.4 * result.score / points]),

@@ -43,7 +43,7 @@ class CalibratedMethod:
         rows = np.concatenate([fitted, spare])
         back = np.argsort(rows)[np.searchsorted(np.sort(rows), twins)]
         self.calibration = Calibration(
-            tuple(texts), grades, left_out[back], doubt[back], ends, self.process.detail > 0.5
+            tuple(texts), grades, left_out[back], doubt[back], ends, self.process.detail > 0.6
         )
 
     def read(self, tokens: Tokens) -> BatchResult:

@@ -10,11 +10,12 @@ from rubricspace.rubric import Rubric
 from rubricspace.scoring import constants as k
 from rubricspace.scoring.ideas.entailment import Passages
 from rubricspace.scoring.ideas.finder import Answers, Found
+from rubricspace.scoring.screening.copying import seen_before
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import sentences as sentences_of
 from rubricspace.text import tokenize
 
-_TELLING = 1 / 3  # what the words of usual prose weigh on average, with the small words at 0
+_TELLING = 0.32  # what the words of usual prose weigh on average, with the small words at 0
 
 
 class Measured(NamedTuple):
@@ -32,7 +33,7 @@ class Detail:
         )
         self.ideas, self.has_points, self.least_relevance = ideas, bool(rubric.detail), least_relevance
         usual = np.median(tokenize(rubric.golden).lengths) if rubric.golden else np.inf
-        most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * k.QUOTED)
+        most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * (1 - k.BARE))
         self.full = _TELLING * float(min(max(k.DETAIL_LENGTH * usual, k.TERSE_WORDS), most))
 
     def measure(self, answers: Answers, found: Found) -> Measured:
@@ -54,9 +55,16 @@ class Detail:
         worth = (
             (seen.counted & ~seen.asked) * whole.words.rarity[whole.ids] * np.where(seen.copied, k.QUOTED, 1)
         )
-        words = sentences.total(worth) * (relevance / k.OFF_TOPIC - 1).clip(0, 1) * ~(untrue | seen.remarks)
+        worth *= np.where(seen_before(whole.words.stems[whole.ids], whole), k.REUSED, 1)
+        words = (
+            sentences.total(worth)
+            * np.interp(relevance, (k.OFF_TOPIC, k.ON_TOPIC), (0, 1))
+            * ~(untrue | seen.remarks)
+        )
         size = sums_by(sentences.owners, words, sentences.whole.size) / self.full
-        return Measured(words, relevance < self.least_relevance, size, np.minimum(size, 1))
+        return Measured(
+            words, relevance < self.least_relevance, size, ((size - k.BARE) / (1 - k.BARE)).clip(0, 1)
+        )
 
     def _untrue(self, reader: Reader, passages: Passages, cosines: Floats, doubted: Bools) -> Bools:
         """Which of the `doubted` passages are contradicted by the nearest fact, and contradict it."""

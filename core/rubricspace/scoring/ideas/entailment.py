@@ -13,6 +13,7 @@ from rubricspace.scoring.constants import (
     CLOSE,
     FAINT,
     NEAR,
+    OFF_TOPIC,
     SURE,
     TERSE_WORDS,
     WIDE_WINDOW_WORDS,
@@ -124,7 +125,7 @@ class Entailment:
                     np.argmax([cosines[each.text][own].max() for each in statement.wordings])
                 ]
                 near = np.array([cosines[claim][own] for claim in (wording.text, *wording.parts)]).T
-                breadth = float(np.linalg.norm((near[~remarks, 0] - NEAR).clip(0)))
+                breadth = float(np.linalg.norm((near[~remarks, 0] - OFF_TOPIC).clip(0)))
                 near = (near + NEAR * words[own, idea, None]) / (1 + remarks[:, None])
                 worded = words[own, idea] * (statement.origin == "example") > NEAR
                 if chosen := _choose(near, passages.lengths[own], remarks, worded):

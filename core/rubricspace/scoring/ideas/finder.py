@@ -58,7 +58,9 @@ class Finder:
         readable = seen.readable(sentences, kept)
         # A long text about something else is sure to have some kin of the descriptors.
         unmatched = seen.remarks | ((answers.relevance < self.least_relevance) & self.rubric.is_summary)
-        match = self.matcher.match(sentences, kept & ~unmatched[sentences.numbers], answers.similarity)
+        match = self.matcher.match(
+            sentences, kept & ~seen.printed & ~unmatched[sentences.numbers], answers.similarity
+        )
         worded = [each.find(sentences) & readable & ~seen.remarks for each in self.misconceptions]
         local = np.column_stack([match.sentences, *worded])
         best = sentences.best(local)

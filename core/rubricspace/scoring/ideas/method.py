@@ -155,14 +155,13 @@ class IdeaMethod:
             result.deduct(misconception_line(axis), axis.points * stated)
         relevant = ~off_topic[sentences.numbers]
         words = whole.gaps != Gap.JOINED
-        printed = words & (sentences.total(~seen.asked) == 0)[sentences.numbers]  # a worksheet's own wording
         if least := self.rubric.min_words:
-            short = 1 - whole.total(seen.counted & relevant & words & ~printed) / least
+            short = 1 - whole.total(seen.counted & relevant & words & ~seen.printed) / least
             result.deduct(
                 f"Fewer than {least} words that count", result.score * short.clip(0, 1) * k.WORD_RANGE
             )
         if most := self.rubric.max_words:
-            over = (word_counts(sentences.tokens) - whole.total(printed)) / most - 1
+            over = (word_counts(sentences.tokens) - whole.total(words & seen.printed)) / most - 1
             result.deduct(f"More than {most} words", result.score * over.clip(0, 1) * k.WORD_RANGE)
         if self.rubric.weighting != "none":  # keeps the relevant share of the score; "multiply" does so twice
             kept = whole.total(seen.prose & relevant) / np.maximum(whole.total(~seen.repeated), 1)

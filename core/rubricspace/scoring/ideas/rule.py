@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import expit
 
 from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.scoring.constants import AMPLE, CLOSE, NEAR, RULE, SLIGHT, SURE, Rule
+from rubricspace.scoring.constants import AMPLE, BREADTH, CLOSE, RULE, SLIGHT, SURE, Rule
 from rubricspace.scoring.ideas.entailment import Signals
 
 
@@ -51,8 +51,13 @@ def join(ideas: Ideas, signals: Signals, rule: Rule = RULE) -> Joined:
     context = ((signals.part_context - rule.context_low) / (rule.context_high - rule.context_low)).clip(0, 1)
     weight = np.where(golden, rule.context_golden, rule.context)
     wording = (weight * ~signals.remark)[..., None] * context + ((1 - weight) * ideas.words)[..., None]
+    # Beside a clause that is there, one that is much less so was left out.
+    least = np.where(
+        ideas.own[..., None], (context * (signals.part_weights > 0)).max(axis=-1, keepdims=True), 0
+    )
+    wording *= np.minimum((context + 1e-9) / (least + 1e-9), 1)
     broad = rule.breadth * (ideas.borrowed & ideas.in_summary)
-    wording += broad[..., None] * (signals.breadth[..., None] / (3 * NEAR) - wording)
+    wording += broad[..., None] * (signals.breadth[..., None] / BREADTH - wording)
     trust = _or_else(
         np.where(ideas.own, rule.trust, rule.trust_borrowed), yes(signals.supported, rule.strictness)
     )
@@ -68,9 +73,13 @@ def join(ideas: Ideas, signals: Signals, rule: Rule = RULE) -> Joined:
     against = np.maximum(against, expit(2 * (signals.swapped - 1)))
     shares = rounded(np.where(ideas.unread, ideas.words, found * (1 - against)))
 
-    contradicted = (against > 0.5) & (np.maximum(wording, whole) > 0.5)
-    torn = (found > 0.5) & ((against > 1 / 3) | (signals.swapped > -1))
-    torn |= ideas.own & (shares > 0.5) & (wording < 0.5)
+    is_about = np.maximum(np.maximum(wording, whole), ideas.words * ideas.own) > 0.5
+    is_flat = (np.minimum(signals.contradicts, signals.refuted) > 2 * SURE) & (context.max(axis=-1) > 0)
+    contradicted = (against > 0.5) & (is_about | (is_flat & ideas.own))
+    # One direction sees a contradiction and the other does not, or the swapped statement fits nearly as well.
+    torn = (shares > SLIGHT) & (
+        (np.maximum(signals.contradicts, signals.refuted) > 0) | (signals.swapped > -1)
+    )
     return Joined(shares, contradicted, torn & ~contradicted)
 
 

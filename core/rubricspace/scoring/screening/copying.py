@@ -32,7 +32,7 @@ class Copies(NamedTuple):
 
 def repetition(batch: TextBatch) -> Floats:
     """Evidence from the pairs and triples of words that a text has already had."""
-    in_pair, in_triple = (spread(_seen_before(batch.ngrams(size), batch), size) for size in (2, 3))
+    in_pair, in_triple = (spread(seen_before(batch.ngrams(size), batch), size) for size in (2, 3))
     return _REPEATED.take(in_pair.view(np.int8) + in_triple)
 
 
@@ -48,8 +48,11 @@ def first_mentions(batch: TextBatch, repeated: Bools, targets: int) -> Bools:
     return new
 
 
-def _seen_before(ngrams: Ints, batch: TextBatch) -> Bools:
-    """By one sort of keys that hold the text (15 bits), the gram (32) and its place in the text (17)."""
+def seen_before(ngrams: Ints, batch: TextBatch) -> Bools:
+    """Whether its text has had each hash before.
+
+    By one sort of keys that hold the text (15 bits), the gram (32) and its place in the text (17).
+    """
     starts = np.repeat(np.cumsum(batch.lengths) - batch.lengths, batch.lengths)
     keys = batch.owners.astype(np.int64) << 49 | (ngrams >> np.uint64(32)).view(np.int64) << 17
     keys = np.sort((keys | np.arange(len(ngrams)) - starts).view(np.uint64)).view(np.int64)

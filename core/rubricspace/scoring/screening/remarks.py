@@ -12,7 +12,7 @@ from rubricspace.models import Reader
 from rubricspace.rubric import Rubric
 from rubricspace.scoring.constants import REMARK, REMARK_WORD
 from rubricspace.scoring.sentences import Sentences
-from rubricspace.text import Language, tokenize
+from rubricspace.text import Gap, Language, tokenize
 
 _RIDGE = 0.5
 _GUESS = 3  # up to this many words, a question mark only shows doubt: "Osmosis?"
@@ -34,10 +34,12 @@ class Remarks:
         """`topics` and `quoted` are by token. With no model, it takes two words: "the author mentions"."""
         whole = sentences.whole
         writings, mentioning, claiming = (
-            sentences.total(whole.words.among(words)[whole.ids]) for words in (*self.cues, self.claiming)
+            whole.words.among(words)[whole.ids] for words in (*self.cues, self.claiming)
         )
-        cues = np.minimum(mentioning + (writings > 0) * (mentioning > 0), 2)
-        evidence = REMARK_WORD * (cues - (claiming > 0)) - (sentences.total(quoted) > _GUESS)
+        reported = claiming & np.roll(mentioning, 1) & (whole.gaps < Gap.COMMA)  # "talks about how"
+        texts, topical, claims, reports = map(sentences.total, (writings, mentioning, claiming, reported))
+        cues = np.minimum(topical + (texts > 0) * (topical > 0), 2) * (reports == 0)
+        evidence = REMARK_WORD * (cues - (claims > 0) - (reports > 0)) - (sentences.total(quoted) > _GUESS)
         if reader:
             rows = np.flatnonzero(candidates)
             frames = [sentences.wording(row, masked=topics) for row in rows.tolist()]

@@ -46,6 +46,7 @@ class Screened:
     copied: Bools
     asked: Bools  # copied from the question
     overquoted: Bools
+    printed: Bools  # in a sentence that is all the question's, as on a worksheet
     remarks: Bools = field(default_factory=lambda: np.zeros(0, bool))
 
     @cached_property
@@ -95,7 +96,9 @@ class Screen:
         copies = self.copying.judge(batch, found["copied"], prose, modelled)
         marks = np.zeros((6, len(repeated)), bool)
         marks[:, batch.places] = (found["scrambled"] & ~listed, listed, prose, *copies)
-        seen = Screened(repeated, *marks)
+        scrambled, listed, prose, copied, asked, overquoted = marks
+        printed = (sentences.total(~asked & ~repeated) == 0)[sentences.numbers] & asked
+        seen = Screened(repeated, scrambled, listed, prose, copied, asked, overquoted, printed)
         # The source's own sentences are claims, so a pasted source is not looked through for remarks.
         candidates = seen.readable(sentences, seen.counted)
         hinted = self.copying.hinted(sentences, self.models)
