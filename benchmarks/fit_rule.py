@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from scipy.special import expit
 from tasks import Task, print_table, tasks_in
 
-from rubricspace.arrays import Bools, Floats, Ints, best_sum, sums_by
+from rubricspace.arrays import Floats, Ints, best_sum, sums_by
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.constants import RULE, Rule
 from rubricspace.scoring.ideas.entailment import Signals
@@ -23,8 +24,19 @@ from rubricspace.text import tokenize
 
 FOLDS = 5
 POOLED = ("mohler", "scientsbank")  # their classes are too small for a correlation each
-# A correlation is blind to the level of the scores, so right and wrong answers are also held to their ends.
-RIGHT, WRONG = ("correct", "Correct"), ("contradictory", "irrelevant", "non_domain")
+# No figure may be bought with another past these.
+LIMITS = {
+    "hard: bias on paraphrase answers": 0.2,
+    "hard: bias on concise answers": 0.2,
+    "hard: bias on denied answers": 0.07,
+    "hard: bias on padded answers": 0.045,
+    "pt_asag: 1 - r": 0.39,
+    "pyrxsum: 1 - AUC": 0.075,
+    "realsumm: 1 - AUC": 0.215,
+    "saf_en: points that right answers miss": 0.265,
+    "scientsbank: points that wrong answers get": 0.17,
+    "scientsbank: 1 - AUC": 0.14,
+}
 
 
 class Read(NamedTuple):
@@ -82,7 +94,8 @@ class Sample:
         )
         self.grades, self.sets = answers["grade"].to_numpy(float), dict(answers.groupby("set").indices)
         self.classes = np.where(answers["set"].isin(POOLED), -1, answers["task"])
-        self.right, self.wrong = (answers["label"].isin(labels).to_numpy() for labels in (RIGHT, WRONG))
+        self.right = answers["label"].isin(["correct", "Correct"]).to_numpy()
+        self.contradictory = (answers["label"] == "contradictory").to_numpy()
         self.kinds = dict(answers.groupby("kind").indices)
         self.deserved = self.grades / np.array([each.full for each in tasks])[answers["task"]]
         self.labelled = {
@@ -103,31 +116,49 @@ class Sample:
                 scores[np.unique(self.owners[cells])] = best_sum(
                     earned[cells].reshape(len(each.answers), -1), best_of
                 )
-        errors = shares - self.labels
-        figures = {
-            f"{name}: error on an idea": float(np.mean(errors[cells] ** 2 + np.abs(errors[cells]) / 4))
-            for name, cells in self.labelled.items()
-        }
+        errors, figures = shares - self.labels, {}
+        for name, cells in self.labelled.items():
+            figures[f"{name}: error on an idea"] = float(
+                np.mean(errors[cells] ** 2 + np.abs(errors[cells]) / 4)
+            )
+            figures[f"{name}: 1 - AUC"] = _disorder(
+                *(shares[cells][self.labels[cells] == end] for end in (1, 0))
+            )
         for name, rows in self.sets.items():
+            own, right = scores[rows], self.right[rows]
             if name not in self.labelled:
-                figures[f"{name}: 1 - r"] = 1 - _mean_r(scores[rows], self.grades[rows], self.classes[rows])
+                figures[f"{name}: 1 - r"] = 1 - _mean_r(own, self.grades[rows], self.classes[rows])
+            if right.any():  # a correlation is blind to the level of the scores
+                figures[f"{name}: points that right answers miss"] = 1 - float(own[right].mean())
+            if self.contradictory[rows].any():
+                figures[f"{name}: points that wrong answers get"] = float(own[self.grades[rows] == 0].mean())
+                figures[f"{name}: 1 - AUC"] = _disorder(own[right], own[self.contradictory[rows]])
         for kind, rows in self.kinds.items():
             figures[f"hard: bias on {kind} answers"] = abs(float((scores - self.deserved)[rows].mean()))
-        figures["points that right answers miss"] = 1 - _mean(scores, self.right)
-        figures["points that wrong answers get"] = _mean(scores, self.wrong)
         return figures
 
     def loss(self, rule: Rule) -> float:
         """The hard cases count most, since they alone have answers that defeat word matching."""
         total = 0.0
         for name, value in self.figures(self.shares(rule)).items():
-            weight = 9 if name == "hard: error on an idea" else 3 if "idea" in name else 1
+            weight = (
+                9
+                if name == "hard: error on an idea"
+                else 3
+                if "idea" in name
+                else 0.3
+                if "points" in name
+                else 1
+            )
             total += 12 * value**2 if "bias" in name else weight * value
+            total += 500 * max(value - LIMITS.get(name, np.inf), 0) ** 2
         return total
 
 
-def _mean(values: Floats, chosen: Bools) -> float:
-    return float(values[chosen].sum() / max(chosen.sum(), 1))
+def _disorder(higher: Floats, lower: Floats) -> float:
+    """The share of pairs in the wrong order, smoothed so that it has a slope, on some of the pairs."""
+    rng = np.random.default_rng(0)
+    return float(expit((rng.choice(lower, 20_000) - rng.choice(higher, 20_000)) / 0.02).mean())
 
 
 def _mean_r(scores: Floats, grades: Floats, classes: Ints) -> float:
@@ -146,6 +177,7 @@ def fit(sample: Sample) -> Rule:
         "context": (0, 0.85),
         "trust": (0, 0.5),
         "leniency": (1, 2),
+        "forward": (0.5, 0.7),
         "trust_borrowed": (0, 1),
         "breadth": (0, 0.7),
     }
@@ -158,7 +190,10 @@ def fit(sample: Sample) -> Rule:
 
 
 def main(folder: Path) -> None:
-    tasks = [read(task) for task in tasks_in(folder)]
+    report([read(task) for task in tasks_in(folder)])
+
+
+def report(tasks: Sequence[Read]) -> None:
     whole = Sample(tasks)
     folds = np.repeat(np.arange(len(tasks)) % FOLDS, [len(each.points) for each in tasks])
     left_out = np.zeros(len(folds))

@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     leniency_growth: float  # and the more so, by this power, the more sentences it has
 
 
-RULE = Rule(2.17, -0.89, 1.14, -0.06, 1.9, 0.62, 0.36, 0.57, 0.72, 0.5, 0.7, 0.43, 0.72, 1.45, 0.19)
+RULE = Rule(2.08, -1.2, 1.29, 0.18, 1.88, 0.62, 0.34, 0.55, 0.73, 0.52, 0.7, 0.27, 0.68, 1.19, 0.26)
 
 # Word matching
 UNRELATED, SYNONYM = 0.12, 0.9  # the cosines at which a word is no match, and a full one
@@ -59,9 +59,9 @@ ALIKE = 0.7  # the cosine from which a sentence follows one that the teacher has
 OFF_TOPIC, ON_TOPIC = 0.25, 0.45  # the relevance below which a sentence does not count, and where it all does
 BREADTH = 0.55  # what a summary that says enough of a topic has of it, in cosines above OFF_TOPIC
 WELL_KNOWN = 150  # a rubric of fewer words than this knows its subject too little to be sure of that
-DETAIL_LENGTH, DETAIL_WORDS = 1.6, 150  # Detail is full at this many golden summaries, or these words
-BARE = 0.17  # up to this share of that, an answer has no detail
-QUOTED, REUSED = 0.6, 0.75  # the worth of a quoted word, and of one that the answer has had before
+DETAIL_LENGTH, DETAIL_WORDS = 1.7, 160  # Detail is full at this many golden summaries, or these words
+BARE = 0.19  # up to this share of that, an answer has no detail
+QUOTED, REUSED = 0.6, 0.7  # the worth of a quoted word, and of one that the answer has had before
 
 # Verdicts and penalties
 SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first earns nothing, and from the second everything

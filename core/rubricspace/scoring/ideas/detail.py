@@ -21,6 +21,7 @@ _TELLING = 0.32  # what the words of usual prose weigh on average, with the smal
 class Measured(NamedTuple):
     words: Floats  # (sentences,) that count, each weighed by how much it tells
     off_topic: Bools  # (sentences,)
+    on_topic: Bools  # (sentences,) clearly so, as far as the rubric can tell
     size: Floats  # (texts,) 1 where there are enough words for all of Detail
     shares: Floats  # (texts,)
 
@@ -63,7 +64,11 @@ class Detail:
         )
         size = sums_by(sentences.owners, words, sentences.whole.size) / self.full
         return Measured(
-            words, relevance < self.least_relevance, size, ((size - k.BARE) / (1 - k.BARE)).clip(0, 1)
+            words,
+            relevance < self.least_relevance,
+            relevance >= self.least_relevance * (1 + k.ON_TOPIC / k.OFF_TOPIC) / 2,
+            size,
+            ((size - k.BARE) / (1 - k.BARE)).clip(0, 1),
         )
 
     def _untrue(self, reader: Reader, passages: Passages, cosines: Floats, doubted: Bools) -> Bools:

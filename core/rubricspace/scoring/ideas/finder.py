@@ -9,6 +9,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring import constants as k
 from rubricspace.scoring.ideas import rule
 from rubricspace.scoring.ideas.entailment import UNREAD, Entailment, Passages, Signals
 from rubricspace.scoring.ideas.misconceptions import MisconceptionWords
@@ -90,8 +91,12 @@ class Finder:
         signals, shown = entailment.read(local[rows], sentences.whole.size)
 
         same_sentence = signals.nearest[:, :, None] == signals.nearest[:, None, : self.count]
+        same_sentence &= ~np.eye(len(self.statements), self.count, dtype=bool)
         rivals = np.where(same_sentence, signals.states[:, None, : self.count], UNREAD).max(axis=2)
         right = rule.join(found.ideas, signals)
+        # A sentence that states another idea, and has little of this one's wording, is not about this one.
+        is_about = (rivals < 0) | (signals.context > k.CLOSE)
+        right = rule.Joined(right.shares, right.contradicted & is_about, right.unsure & is_about)
         wrong = rule.join_misconceptions(found.ideas.words > 0, found.ideas.unread, signals, rivals)
         is_idea = np.arange(len(self.statements)) < self.count
         shares, contradicted, unsure = (np.where(is_idea, *both) for both in zip(right, wrong, strict=True))

@@ -90,7 +90,7 @@ class IdeaMethod:
             detail.shares,
         )
         credited = sentences.whole.keep(
-            seen.counted & ~seen.asked & ~(detail.off_topic | seen.remarks)[sentences.numbers]
+            seen.counted & ~seen.asked & (detail.on_topic & ~seen.remarks)[sentences.numbers]
         )
         result.credited = Credited(credited, own.shares[:, :ideas], own.targets, detail.size)
         result.readings = reader.readings if reader else {}
