@@ -111,10 +111,10 @@ class Sample:
         earned = shares * self.points
         scores, start = sums_by(self.owners, earned), 0
         for each in self.tasks:
-            cells = slice(start, start := start + len(each.points))
+            own = slice(start, start := start + len(each.points))
             if best_of := each.task.rubric.best_of:
-                scores[np.unique(self.owners[cells])] = best_sum(
-                    earned[cells].reshape(len(each.answers), -1), best_of
+                scores[np.unique(self.owners[own])] = best_sum(
+                    earned[own].reshape(len(each.answers), -1), best_of
                 )
         errors, figures = shares - self.labels, {}
         for name, cells in self.labelled.items():
@@ -125,14 +125,16 @@ class Sample:
                 *(shares[cells][self.labels[cells] == end] for end in (1, 0))
             )
         for name, rows in self.sets.items():
-            own, right = scores[rows], self.right[rows]
+            given, right = scores[rows], self.right[rows]
             if name not in self.labelled:
-                figures[f"{name}: 1 - r"] = 1 - _mean_r(own, self.grades[rows], self.classes[rows])
+                figures[f"{name}: 1 - r"] = 1 - _mean_r(given, self.grades[rows], self.classes[rows])
             if right.any():  # a correlation is blind to the level of the scores
-                figures[f"{name}: points that right answers miss"] = 1 - float(own[right].mean())
+                figures[f"{name}: points that right answers miss"] = 1 - float(given[right].mean())
             if self.contradictory[rows].any():
-                figures[f"{name}: points that wrong answers get"] = float(own[self.grades[rows] == 0].mean())
-                figures[f"{name}: 1 - AUC"] = _disorder(own[right], own[self.contradictory[rows]])
+                figures[f"{name}: points that wrong answers get"] = float(
+                    given[self.grades[rows] == 0].mean()
+                )
+                figures[f"{name}: 1 - AUC"] = _disorder(given[right], given[self.contradictory[rows]])
         for kind, rows in self.kinds.items():
             figures[f"hard: bias on {kind} answers"] = abs(float((scores - self.deserved)[rows].mean()))
         return figures

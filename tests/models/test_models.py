@@ -85,7 +85,7 @@ TINY = Model(
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """A stand-in for huggingface.co on this computer. `hub.files` is what it serves, and `hub.got` what it sent."""
+    """A local stand-in for huggingface.co. It serves `hub.files`, and notes what it sent in `hub.got`."""
     from huggingface_hub import constants
 
     class Handler(BaseHTTPRequestHandler):

@@ -56,12 +56,12 @@ SURE = 2.5  # log-odds at which the model needs no second look
 ALIKE = 0.7  # the cosine from which a sentence follows one that the teacher has judged
 
 # Detail
-OFF_TOPIC, ON_TOPIC = 0.25, 0.45  # the relevance below which a sentence does not count, and where it all does
-BREADTH = 0.55  # what a summary that says enough of a topic has of it, in cosines above OFF_TOPIC
+OFF_TOPIC, ON_TOPIC = 0.22, 0.32  # the relevance below which a sentence does not count, and where it all does
+BREADTH = 0.58  # what a summary that says enough of a topic has of it, in cosines above OFF_TOPIC
 WELL_KNOWN = 150  # a rubric of fewer words than this knows its subject too little to be sure of that
-DETAIL_LENGTH, DETAIL_WORDS = 1.7, 160  # Detail is full at this many golden summaries, or these words
-BARE = 0.19  # up to this share of that, an answer has no detail
-QUOTED, REUSED = 0.6, 0.7  # the worth of a quoted word, and of one that the answer has had before
+DETAIL_LENGTH, DETAIL_WORDS = 1.6, 150  # Detail is full at this many golden summaries, or these words
+BARE = 0.2  # up to this share of that, an answer has no detail
+QUOTED, REUSED = 0.6, 0.75  # the worth of a quoted word, and of one that the answer has had before
 
 # Verdicts and penalties
 SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first earns nothing, and from the second everything

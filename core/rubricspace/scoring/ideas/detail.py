@@ -46,7 +46,7 @@ class Detail:
         stating = (best & (found.shares >= 0.5)[sentences.owners]).sum(axis=1) > 0
         if answers.reader and (passages := found.passages) and self.facts:
             rows, cosines = passages.rows, passages.vectors @ answers.reader.vectors(self.facts).T
-            relevance[rows] = np.maximum(relevance[rows], cosines.max(axis=1) - k.NEAR / 2)
+            relevance[rows] = (relevance[rows] + cosines.max(axis=1)) / 2
             if self.has_points:
                 own_words = sentences.total(seen.copied) < sentences.lengths / 2
                 doubted = (relevance >= k.OFF_TOPIC) & own_words & ~(seen.remarks | untrue | stating)

@@ -26,7 +26,7 @@ class Ideas(NamedTuple):
     borrowed: Bools  # it stands in for descriptors. If neither, it is a golden summary's own idea.
     unread: Bools  # there is no statement
     in_summary: Bools
-    count: Ints  # of the rubric's ideas
+    siblings: Ints  # how many ideas the rubric has
 
 
 class Joined(NamedTuple):
@@ -65,7 +65,7 @@ def join(ideas: Ideas, signals: Signals, rule: Rule = RULE) -> Joined:
     parts, wording, clauses = (
         (each * signals.part_weights).sum(axis=-1) for each in (parts, wording, clauses)
     )
-    gist = _or_else(parts, np.minimum(rule.leniency * ideas.count**rule.leniency_growth * wording, 1))
+    gist = _or_else(parts, np.minimum(rule.leniency * ideas.siblings**rule.leniency_growth * wording, 1))
     found = np.maximum(_or_else(whole, np.where(golden, gist, clauses)), ideas.named)
 
     objection = rule.forward * signals.contradicts + (1 - rule.forward) * signals.refuted
@@ -77,7 +77,7 @@ def join(ideas: Ideas, signals: Signals, rule: Rule = RULE) -> Joined:
     is_flat = (np.minimum(signals.contradicts, signals.refuted) > 2 * SURE) & (context.max(axis=-1) > 0)
     contradicted = (against > 0.5) & (is_about | (is_flat & ideas.own))
     # One direction sees a contradiction and the other does not, or the swapped statement fits nearly as well.
-    torn = (shares > SLIGHT) & (
+    torn = (shares > 2 * SLIGHT) & (
         (np.maximum(signals.contradicts, signals.refuted) > 0) | (signals.swapped > -1)
     )
     return Joined(shares, contradicted, torn & ~contradicted)
