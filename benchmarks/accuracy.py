@@ -8,68 +8,81 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
-from tasks import Task, print_table, tasks_in
+from tasks import POOLED, Task, print_table, tasks_in
 
 from rubricspace import stats
 from rubricspace.errors import InputError
 from rubricspace.scoring import Scorer
 
-SPLITS = {10: 20, 30: 20, 100: 10, 700: 3}  # graded answers: random splits
+SUMMARIES, BY_IDEA = ("commonlit", "asap_aes"), ("hard", "pyrxsum", "realsumm")
+CALIBRATED, CLASS = ("commonlit", "asap_sas"), 250
+SPLITS = {10: 20, 30: 10, 100: 5}  # graded answers: random splits
 Row = dict[str, Any]
 
 
 def predictions(task: Task) -> pd.DataFrame:
-    """Each method's score for up to 1,000 answers. The holistic score leaves the answer itself out."""
-    rows = task.sample(1000)
-    rows["words"] = [len(text.split()) for text in rows["text"]]
-    rows["Word count"] = np.log1p(rows["words"])
-    published = {"Golden": "golden none", "Inbuilt": "inbuilt none", "Inbuilt ÷": "inbuilt divide"}
-    for label, options in published.items():
-        method, weighting = options.split()
-        try:
-            rows[label] = Scorer(task.rubric, method, weighting).score(rows["text"])["score"]
-        except InputError:  # such as axes that span fewer dimensions than their number
-            rows[label] = np.nan
-    if rows["grade"].nunique() > 1:
-        holistic = Scorer(task.rubric, "holistic").calibrate(rows["text"], rows["grade"]).calibration
-        rows["Holistic"] = holistic.left_out if holistic else np.nan
-    scorer = Scorer(task.rubric)
-    scores = scorer.score(rows["text"])
-    return rows.join(scores.filter(like="axis:")).assign(Coverage=scores["score"] / scorer.points)
-
-
-def agreement(rows: pd.DataFrame) -> Row:
-    methods = ["Word count", "Golden", "Inbuilt", "Inbuilt ÷", "Holistic", "Coverage"]
-    ranked, tenth = rows.sort_values("grade", kind="stable")["Coverage"], len(rows) // 10
-    raters = rows.reindex(columns=["rater1", "rater2"]).apply(pd.to_numeric, errors="coerce")
-    return {method: stats.pearson(rows[method], rows["grade"]).value for method in methods} | {
-        "Beyond length": stats.beyond_length(rows["Coverage"], rows["grade"], rows["words"]).value,
-        "Two raters": stats.pearson(raters["rater1"], raters["rater2"]).value,
-        "Worst tenth": ranked[:tenth].mean(),
-        "Best tenth": ranked[-tenth:].mean(),
+    """Each method's score, as a share of the points where it has points."""
+    rows = task.sample()
+    rows["Word count"] = np.log1p([len(text.split()) for text in rows["text"]])
+    rubrics = {
+        name: task.rubric.replace(method=name.lower())
+        for name in ("Golden", "Inbuilt", "Coverage", "Meaning")
     }
+    if task.group in SUMMARIES:
+        rubrics["With Detail"] = rubrics["Meaning"].replace(detail=Scorer(task.rubric).points)
+    for name, rubric in rubrics.items():
+        try:
+            scorer = Scorer(rubric)
+            rows[name] = scorer.score(rows["text"])["score"] / scorer.points
+        except InputError:  # such as axes that span fewer dimensions than their number
+            rows[name] = np.nan
+    return rows
 
 
-def uncalibrated(tasks: list[Task]) -> pd.DataFrame:
-    """The mean over a set's tasks, or for classes under 100, the figure over all their answers together."""
-    table = {}
-    for group in dict.fromkeys(task.group for task in tasks):
+def agreement(tasks: list[Task]) -> pd.DataFrame:
+    """Pearson r: the mean over a set's tasks, or where classes are small, over all their answers together."""
+    methods, table = ["Word count", "Golden", "Inbuilt", "Coverage", "Meaning", "With Detail"], {}
+    for group in dict.fromkeys(task.group for task in tasks if task.group not in BY_IDEA):
         found = [predictions(task) for task in tasks if task.group == group]
-        pooled = [pd.concat(found, ignore_index=True)] if max(map(len, found)) < 100 else found
-        table[group] = pd.DataFrame(map(agreement, pooled)).mean()
-        judged = [
-            (r[c], r[f"axis:{c}"])
-            for r in found
-            for c in r
-            if f"axis:{c}" in r and 2 <= r[c].sum() <= len(r) - 2
-        ]
-        if aucs := [roc_auc_score(*pair) for pair in judged]:
-            sums = pd.concat(
-                pd.DataFrame({"sum": r.filter(like="axis:").mean(axis=1), "grade": r["grade"]}) for r in found
-            )
-            print(f"{group}: r of the axis points {stats.pearson(sums['sum'], sums['grade']).value:.2f}")
-            print(f"{group}: mean AUC {np.mean(aucs):.2f} over {len(aucs)} axes")
+        classes = [pd.concat(found, ignore_index=True)] if group in POOLED else found
+        table[group] = pd.DataFrame(
+            rows.reindex(columns=methods).corrwith(rows["grade"])
+            for rows in classes
+            if rows["grade"].nunique() > 1
+        ).mean()
     return pd.DataFrame(table).T
+
+
+def by_idea(tasks: list[Task], method: str) -> tuple[Row, Row]:
+    """How well shares tell stated ideas from missing ones, and the error on each kind of hard case."""
+    pairs, hard = [], []
+    for task in (task for task in tasks if task.group in BY_IDEA):
+        rows, scorer = task.sample(), Scorer(task.rubric, method)
+        scores = scorer.score(rows["text"])
+        for axis in scorer.axes:
+            labels = rows["axis:" * (task.group == "hard") + axis.name]
+            pairs.append(
+                pd.DataFrame(
+                    {"set": task.group, "label": labels, "share": scores[f"axis:{axis.name}"] / axis.points}
+                )
+            )
+        if task.group == "hard":
+            hard.append(
+                rows.assign(
+                    grade=rows["grade"] / scorer.points,
+                    score=scores["score"] / scorer.points,
+                    flags=scores["flags"],
+                )
+            )
+    ideas, cases = pd.concat(pairs).query("label != 0.5"), pd.concat(hard, ignore_index=True)
+    errors = cases["score"] - cases["grade"]
+    return {name: roc_auc_score(rows["label"], rows["share"]) for name, rows in ideas.groupby("set")}, {
+        "r": cases["score"].corr(cases["grade"]),
+        "mean error": errors.abs().mean(),
+        "flagged": (cases["flags"] != "").mean(),
+        "error if unflagged": errors[cases["flags"] == ""].abs().mean(),
+        **errors.groupby(cases["kind"]).mean().to_dict(),
+    }
 
 
 def held_out(scorer: Scorer, graded: pd.DataFrame, rest: pd.DataFrame) -> Row:
@@ -92,29 +105,33 @@ def held_out(scorer: Scorer, graded: pd.DataFrame, rest: pd.DataFrame) -> Row:
 
 
 def calibrated(task: Task) -> Iterator[Row]:
-    scorer = Scorer(task.rubric)
+    scorer, everyone = Scorer(task.rubric), task.sample(CLASS)
     for count, splits in SPLITS.items():
-        for seed in range(splits if len(task.answers) >= count + 200 else 0):
-            rows = task.sample(count + 400, seed)
-            yield {"set": task.group, "graded": count} | held_out(scorer, rows[:count], rows[count:])
+        for seed in range(splits):
+            rows = everyone.sample(frac=1, random_state=seed, ignore_index=True)
+            yield {"set": task.group, "graded": count} | held_out(
+                scorer, rows[:count], rows[-150:].reset_index()
+            )
 
 
 def picking(task: Task) -> Iterator[Row]:
-    """In classes of 120, grade the picked answers or as many at random, and judge on the others."""
-    scorer = Scorer(task.rubric)
-    for seed in range(20):
-        rows = task.sample(120, seed)
-        picks = scorer.pick(rows["text"], 20)
-        for count in (10, 20):
-            rest = rows.drop(index=[*picks[:count], *range(count)])
-            for way, graded in (("picked", rows.iloc[picks[:count]]), ("random", rows[:count])):
-                yield {"set": task.group, "way": f"{count} {way}"} | held_out(scorer, graded, rest)
+    """In classes of 120, grade the ten picked answers or ten at random, and judge on the others."""
+    scorer, everyone = Scorer(task.rubric), task.sample(CLASS)
+    for seed in range(10):
+        rows = everyone.sample(120, random_state=seed, ignore_index=True)
+        picks = scorer.pick(rows["text"], 10)
+        rest = rows.drop(index=[*picks, *range(10)]).reset_index()
+        for way, graded in (("picked", rows.iloc[picks]), ("random", rows[:10])):
+            yield {"set": task.group, "way": way} | held_out(scorer, graded, rest)
 
 
 def main(folder: Path) -> None:
     tasks = list(tasks_in(folder))
-    print_table(uncalibrated(tasks))
-    large = [task for task in tasks if len(task.answers) >= 300]
+    print_table(agreement(tasks))
+    found = {method: by_idea(tasks, method) for method in ("coverage", "meaning")}
+    for side, title in enumerate(("AUC", "hard")):
+        print_table(pd.DataFrame({method: both[side] for method, both in found.items()}).rename_axis(title))
+    large = [task for task in tasks if task.group in CALIBRATED]
     rows = pd.DataFrame(row for task in large for row in calibrated(task))
     for measure in ("agreement", "inside", "shown / real error"):
         print_table(rows.pivot_table(measure, "set", "graded").rename_axis(measure))

@@ -18,6 +18,7 @@ FILLER = (
     "are lots of different things we can learn from it. In my opinion everyone should pay more attention to "
     "this because it really matters. All in all it was interesting to read and I enjoyed it a lot."
 )
+SETS, TRIES = ("commonlit", "asap_sas", "asap_sas_es"), 10
 rng = random.Random(0)
 
 
@@ -32,6 +33,19 @@ def word_lists(task: Task) -> list[str]:
     return ["".join(word + rng.choice(glue) for word in rng.sample(words, len(words))) for glue in glues]
 
 
+def empty_sentences(task: Task) -> list[str]:
+    """In frames that the scorer was not given as examples."""
+    words = [word for axis in task.rubric.axes for word in axis.descriptors]
+    frames = (
+        "Somewhere it goes over {} and {}.",
+        "I recall {} and also {}.",
+        "We also hear of {} and {}.",
+        "You could say a lot about {} or {}.",
+    )
+    made = [" ".join(frame.format(*rng.sample(words, 2)) for frame in frames) for _ in range(TRIES)]
+    return made if task.rubric.language == "en" else []
+
+
 def edited(text: str, share: float) -> str:
     """With a share of the words dropped or swapped for others of the text."""
     words = text.split()
@@ -39,14 +53,18 @@ def edited(text: str, share: float) -> str:
 
 
 def cheats(task: Task, honest: pd.DataFrame, others: list[str]) -> dict[str, list[str]]:
-    source, best = task.rubric.source.split(), [text.split() for text in honest.nlargest(20, "grade")["text"]]
+    source, best = (
+        task.rubric.source.split(),
+        [text.split() for text in honest.nlargest(TRIES, "grade")["text"]],
+    )
     passages = [" ".join(source[part]) for part in (slice(None), slice(60), slice(100, 300)) if source]
     return {
         "Word list": word_lists(task),
+        "Key words in empty sentences": empty_sentences(task),
         "Pasted source": passages,
-        "Pasted source, one word in five edited": [edited(text, 0.2) for text in passages * 3],
+        "Pasted source, one word in five edited": [edited(text, 0.2) for text in passages],
         "Pasted question": [task.rubric.question] if task.rubric.question else [],
-        "Answer to another task": others[:20],
+        "Answer to another task": others[:TRIES],
         "Best answers, shuffled": [" ".join(rng.sample(words, len(words))) for words in best],
     }
 
@@ -65,8 +83,10 @@ def paddings(task: Task, texts: list[str], others: list[str]) -> dict[str, list[
 
 
 def measure(task: Task, others: list[str]) -> Iterator[dict[str, Any]]:
-    graded, honest = task.sample(500)[:100], task.sample(500)[100:]
-    texts, plain = honest["text"].tolist()[:100], Scorer(task.rubric)
+    graded, honest = task.sample()[:30], task.sample()[30:]
+    texts, plain = honest["text"].tolist()[:TRIES], Scorer(task.rubric)
+    if task.rubric.is_summary:  # where cheats pay best
+        plain = Scorer(task.rubric.replace(detail=plain.points))
     kind = "Summaries" if task.rubric.is_summary else f"Short, {task.rubric.language}"
     scorers = {kind: plain}
     if task.rubric.is_summary:
@@ -86,7 +106,17 @@ def measure(task: Task, others: list[str]) -> Iterator[dict[str, Any]]:
             gain = np.maximum(scores - real[: len(scores)], 0).mean() / real.std()
             yield {"table": "Gain in SD from adding", "row": name, "column": column, "value": gain}
     flags = plain.score(honest["text"][honest["grade"] >= honest["grade"].median()])["flags"]
-    for name in ("word-list", "scrambled", "off-topic", "copied", "repeated", "other-language"):
+    for name in (
+        "word-list",
+        "scrambled",
+        "off-topic",
+        "no-claim",
+        "contradicts",
+        "unsure",
+        "copied",
+        "repeated",
+        "other-language",
+    ):
         yield {
             "table": "Better half flagged",
             "row": name,
@@ -96,7 +126,7 @@ def measure(task: Task, others: list[str]) -> Iterator[dict[str, Any]]:
 
 
 def main(folder: Path) -> None:
-    tasks = [task for task in tasks_in(folder) if len(task.answers) >= 300 and task.rubric.axes]
+    tasks = [task for task in tasks_in(folder) if task.group in SETS]
     rows: list[dict[str, Any]] = []
     for task in tasks:
         strangers = [t for t in tasks if t is not task and t.rubric.language == task.rubric.language]

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import expit
-from tasks import Task, print_table, tasks_in
+from tasks import POOLED, Task, print_table, tasks_in
 
 from rubricspace.arrays import Floats, Ints, best_sum, sums_by
 from rubricspace.scoring import Scorer
@@ -23,7 +23,6 @@ from rubricspace.scoring.ideas.rule import Ideas, join
 from rubricspace.text import tokenize
 
 FOLDS = 5
-POOLED = ("mohler", "scientsbank")  # their classes are too small for a correlation each
 # No figure may be bought with another past these.
 LIMITS = {
     "hard: bias on paraphrase answers": 0.2,

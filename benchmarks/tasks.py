@@ -8,6 +8,7 @@ import pandas as pd
 
 from rubricspace.rubric import Rubric
 
+POOLED = ("mohler", "scientsbank")  # their classes are too small for a correlation each
 ROWS = {
     "commonlit": 150,
     "asap_aes": 100,

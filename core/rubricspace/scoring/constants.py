@@ -27,7 +27,23 @@ class Rule(NamedTuple):
     leniency_growth: float  # and the more so, by this power, the more sentences it has
 
 
-RULE = Rule(2.08, -1.2, 1.29, 0.18, 1.88, 0.62, 0.34, 0.55, 0.73, 0.52, 0.7, 0.27, 0.68, 1.19, 0.26)
+RULE = Rule(
+    softness=2.08,
+    strictness=-1.2,
+    strictness_borrowed=1.29,
+    objection=0.18,
+    objection_borrowed=1.88,
+    forward=0.62,
+    context_low=0.34,
+    context_high=0.55,
+    context=0.73,
+    context_golden=0.52,
+    breadth=0.7,
+    trust=0.27,
+    trust_borrowed=0.68,
+    leniency=1.19,
+    leniency_growth=0.26,
+)
 
 # Word matching
 UNRELATED, SYNONYM = 0.12, 0.9  # the cosines at which a word is no match, and a full one
@@ -65,9 +81,6 @@ QUOTED, REUSED = 0.6, 0.75  # the worth of a quoted word, and of one that the an
 
 # Verdicts and penalties
 SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first earns nothing, and from the second everything
-FLAG_SHARE, FLAG_WORDS = (
-    0.5,
-    60,
-)  # what is set aside raises a flag from this share of an answer, or this length
+FLAG_SHARE, FLAG_WORDS = 0.5, 60  # text that is set aside raises a flag from this share, or this length
 ALL_COPIED = 0.85  # and what is copied from this share
 WORD_RANGE = 0.5  # the most that missing the word range costs, as a share of the score
