@@ -21,8 +21,7 @@ if current is None:
 featured = st.container(border=True)
 with featured:
     assignments.card(next(entry for entry in entries if entry.id == current.id), current=True)
-    if current.carried:
-        assignments.carried_note(current)
+    carried = st.container()
     assignments.next_step(current)
 
 for entry in entries:
@@ -31,6 +30,10 @@ for entry in entries:
             assignments.card(entry, current=False)
 
 show.caption(f"Everything is saved as you work, on this computer, in {workspace.path}")
+
+if current.earlier_grades:
+    with carried:  # late, because calibrating takes a moment
+        assignments.carried_note(current)
 
 if current.example:
     with featured:  # last, because the first score takes a moment

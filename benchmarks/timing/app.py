@@ -79,7 +79,7 @@ def _rubric(tab: Tab, _: Class) -> Iterator[Timing]:
     tab.turn("Settings")
     for method in ("Inbuilt Rubric", "Golden Summary"):
         yield f"Rubric: score by {method}", tab.time(tab.page.get_by_text(method, exact=True).click)
-    tab.time(tab.page.get_by_text("Coverage (recommended)").click)
+    tab.time(tab.page.get_by_text("Coverage", exact=True).click)
 
 
 def _edit(tab: Tab, *words: str) -> str:

@@ -188,7 +188,7 @@ def test_points_in_the_cells_and_ranges():
 
 
 def test_levels_without_points_are_counted_and_that_is_said():
-    rubric, notes = table(
+    rubric, notes, _ = table(
         ["", "Beginning", "Developing", "Proficient"],
         ["Cell structure", "No parts", "Some", "States that plant cells have a wall"],
     )
@@ -235,7 +235,7 @@ def test_other_languages():
         "Kriterium;Erwartung;Punkte\nLicht;Die Pflanze nimmt mit dem Chlorophyll das Licht auf.;1,5\n"
         "Rechtschreibung;;1\nSumme;;2,5\n"
     )
-    rubric, notes = read_one("r.csv", german.encode("cp1252"))
+    rubric, notes, _ = read_one("r.csv", german.encode("cp1252"))
     assert (rubric.language, points(rubric.criteria), notes) == (
         "de",
         [("Licht", 1.5), ("Rechtschreibung", 1)],
@@ -285,7 +285,7 @@ def test_a_list_of_ideas_with_points(shape):
         "Darwin published his book in 1859": "1,5",
         "Salt raises the boiling point": "1",
     }
-    rubric, notes = pasted("\n".join(shape.format(*pair) for pair in ideas.items()))
+    rubric, notes, _ = pasted("\n".join(shape.format(*pair) for pair in ideas.items()))
     assert [(axis.examples[0], axis.points) for axis in rubric.axes] == list(
         zip(ideas, [2, 1.5, 1], strict=True)
     )
@@ -293,7 +293,7 @@ def test_a_list_of_ideas_with_points(shape):
 
 
 def test_a_mark_scheme():
-    rubric, notes = pasted(
+    rubric, notes, _ = pasted(
         """Why do leaves wilt? (2 marks)
         Any two from, 1 mark each:
         - Transpiration: water evaporates from the leaves
@@ -312,7 +312,7 @@ def test_a_mark_scheme():
 
 
 def test_nothing_is_left_out_in_silence():
-    rubric, notes = table(
+    rubric, notes, _ = table(
         ["Idea", "Points"],
         ["Part A", ""],
         ["Ice is less dense than water", 2],
@@ -378,7 +378,7 @@ def test_an_exported_table_reads_back(kind, other_levels):
         question="How?",
         golden=["They dry it."],
     )
-    assert read_one(f"r.{kind}", write_table(to_table(rubric), kind)) == (rubric, [])
+    assert read_one(f"r.{kind}", write_table(to_table(rubric), kind)) == (rubric, [], False)
 
 
 CELLS = st.sampled_from(
@@ -411,3 +411,20 @@ CELLS = st.sampled_from(
 def test_any_table_gives_a_rubric_or_a_refusal(rows, name):
     with contextlib.suppress(InputError):
         assert all(each.rubric.criteria for each in read_rubrics(name, as_csv(rows, "\t")))
+
+
+def test_what_is_pasted_may_be_rougher():
+    from_word = "Criteria\tExcellent\n4 points\tPoor\n1 point\nNectar\tBees gather nectar from flowers\tNone"
+    assert points(pasted(from_word).rubric.axes[0].levels) == [("Excellent", 4), ("Poor", 1)]
+    assert points(pasted("Bees gather nectar 2\nThey fan it 1,5").rubric.axes) == [
+        ("Bees gather nectar", 2),
+        ("They fan it", 1.5),
+    ]
+    bare = pasted("Bees gather nectar from flowers\nWater boils at 100")
+    assert ([axis.points for axis in bare.rubric.axes], len(bare.notes)) == ([1, 1], 1)
+    assert (
+        pasted(
+            "1 mark each, up to a maximum of 2:\n- thin walls\n- moist lining\n- large area"
+        ).rubric.best_of
+        == 2
+    )

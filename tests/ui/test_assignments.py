@@ -125,3 +125,14 @@ def test_rename_export_delete_and_import_in_a_browser(workspace, darwin, serve, 
     tab.reload()
     expect(tab.get_by_text("60 students")).to_be_visible()
     assert titles(workspace) == [title]
+
+
+def test_a_few_earlier_grades_are_not_said_to_help_and_can_be_taken_up_again(workspace, darwin, open_page):
+    darwin.confirm(darwin.answers.index[:6], 5)
+    later = workspace.reuse(darwin.id)
+    app = open_page("assignments", later)
+    (note,) = [caption.value for caption in app.caption if "6 grades" in caption.value]
+    assert "help" not in note
+    for label, count in (("Stop using them", 0), ("Use them again", 6)):
+        next(button for button in app.button if button.label == label).click().run()
+        assert len(workspace.open(later.id).graded) == count

@@ -181,7 +181,7 @@ class Rubric(_Frozen):
             else:
                 from rubricspace.rubric.importing import read_one
 
-                rubric, notes = read_one(path.name, content, path.parent)
+                rubric, notes, _ = read_one(path.name, content, path.parent)
                 for note in notes:
                     logging.getLogger(__name__).warning("%s: %s", path.name, note)
             return rubric.check_criteria() if rubric.by_hand else rubric.check()
@@ -210,8 +210,10 @@ class Rubric(_Frozen):
         return [self.title, *self.golden, *ideas]
 
     @property
-    def hand_points(self) -> float:
-        return sum(axis.points for axis in self.by_hand)
+    def points(self) -> float:
+        """What its criteria are worth together, with Detail and those that are marked by hand."""
+        counted = sorted(axis.points for axis in self.axes)[-(self.best_of or 0) :]
+        return round(sum(counted) + self.detail + sum(axis.points for axis in self.by_hand), 9)
 
     def levels_of(self, id: str) -> tuple[Level, ...]:
         """The teacher's own levels for a criterion, if it has any."""

@@ -5,11 +5,14 @@ from datetime import datetime
 import streamlit as st
 
 from rubricspace.rubric import Rubric
+from rubricspace.rubric.importing import SUFFIXES
+from rubricspace.scoring import MIN_GRADES
 from rubricspace.ui import errors, show, state
 from rubricspace.ui.explanation import evidence
 from rubricspace.ui.export import whole_assignment
-from rubricspace.ui.grading import status
+from rubricspace.ui.grading import questions, status
 from rubricspace.ui.highlight import highlight
+from rubricspace.ui.rubric.importing import preview
 from rubricspace.workspace import (
     EXAMPLES,
     Assignment,
@@ -18,7 +21,10 @@ from rubricspace.workspace import (
     open_example,
 )
 from rubricspace.workspace.sharing import SUFFIX
+from rubricspace.workspace.storage.database import new_token
 from rubricspace.workspace.store import MAX_TITLE
+
+_NEXT = "shell.next_assignment"  # the id that a new one gets, so that a double click starts only one
 
 
 def start_form() -> None:
@@ -28,10 +34,16 @@ def start_form() -> None:
             "Name of a new assignment", max_chars=MAX_TITLE, placeholder="Photosynthesis, 9B"
         )
         started = row.form_submit_button("Start", type="primary", icon=":material/add:")
+    if not started or _NEXT not in st.session_state:
+        st.session_state[_NEXT] = new_token()
     if started:
         with errors.refusals():
-            state.select(state.workspace().create(title.strip() or "Untitled").id)
-            state.go("rubric")
+            _start(title.strip() or "Untitled")
+
+
+def _start(title: str, rubric: Rubric | None = None) -> None:
+    state.select(state.workspace().create(title, rubric, id=st.session_state[_NEXT]).id)
+    state.go("rubric")
 
 
 def example_menu() -> None:
@@ -43,15 +55,18 @@ def example_menu() -> None:
             _open(open_example(state.workspace(), name))
 
 
-@st.dialog("Import")
+@st.dialog("Import", width="large")
 def import_dialog() -> None:
-    file = st.file_uploader(f"An exported assignment (.{SUFFIX}) or a rubric (.toml)", type=[SUFFIX, "toml"])
+    label = f"An exported assignment (.{SUFFIX}), or a rubric: a table, a list or a rubric file"
+    file = st.file_uploader(label, type=[SUFFIX, *SUFFIXES])
     if file is None:
         return
     with errors.refusals(), st.spinner("Checking the file…"):
-        if file.name.lower().endswith(".toml"):
-            rubric = Rubric.parse(file.getvalue())
-            _open(state.workspace().create(rubric.title or file.name[: -len(".toml")] or "Untitled", rubric))
+        if not file.name.lower().endswith(SUFFIX):
+            rubric = preview(file.name, file.getvalue(), "assignments.import").rubric
+            if st.button("Start an assignment with it", type="primary"):
+                _start(rubric.title or file.name.rpartition(".")[0].strip() or "Untitled", rubric)
+            return
         imported = import_assignment(state.workspace(), file.getvalue())
         show.flash(imported.note or "Imported.", failed=bool(imported.note))
         _open(imported.assignment)
@@ -79,7 +94,7 @@ def card(entry: Entry, *, current: bool) -> None:
 
 def next_step(assignment: Assignment) -> None:
     """A button to the first page whose work is not done."""
-    if not (assignment.rubric.axes or assignment.rubric.golden):
+    if not (assignment.rubric.criteria or assignment.rubric.golden):
         state.next_button("Write the rubric", "rubric")
     elif assignment.answers.empty:
         state.next_button("Upload answers", "grade")
@@ -90,11 +105,31 @@ def next_step(assignment: Assignment) -> None:
 
 
 def carried_note(assignment: Assignment) -> None:
+    """Grades are said to help only while the scorer follows them."""
+    grades = f"{show.count(len(assignment.earlier_grades), 'grade')} from an earlier class"
+    if not assignment.carried:
+        note = "Not in use."
+    elif assignment.problem or len(assignment.graded) < MIN_GRADES:
+        note = f"Proposals follow your grades once there are {MIN_GRADES} in all."
+    elif assignment.scorer.calibration:
+        note = "They help to score this one."
+    else:
+        note = f"Proposals do not follow them now. {assignment.calibration_note}"
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.caption(
-        f"{show.count(len(assignment.carried), 'grade')} from an earlier class help to score this one."
+    row.caption(show.plain(f"Kept: {grades}. {note}"))
+    label, use = (
+        "Stop using them" if assignment.carried else "Use them again",
+        errors.guarded(assignment.use_carried),
     )
-    row.button("Stop using them", on_click=errors.guarded(assignment.drop_carried), type="tertiary")
+    row.button(label, on_click=use, args=(not assignment.carried,), type="tertiary")
+    if not assignment.carried and row.button("Erase them…", type="tertiary"):
+        _erase_carried(assignment, grades)
+
+
+@st.dialog("Erase the earlier class's grades?")
+def _erase_carried(assignment: Assignment, grades: str) -> None:
+    st.markdown(f"This assignment's copy of {grades}, with their answers, will be erased for good.")
+    questions.buttons("Erase them", assignment.drop_carried, "assignments.erase_carried")
 
 
 def sample(assignment: Assignment) -> None:

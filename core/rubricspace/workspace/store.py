@@ -62,11 +62,15 @@ class Workspace:
         opened = (self.open(entry.id) for entry in self.assignments())
         return [a.title for a in opened if a.rubric.space.removeprefix(JOINED) == name]
 
-    def create(self, title: str, rubric: Rubric | None = None, example: str = "") -> Assignment:
-        row = rubrics.pack(rubric or Rubric(title=title))
+    def create(
+        self, title: str, rubric: Rubric | None = None, example: str = "", *, id: str = ""
+    ) -> Assignment:
+        """With an `id` from the caller, a repeat gives the same assignment."""
+        row, new = rubrics.pack(rubric or Rubric(title=title)), id or new_token()
         with self.database.transaction() as connection:
-            new = _register(connection, title, example)
-            insert(connection, "rubrics", [(new, 1, *row)])
+            if not connection.execute("SELECT 1 FROM assignments WHERE id = ?", (new,)).fetchone():
+                _register(connection, new, title, example)
+                insert(connection, "rubrics", [(new, 1, *row)])
         return self.open(new)
 
     def duplicate(self, assignment: str) -> Assignment:
@@ -103,17 +107,15 @@ def copy_assignment(
     found = source.execute("SELECT title, example FROM assignments WHERE id = ?", (old,)).fetchone()
     if not found:
         raise Deleted
-    new = _register(target, *found)
+    _register(target, new := new_token(), *found)
     for table in tables:
         rows = source.execute(f"SELECT * FROM {table} WHERE assignment = ? ORDER BY rowid", (old,)).fetchall()
         insert(target, table, ((new, *row[1:]) for row in rows))
     return new
 
 
-def _register(connection: sqlite3.Connection, title: str, example: str) -> str:
-    new = new_token()
+def _register(connection: sqlite3.Connection, new: str, title: str, example: str) -> None:
     insert(connection, "assignments", [(new, _free_title(connection, title, new), example, new, now())])
-    return new
 
 
 @lru_cache(maxsize=4)

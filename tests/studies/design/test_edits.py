@@ -22,14 +22,14 @@ def test_an_axis_past_the_limit_is_refused():
 def test_edits_made_from_one_old_view_of_an_axis_all_survive(example):
     seen = example.axes[1]
     rubric = edits.change_axis(example, seen, name="Giraffes", descriptors="neck, leaf")
-    rubric = edits.raise_axis(edits.add_descriptor(rubric, seen, "calf"), seen)
+    rubric = edits.move_axis(edits.add_descriptor(rubric, seen, "calf"), seen, -1)
     first = edits.swap_descriptor(rubric, seen, "leaf", "leaves").axes[0]
     assert (first.id, first.name, first.descriptors) == (seen.id, "Giraffes", ("neck", "leaves", "calf"))
 
 
 def test_removing_an_axis_drops_a_best_of_that_no_longer_chooses(example):
     assert edits.remove_axis(example.replace(best_of=3), example.axes[0]).best_of == 3
-    assert edits.remove_axis(example.replace(best_of=4), example.axes[0]).best_of is None
+    assert edits.with_axes(example.replace(best_of=4), example.axes[:3]).best_of is None
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_removing_an_axis_drops_a_best_of_that_no_longer_chooses(example):
         (lambda r: edits.add_descriptor(r, r.axes[0], "mud"), "Added “mud” to “Age of the Earth”"),
         (lambda r: edits.swap_descriptor(r, r.axes[0], "Lyell"), "Took “Lyell” out of “Age of the Earth”"),
         (lambda r: edits.change_axis(r, r.axes[0], name="Time"), "Renamed “Age of the Earth” to “Time”"),
-        (lambda r: edits.raise_axis(r, r.axes[2]), "Reordered the axes"),
+        (lambda r: edits.move_axis(r, r.axes[2], 1), "Reordered the axes"),
         (lambda r: edits.remove_axis(r, r.misconceptions[0]), "Removed “Humans come from monkeys”"),
         (lambda r: r.replace(axes=[Axis(name="A"), Axis(name="B")]), "Started with 2 new axes"),
     ],

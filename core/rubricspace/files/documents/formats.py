@@ -30,9 +30,9 @@ def read_submission(file: File, encoding: str | None = None) -> Content:
 
 def document_text(file: File, encoding: str | None = None) -> str:
     """Reading material, of any length. Raises InputError for a scan without recognised text."""
-    content = _content(file, encoding)
+    content = Content("", pictures=(UNMEASURED,)) if file.suffix in _PICTURES else _content(file, encoding)
     if (content.pictures or file.suffix == ".pdf") and not any(map(str.isalpha, content.text)):
-        raise InputError(SCAN.format(file.name))
+        raise InputError(f"{file.name} is a scan or picture without text. Use a copy that has typed text.")
     return content.text
 
 

@@ -17,7 +17,7 @@ from rubricspace.rubric.importing.canvas import read_canvas
 from rubricspace.rubric.importing.criteria import Found, Understood
 from rubricspace.rubric.importing.lists import read_list
 from rubricspace.rubric.importing.tables import Row, read_table, read_untitled, tidy
-from rubricspace.rubric.model import Rubric
+from rubricspace.rubric.model import MAX_LEVELS, Rubric
 
 __all__ = ["PASTED", "SUFFIXES", "Understood", "read_one", "read_rubrics"]
 
@@ -25,6 +25,7 @@ SUFFIXES = (".toml", *TABLE_SUFFIXES, *OFFICE, ".txt", ".md", ".html", ".htm")
 PASTED = "The pasted text"
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_000, 100, 20_000  # of anything that may be a rubric
 _LONGEST_LIST = 100_000  # characters
+_FULL_WIDTH = {0xFF01 + place: 0x21 + place for place in range(94)}
 _SETTING = re.compile(
     r"""(?m)^\s*(\[\[(axes|by_hand)]]|(format\s*=\s*\d|(title|golden|question|source)\s*=\s*["'\[]))"""
 )
@@ -50,7 +51,7 @@ def read_rubrics(name: str, content: bytes, folder: Path | None = None) -> list[
         rubric = Rubric.parse(content, folder)
         if not (rubric.criteria or rubric.golden):
             raise InputError(f"{name} holds no criteria and no golden summary. Choose another rubric.")
-        return [Understood(rubric, [])]
+        return [Understood(rubric, [], is_whole=True)]
     else:
         found = _in_text(file, text)
     if not found:
@@ -73,7 +74,9 @@ def read_one(name: str, content: bytes, folder: Path | None = None) -> Understoo
 
 
 def _clean(text: str) -> str:
-    text = re.sub(r"\r\n?|\v|<br ?/?>|_x000D_\n?", "\n", unicodedata.normalize("NFC", text))
+    text = re.sub(
+        r"\r\n?|\v|<br ?/?>|_x000D_\n?", "\n", unicodedata.normalize("NFC", text).translate(_FULL_WIDTH)
+    )
     return re.sub(r"[^\S\n\t]", " ", re.sub("[\u200b\u2060\ufeff\xad]", "", text))
 
 
@@ -139,6 +142,8 @@ def _in_text(file: File, text: str) -> list[Found]:
         rows = list(islice(delimited_rows(file), 10 * _MOST_ROWS))
     except InputError:  # a list may have a line that opens with a quotation
         rows = []
+    if file.name == PASTED and "\t" in text and '\t"' not in text:
+        rows = _rejoined([line.split("\t") for line in text.splitlines() if line.strip()]) or rows
     is_tabbed = all("\t" in line for line in lines[1:] if line)
     return (
         _in_rows(rows)
@@ -146,6 +151,22 @@ def _in_text(file: File, text: str) -> list[Found]:
         or _in_list(text, is_meant=file.name == PASTED)
         or _as_list(rows)
     )
+
+
+def _rejoined(rows: list[Row]) -> list[Row]:
+    """A table that is pasted from a word processor breaks its row wherever a cell has a new paragraph."""
+    widths = {len(row) for row in rows if len(row) > 1}
+    for width in range(max(max(widths, default=0), 3), MAX_LEVELS + 4) if len(widths) > 1 else ():
+        joined: list[Row] = []
+        for row in filter(None, rows):
+            if joined and (len(joined[-1]) < width or len(row) == 1) and len(joined[-1]) > 1:
+                joined[-1] = [*joined[-1][:-1], f"{joined[-1][-1]}\n{row[0]}", *row[1:]]
+            else:
+                joined.append(row)
+        body = [row for row in joined if len(row) > 1]
+        if len(body) > 1 and all(len(row) == width for row in body):
+            return joined
+    return []
 
 
 def _in_document(blocks: list[str | list[Row]]) -> list[Found]:

@@ -23,11 +23,13 @@ def read_canvas(rows: list[Row]) -> list[Found]:
     parts = list(dict.fromkeys(each for each in titles if each.startswith("rating")))
     for row in rows[at + 1 :]:
         cells = dict(zip(titles, row, strict=False))
+        if not cells.get("criteria name"):  # such as a row of totals
+            continue
         title = cells.get("rubric name") or title
         entry = Entry(cells.get("criteria name", ""), None, cells.get("criteria description", ""))
         for place in range(start, len(row), len(parts)):  # a row may have more ratings than the header
             rating = dict(zip(parts, row[place:], strict=False))
-            if any(rating.values()):
+            if any(rating.values()) and (place >= len(titles) or titles[place] in ("", *parts)):
                 name, points = rating.get("rating name", ""), worth(rating.get("rating points", "")).points
                 if points is None:
                     raise InputError(
@@ -35,7 +37,7 @@ def read_canvas(rows: list[Row]) -> list[Found]:
                         "Write a number, such as 2."
                     )
                 entry.levels.append(Step(name, points, rating.get("rating description", "")))
-        found = rubrics.setdefault(title, Found(settings={"title": title}))
+        found = rubrics.setdefault(plain(title), Found(settings={"title": title}))
         if any(step.points for step in entry.levels):
             found.entries.append(entry)
         else:

@@ -44,6 +44,7 @@ class Entry:
 class Understood(NamedTuple):
     rubric: Rubric
     notes: list[str]  # what was assumed or left out
+    is_whole: bool = False  # a rubric file, which has texts and settings too
 
 
 @dataclass
@@ -128,10 +129,10 @@ class Found:
                 else ", ".join(f"“{shortened(name)}”" for name in unpriced)
             )
             notes.append(f"No points are given for {which}, so 1 was taken.")
-        counted = sorted(axis.points for axis in rubric.axes)[-(rubric.best_of or 0) :]
-        full = sum(counted) + rubric.hand_points + rubric.detail
-        if self.total and abs(self.total - full) > 0.01:
-            notes.append(f"The total is given as {self.total:g}, but the criteria add up to {full:g}.")
+        if self.total and abs(self.total - rubric.points) > 0.01:
+            notes.append(
+                f"The total is given as {self.total:g}, but the criteria add up to {rubric.points:g}."
+            )
         return notes
 
 
@@ -192,7 +193,11 @@ def _needs_a_person(entry: Entry, best: Step, language: Language) -> bool:
         return about_manner > len(_telling(name, language))
     if pattern("text", "manner").search(plain(name)):
         return True
-    return not any(_claim(text, language) or _is_statement(text, language) for text in wordings)
+    stated = (text for text in wordings if not pattern("text", "verbs").search(plain(text)))
+    return not (
+        any(_claim(text, language) for text in wordings)
+        or any(_is_statement(text, language) for text in stated)
+    )
 
 
 def _claim(text: str, language: Language) -> str:

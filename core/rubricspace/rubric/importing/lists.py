@@ -8,6 +8,7 @@ from rubricspace.rubric.importing.criteria import Entry, Found, named, unnumbere
 from rubricspace.rubric.importing.wording import UNIT, Worth, count_asked, meaning_of, pattern, plain, worth
 
 _LONGEST_ITEM = 80  # words
+_LONGEST_BARE = 30  # words of a line with neither bullet nor points
 _BETWEEN_ITEMS = re.compile(r"(?<=[)\]])[;,.]\s+")
 _SOME, _PER = r"\d{1,3}(?:[.,]\d\d?)?|one", pattern("text", "each").pattern
 _EACH = re.compile(
@@ -29,8 +30,8 @@ class _Line(NamedTuple):
 
 
 def read_list(text: str, *, is_meant: bool = False) -> Found | None:
-    """None if the text is no such list. One that `is_meant` as a rubric needs bullets only, and no points."""
-    found, lines = Found(), list(_lines(text))
+    """None if the text is no such list. One that `is_meant` as a rubric needs no points."""
+    found, lines = Found(), list(_lines(_marked_up(text) if is_meant else text))
     items = [line for line in lines if line.has_points and not _is_heading(line, lines)]
     each = next((points for line in lines if (points := _points_each(line))), None)
     listed = [line for line in lines if line.is_listed]
@@ -72,6 +73,27 @@ def read_list(text: str, *, is_meant: bool = False) -> Found | None:
         elif not found.take_text(line.raw):
             found.leave_out(line.raw)
     return found if found.entries else None
+
+
+def _marked_up(text: str) -> str:
+    """Bare lines of one idea each get bullets, and brackets around their points if all end in a number."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if any(
+        unnumbered(line) != line
+        or worth(line).points
+        or line[-1] in ":?"
+        or len(line.split()) > _LONGEST_BARE
+        for line in lines
+    ):
+        return text
+    ends = [re.fullmatch(r"(.*\S) +(\d\d?(?:[.,]\d\d?)?)", line) for line in lines]
+    if all(ends):
+        return "\n".join(f"{end[1]} ({end[2]})" for end in ends if end)
+    return (
+        text
+        if any(re.search(r"[\t,;]\S", line) for line in lines)
+        else "\n".join(f"- {line}" for line in lines)
+    )
 
 
 def _lines(text: str) -> Iterator[_Line]:

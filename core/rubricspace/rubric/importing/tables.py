@@ -123,7 +123,11 @@ def _layout(rows: list[Row]) -> "_Layout | None":
     if not {"criterion", "description"} & columns.keys():
         return None
     first = columns.get("criterion", columns.get("description", 0))
-    across = [at for at, role in enumerate(roles) if at > first and role in ("", "level")]
+    across = [
+        at
+        for at, role in enumerate(roles)
+        if (at > first or _is_level(header[at])) and at != first and role in ("", "level")
+    ]
     spare = [at for at in across if any(row[at] for row in body)]
     known = [at for at in across if _is_level(header[at])]
     is_titled = "criterion" in roles
@@ -280,6 +284,7 @@ class _Layout:
         if (
             (amount.points is None and cell.lower() not in _NOTHING)
             or len(amount.text.split()) > 2
+            or any(map(str.isdigit, amount.text))
             or amount.text[:1] in (*"-/:",)
         ):
             raise InputError(

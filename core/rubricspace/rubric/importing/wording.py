@@ -50,8 +50,10 @@ def count_asked(text: str) -> int | None:
     for number, names in enumerate(_WORDING["text"]["numbers"], 1):
         words = re.sub(rf" {_either(names)} ", f" {number} ", words)
     any_ = pattern("text", "any").pattern
+    words = re.sub(rf"(?i)(max\w*(?: of)?) \d+ {UNIT}", " ", words)  # a total, and no number of ideas
     found = re.search(rf"{any_} (\d\d?) | (\d\d?) (?:\w+ )?{any_}", words)
-    return int(found[1] or found[2]) or None if found else None
+    counts = [each for each in found.groups() if each and each.isdigit()] if found else []
+    return int(counts[0]) or None if counts else None
 
 
 class Worth(NamedTuple):

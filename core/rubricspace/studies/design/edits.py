@@ -1,38 +1,70 @@
-"""Edits to a rubric's axes and misconceptions, and a description of what an edit changed."""
+"""Edits to a rubric's criteria, and a description of what an edit changed."""
 
 import itertools
 import secrets
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from rubricspace.errors import InputError
-from rubricspace.rubric import MAX_AXES, Axis, Rubric
+from rubricspace.rubric import GROUPS, MAX_AXES, Axis, Group, Rubric
+from rubricspace.rubric.file import LABELS
 from rubricspace.studies.design.overlap import Advice
+from rubricspace.text import language_of
 
-Group = Literal["axes", "misconceptions"]
-_GROUPS: tuple[Group, ...] = ("axes", "misconceptions")
-_SETTINGS = {
-    "kind": "kind of answer",
-    "golden": "golden summaries",
-    "background": "background text",
-    "weighting": "off-topic weighting",
-    "detail": "points for Detail",
-    "best_of": "number of axes that count",
-    "min_words": "fewest words",
-    "max_words": "most words",
-}
+
+class Gone(InputError):
+    def __init__(self) -> None:
+        super().__init__("That criterion has been deleted, perhaps in another tab. Undo brings it back.")
+
+
+def find(rubric: Rubric, id: str) -> Axis:
+    """A criterion as it is now."""
+    for axis in rubric.criteria:
+        if axis.id == id:
+            return axis
+    raise Gone
 
 
 def with_axes(rubric: Rubric, axes: Sequence[Axis]) -> Rubric:
     """The rubric with other axes, dropping a best-of that they are too few for."""
-    return rubric.replace(axes=axes, best_of=rubric.best_of if (rubric.best_of or 0) < len(axes) else None)
+    return rubric.replace(axes=axes, best_of=rubric.best_of if (rubric.best_of or 0) <= len(axes) else None)
+
+
+def with_texts(rubric: Rubric, **texts: str | tuple[str, ...]) -> Rubric:
+    """Until a rubric has axes, its language follows its texts."""
+    changed = rubric.replace(**texts)
+    return changed if rubric.axes else changed.replace(language=language_of_texts(changed))
+
+
+def language_of_texts(rubric: Rubric) -> str:
+    return language_of([rubric.source, *rubric.golden], rubric.language)
+
+
+def with_criteria(rubric: Rubric, imported: Rubric) -> Rubric:
+    """The rubric with an imported table's criteria. One that keeps its name keeps the levels given for it."""
+    ids = {axis.name.casefold(): axis.id for axis in rubric.criteria}
+    groups = {
+        group: [
+            dict(axis) | {"id": ids.get(axis.name.casefold(), secrets.token_hex(4))}
+            for axis in getattr(imported, group)
+        ]
+        for group in GROUPS
+    }
+    return rubric.replace(
+        **groups,
+        best_of=imported.best_of,
+        detail=imported.detail,
+        question=rubric.question or imported.question,
+        golden=list(dict.fromkeys(rubric.golden + imported.golden)),
+        language=(rubric if rubric.source or rubric.golden else imported).language,
+    )
 
 
 def add_axis(rubric: Rubric, axis: Axis, group: Group = "axes") -> Rubric:
     """Append `axis` under an id and a name that no other has."""
-    present = rubric.axes + rubric.misconceptions
+    present = rubric.criteria
     if len(present) >= MAX_AXES:
-        raise InputError(f"A rubric holds up to {MAX_AXES} axes and misconceptions. Merge or remove some.")
+        raise InputError(f"A rubric holds up to {MAX_AXES} criteria. Merge or remove some.")
     taken = {other.name.casefold() for other in present}
     names = itertools.chain([axis.name], (f"{axis.name} {number}" for number in itertools.count(2)))
     name = next(name for name in names if name.casefold() not in taken)
@@ -41,37 +73,56 @@ def add_axis(rubric: Rubric, axis: Axis, group: Group = "axes") -> Rubric:
 
 
 def change_axis(rubric: Rubric, axis: Axis, **changes: Any) -> Rubric:
-    """Change some settings of the axis with this id, whatever its others have become."""
+    """Change some settings of the criterion with this id, whatever its others have become."""
+    group = _group_of(rubric, axis)
+    return rubric.replace(
+        **{group: [dict(each) | changes if each.id == axis.id else each for each in getattr(rubric, group)]}
+    )
 
-    def changed(axes: Sequence[Axis]) -> list[Any]:
-        return [dict(other) | changes if other.id == axis.id else other for other in axes]
 
-    return rubric.replace(axes=changed(rubric.axes), misconceptions=changed(rubric.misconceptions))
+def _group_of(rubric: Rubric, axis: Axis) -> Group:
+    present = find(rubric, axis.id)
+    return next(group for group in GROUPS if present in getattr(rubric, group))
 
 
 def set_examples(
     rubric: Rubric, axis: Axis, statement: str | None = None, others: Sequence[str] | None = None
 ) -> Rubric:
     """Change an axis's first example, which is its statement, or its other examples."""
-    present = [
-        text for each in rubric.axes + rubric.misconceptions if each.id == axis.id for text in each.examples
-    ]
+    present = find(rubric, axis.id).examples
     first, rest = present[:1] if statement is None else [statement], present[1:] if others is None else others
     return change_axis(rubric, axis, examples=[*first, *rest])
 
 
+def adopt_statement(rubric: Rubric, axis: Axis, statement: str) -> Rubric:
+    """Give an axis this statement, unless it has one by now."""
+    return rubric if find(rubric, axis.id).examples else set_examples(rubric, axis, statement)
+
+
 def remove_axis(rubric: Rubric, axis: Axis) -> Rubric:
-    rest = rubric.replace(misconceptions=[other for other in rubric.misconceptions if other.id != axis.id])
-    return with_axes(rest, [other for other in rubric.axes if other.id != axis.id])
+    """A best-of stays as it is, since another axis may be about to come."""
+    return rubric.replace(
+        **{group: [each for each in getattr(rubric, group) if each.id != axis.id] for group in GROUPS}
+    )
 
 
-def raise_axis(rubric: Rubric, axis: Axis) -> Rubric:
-    """Swap an axis with the one above it."""
-    axes = list(rubric.axes)
-    for place in range(1, len(axes)):
-        if axes[place].id == axis.id:
-            axes.insert(place - 1, axes.pop(place))
-    return rubric.replace(axes=axes)
+def move_axis(rubric: Rubric, axis: Axis, by: int) -> Rubric:
+    """Move a criterion down by so many places, or with a negative number, up."""
+    group = _group_of(rubric, axis)
+    axes = list(getattr(rubric, group))
+    place = axes.index(find(rubric, axis.id))
+    axes.insert(max(place + by, 0), axes.pop(place))
+    return rubric.replace(**{group: axes})
+
+
+def regroup(rubric: Rubric, axis: Axis, group: Group) -> Rubric:
+    """Have an axis marked by hand, or the reverse. It keeps its id and all that was written for it."""
+    axis, rest = find(rubric, axis.id), remove_axis(rubric, axis)
+    if group == "by_hand" and not axis.description:
+        axis = axis.model_copy(update={"description": "".join(axis.examples[:1])})
+    elif group == "axes" and not (axis.examples or axis.descriptors):
+        axis = axis.model_copy(update={"descriptors": (axis.name,)})
+    return rest.replace(**{group: (*getattr(rest, group), axis)})
 
 
 def add_descriptor(rubric: Rubric, axis: Axis, descriptor: str) -> Rubric:
@@ -84,14 +135,13 @@ def swap_descriptor(rubric: Rubric, axis: Axis, old: str, new: str = "") -> Rubr
     return change_axis(rubric, axis, descriptors=list(swapped))
 
 
-def _descriptors(rubric: Rubric, axis: Axis) -> list[str]:
-    present = rubric.axes + rubric.misconceptions
-    return [word for other in present if other.id == axis.id for word in other.descriptors]
+def _descriptors(rubric: Rubric, axis: Axis) -> tuple[str, ...]:
+    return find(rubric, axis.id).descriptors
 
 
 def follow(rubric: Rubric, advice: Advice) -> Rubric:
     """Move the descriptor or merge the axes, as advised."""
-    axis, other = advice.axis, advice.other
+    axis, other = find(rubric, advice.axis.id), find(rubric, advice.other.id)
     if advice.descriptor is None:
         merged = change_axis(
             rubric,
@@ -108,15 +158,18 @@ def follow(rubric: Rubric, advice: Advice) -> Rubric:
 
 def describe_edit(before: Rubric, after: Rubric) -> str:
     """What changed, in one short sentence."""
-    fields = [field for field in Rubric.model_fields if field not in _GROUPS]
-    changes = [
-        f"changed the {_SETTINGS.get(f, f)}" for f in fields if getattr(before, f) != getattr(after, f)
-    ]
+    fields = [field for field in Rubric.model_fields if field not in GROUPS]
+    changes = [f"changed the {LABELS.get(f, f)}" for f in fields if getattr(before, f) != getattr(after, f)]
     if len(after.axes) > 1 and {axis.id for axis in before.axes}.isdisjoint(axis.id for axis in after.axes):
         changes.append(f"started with {len(after.axes)} new axes")
     else:
         changes += _axis_changes(before.axes, after.axes)
-    changes += _axis_changes(before.misconceptions, after.misconceptions)
+    changes += _axis_changes(before.by_hand + before.misconceptions, after.by_hand + after.misconceptions)
+    for axis in after.criteria:
+        if {f"added “{axis.name}”", f"removed “{axis.name}”"} <= set(changes) and axis.id in {
+            each.id for each in before.criteria
+        }:
+            changes = [f"moved “{axis.name}” to {'the axes' if axis in after.axes else 'marking by hand'}"]
     if len(changes) > 3:
         changes[2:] = [f"made {len(changes) - 2} more changes"]
     text = ", ".join(changes) or "changed nothing"
@@ -151,6 +204,7 @@ def _changes_within(old: Axis, new: Axis) -> Iterator[str]:
         yield f"changed the statement of “{new.name}”"
     elif old.examples != new.examples:
         yield f"changed the examples of “{new.name}”"
-    for field in ("points", "hint"):
+    scaled = old.points != new.points and len(old.levels) == len(new.levels)
+    for field in ("points", "hint", "description", "counter_examples", *["levels"] * (not scaled)):
         if getattr(old, field) != getattr(new, field):
-            yield f"changed the {field} of “{new.name}”"
+            yield f"changed the {LABELS.get(field, field)} of “{new.name}”"

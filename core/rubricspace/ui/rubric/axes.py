@@ -1,129 +1,193 @@
-"""A card for each axis and misconception."""
+"""A card for each criterion."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import streamlit as st
 
-from rubricspace.rubric import Axis, Rubric
+from rubricspace.rubric import Axis, Group
+from rubricspace.rubric.levels import levels_of
 from rubricspace.studies.design import WeakDescriptor, edits, suggest_descriptors
-from rubricspace.ui import explanation, show
+from rubricspace.ui import errors, explanation, show
 from rubricspace.ui.rubric import texts
 from rubricspace.ui.rubric.editor import Editor
+from rubricspace.ui.rubric.form import Box
 
-_NEW = {"axes": "New axis", "misconceptions": "New misconception"}
+_NAMES: dict[Group, str] = {"axes": "Axis", "by_hand": "Criterion", "misconceptions": "Misconception"}
+_Suggestions = Callable[[], dict[str, list[str]]]
 
 
 def draw(editor: Editor) -> None:
-    rubric, weak = editor.rubric, editor.weak
+    rubric = editor.rubric
+    suggestions = cache(lambda: suggest_descriptors(rubric))
     if not rubric.axes:
         _empty(editor)
-    else:
-        st.caption(
-            "An axis is one idea of a good answer: a sentence that states it, and words that point to it."
-        )
-    suggestions = suggest_descriptors(rubric)
-    for axis in rubric.axes:
-        untouched = axis.name.startswith(_NEW["axes"]) and not axis.descriptors
-        _card(editor, axis, [] if untouched else suggestions.get(axis.id, []), weak)
+    _cards(editor, "axes", suggestions)
     with st.container(horizontal=True, vertical_alignment="center"):
         _adder(editor, "axes", "Add an axis")
         if rubric.axes and (rubric.source or rubric.golden):
-            _redraft(editor)
+            texts.suggest_button(editor)
+    st.subheader("Marked by hand", anchor=False)
+    st.caption("Such as style. You choose the level for each answer, and a mark is not complete without it.")
+    _cards(editor, "by_hand", suggestions)
+    _adder(editor, "by_hand", "Add a criterion")
     st.subheader("Misconceptions", anchor=False)
     st.caption("Wrong ideas that cost points when an answer states them.")
-    for axis in rubric.misconceptions:
-        _card(editor, axis, [], weak)
+    _cards(editor, "misconceptions", suggestions)
     _adder(editor, "misconceptions", "Add a misconception")
 
 
 def _empty(editor: Editor) -> None:
     with st.container(border=True):
-        st.markdown("An **axis** is one idea that a good answer holds, with a few words that point to it.")
+        st.markdown(
+            "An **axis** is one idea that a good answer states. Add your own, "
+            "or bring your rubric in under **Import and export**."
+        )
         if editor.rubric.golden:
             st.markdown("Until you add axes, the ideas of your golden summary stand in for them.")
         if editor.rubric.golden or editor.rubric.source:
             texts.suggest_button(editor)
         else:
-            st.markdown("Paste the source under **Texts** to have axes suggested, or add your own below.")
+            st.markdown("To have axes suggested, paste the source or a model answer under **Texts**.")
 
 
-def _adder(editor: Editor, group: edits.Group, label: str) -> None:
-    new = Axis(name=_NEW[group])
+def _adder(editor: Editor, group: Group, label: str) -> None:
+    new = Axis(name=f"New {_NAMES[group].lower()}")
     editor.button(
         label, f"add.{group}", partial(edits.add_axis, axis=new, group=group), icon=":material/add:"
     )
 
 
-def _redraft(editor: Editor) -> None:
-    with st.popover("Start again", type="tertiary"):
-        count = st.slider("At most this many axes", 1, 12, min(len(editor.rubric.axes), 12))
-        texts.suggest_button(editor, count)
+def _cards(editor: Editor, group: Group, suggestions: _Suggestions) -> None:
+    for number, axis in enumerate(getattr(editor.rubric, group), 1):
+        with st.container(border=True, gap="xsmall", key=f"axis-{axis.id}"):
+            _head(editor, axis, group, number)
+            editor.boxes(*_boxes(axis, group), criterion=axis.id)
+            if group != "by_hand":
+                editor.later(partial(_advice, editor, axis, suggestions), gap="xsmall")
 
 
-def _card(editor: Editor, axis: Axis, suggestions: Sequence[str], weak: Sequence[WeakDescriptor]) -> None:
-    earns = axis in editor.rubric.axes
-    with st.container(border=True, gap="xsmall", key=f"axis-{axis.id}"):
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            label = f"Axis {editor.rubric.axes.index(axis) + 1}" if earns else "Misconception"
-            st.text_input(label, **editor.axis_setting(axis, "name"))
-            st.number_input(
-                "Points" if earns else "Points lost",
-                min_value=min(0.01, axis.points),
-                max_value=1000.0,
-                step=0.5,
-                format="%g",
-                width=130,
-                **editor.axis_setting(axis, "points"),
+def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
+    count = len(getattr(editor.rubric, group))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(width="stretch"):
+            editor.boxes(Box("name", f"{_NAMES[group]} {number}", "title"), criterion=axis.id)
+        for label, icon, by in (("Up", "upward", -1), ("Down", "downward", 1)) * (count > 1):
+            move = partial(edits.move_axis, axis=axis, by=by)
+            at_end = not 1 <= number + by <= count
+            editor.button(
+                label,
+                f"{axis.id}.{icon}",
+                move,
+                icon=f":material/arrow_{icon}:",
+                type="tertiary",
+                disabled=at_end,
             )
-            remove = partial(edits.remove_axis, axis=axis)
-            editor.button("Delete", f"{axis.id}.remove", remove, icon=":material/delete:", type="tertiary")
-        _statement(editor, axis, earns)
-        st.text_area(
-            "Descriptors",
-            height="content",
-            placeholder="Words or phrases that point to the idea, with commas between, most telling first",
-            **editor.axis_setting(axis, "descriptors", ", "),
+        if group != "misconceptions":
+            other: Group = "axes" if group == "by_hand" else "by_hand"
+            label, about = (
+                ("To axes", "Let the program propose this one.")
+                if other == "axes"
+                else ("By hand", "Mark this one yourself, with no proposal.")
+            )
+            editor.button(
+                label,
+                f"{axis.id}.regroup",
+                partial(edits.regroup, axis=axis, group=other),
+                icon=":material/swap_vert:",
+                type="tertiary",
+                help=about,
+            )
+        editor.button(
+            "Delete",
+            f"{axis.id}.remove",
+            partial(edits.remove_axis, axis=axis),
+            icon=":material/delete:",
+            type="tertiary",
         )
-        _suggestions(editor, axis, suggestions)
-        for number, fault in enumerate(fault for fault in weak if fault.axis.id == axis.id):
-            _fault(editor, fault, number)
-        more = partial(_more, editor, axis, earns)
-        show.expander("Examples and hint", editor.key(f"{axis.id}.more"), more, type="compact")
 
 
-def _statement(editor: Editor, axis: Axis, earns: bool) -> None:
-    """An axis's first example. Without one, `meaning` says what it reads answers against."""
-
-    def edit(rubric: Rubric, text: str) -> Rubric:
-        return edits.set_examples(rubric, axis, statement=" ".join(text.split()))
-
-    st.text_area(
-        "Statement",
-        height="content",
-        placeholder=f"The {'idea' if earns else 'wrong idea'} as one sentence, as a student might write it",
-        **editor.bind(f"{axis.id}.statement", "".join(axis.examples[:1]), edit),
+def _boxes(axis: Axis, group: Group) -> list[Box]:
+    standard = levels_of("hand" if group == "by_hand" else "idea")[::-1]
+    levels = Box(
+        "levels",
+        "Levels",
+        "levels",
+        options=[(each.name, f"{each.share * axis.points:g}", "") for each in standard],
     )
+    if group == "by_hand":
+        described = Box("description", "What you look for", placeholder="Shown to you while you mark")
+        hint = Box("hint", "Hint", placeholder="Advice for a student who falls short")
+        return [described, Box("points", "Points", "number"), levels, hint]
+    earns, idea = group == "axes", "idea" if group == "axes" else "wrong idea"
+    more = len(axis.examples[1:]) + len(axis.counter_examples)
+    folded = "Examples and counter-examples" + f" ({more})" * bool(more)
+    own_words = f"Your rubric says: {axis.description}" if axis.description and not axis.examples else ""
+    return [
+        Box(
+            "statement",
+            "Statement",
+            placeholder=f"The {idea} as one sentence, as a student might write it",
+            note=own_words,
+        ),
+        Box("descriptors", "Descriptors", placeholder="Its telling words, with commas between"),
+        Box("points", "Points" if earns else "Points lost", "number"),
+        *[levels] * earns,
+        Box(
+            "hint",
+            "Hint",
+            placeholder=f"A question for a student who {'missed the idea' if earns else 'believes this'}",
+        ),
+        Box(
+            "examples",
+            "Examples",
+            placeholder="Other sentences that state it, one on each line",
+            folded=folded,
+        ),
+        Box(
+            "counter_examples",
+            "Counter-examples",
+            placeholder="Sentences that come close and do not state it",
+            folded=folded,
+        ),
+    ]
+
+
+def _advice(editor: Editor, axis: Axis, suggestions: _Suggestions) -> None:
+    _borrowed_statement(editor, axis)
+    for number, fault in enumerate(fault for fault in editor.weak if fault.axis.id == axis.id):
+        _fault(editor, fault, number)
+    if (axis.descriptors or axis.examples) and (words := suggestions().get(axis.id)):
+        _suggestions(editor, axis, words)
+
+
+def _suggestions(editor: Editor, axis: Axis, words: list[str]) -> None:
+    key = editor.key(f"{axis.id}.suggestions")
+
+    def add() -> None:
+        word, st.session_state[key] = st.session_state[key], None
+        if word:
+            editor.save(partial(edits.add_descriptor, axis=axis, descriptor=word))
+
+    st.pills(
+        "Suggested descriptors",
+        words,
+        format_func=lambda word: f":material/add: {show.plain(word)}",
+        label_visibility="collapsed",
+        key=key,
+        on_change=errors.guarded(add),
+    )
+
+
+def _borrowed_statement(editor: Editor, axis: Axis) -> None:
+    """Without a statement of its own, `meaning` says what it reads answers against."""
     if editor.rubric.method == "meaning" and not axis.examples and not editor.assignment.problem:
         found = editor.assignment.idea_scorer.statements[axis.id]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.caption(show.plain(explanation.statement_note(found.text, found.origin)), width="stretch")
             if found.text:
-                editor.button("Use it", f"{axis.id}.adopt", partial(edit, text=found.text), size="small")
-
-
-def _suggestions(editor: Editor, axis: Axis, words: Sequence[str]) -> None:
-    def add(rubric: Rubric, word: str | None) -> Rubric:
-        return edits.add_descriptor(rubric, axis, word) if word else rubric
-
-    if words:
-        st.pills(
-            "Suggested descriptors",
-            words,
-            format_func=lambda word: f":material/add: {show.plain(word)}",
-            label_visibility="collapsed",
-            **editor.watch(f"{axis.id}.suggestions", None, add),
-        )
+                adopt = partial(edits.adopt_statement, axis=axis, statement=" ".join(found.text.split()))
+                editor.button("Use it", f"{axis.id}.adopt", adopt, size="small")
 
 
 def _fault(editor: Editor, fault: WeakDescriptor, number: int) -> None:
@@ -137,23 +201,3 @@ def _fault(editor: Editor, fault: WeakDescriptor, number: int) -> None:
             mend,
             size="small",
         )
-
-
-def _more(editor: Editor, axis: Axis, earns: bool) -> None:
-    def edit(rubric: Rubric, lines: str) -> Rubric:
-        return edits.set_examples(rubric, axis, others=lines.split("\n"))
-
-    st.text_area(
-        "Examples",
-        height="content",
-        placeholder="Other sentences that state the idea, one on each line",
-        **editor.bind(f"{axis.id}.examples", "\n".join(axis.examples[1:]), edit),
-    )
-    st.text_input(
-        "Hint",
-        placeholder=f"A question for a student who {'missed the idea' if earns else 'believes this'}",
-        **editor.axis_setting(axis, "hint"),
-    )
-    if axis in editor.rubric.axes[1:]:
-        move = partial(edits.raise_axis, axis=axis)
-        editor.button("Move this axis up", f"{axis.id}.raise", move, icon=":material/arrow_upward:")

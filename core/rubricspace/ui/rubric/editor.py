@@ -1,33 +1,49 @@
-"""Widgets that show the saved rubric, and save every change to it as a new version."""
+"""The saved rubric, and the boxes and buttons that change it by commands."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, Self
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.errors import InputError
 from rubricspace.files import DOCUMENT_SUFFIXES, read_documents
-from rubricspace.rubric import Axis, Rubric
+from rubricspace.rubric import Rubric
 from rubricspace.spaces import resolve_space
 from rubricspace.studies.design import WeakDescriptor, weak_descriptors
-from rubricspace.studies.design.edits import change_axis
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, show, state
+from rubricspace.ui.rubric import form
 from rubricspace.workspace import Assignment
+from rubricspace.workspace.rubric_commands import Change, RubricCommand, Undo, apply
+from rubricspace.workspace.storage.database import Records
 
 Edit = Callable[[Rubric], Rubric]
-_SEEN = "rubric.seen"  # the version that this tab last drew or saved
-_UNDONE = "rubric.undone"  # for a version made by Undo, the version that it brought back
+_SEEN = "rubric.seen"  # the latest version that this tab has drawn, or made from one that it had
+
+
+def _apply(records: Records, command: RubricCommand) -> None:
+    version = apply(records, command)
+    if version == st.session_state.get(_SEEN, 0) + 1:
+        st.session_state[_SEEN] = version
+
+
+def _receive(records: Records) -> None:
+    form.receive(partial(_apply, records))
 
 
 @dataclass(frozen=True)
 class Editor:
     assignment: Assignment
+    _later: list[tuple[DeltaGenerator, Callable[[], None]]] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        st.session_state[_SEEN] = self.assignment.version
+    @classmethod
+    def open(cls) -> Self:
+        _receive(state.assignment().records)
+        assignment = state.assignment()
+        st.session_state[_SEEN] = assignment.version
+        return cls(assignment)
 
     @property
     def rubric(self) -> Rubric:
@@ -36,107 +52,76 @@ class Editor:
     @cached_property
     def weak(self) -> list[WeakDescriptor]:
         try:
-            with st.spinner("Reading your texts…"):
-                return weak_descriptors(self.rubric, resolve_space(self.rubric))
+            return weak_descriptors(self.rubric, resolve_space(self.rubric))
         except InputError:  # there is no such space, as `assignment.problem` says
             return []
 
     def key(self, name: str) -> str:
         return f"rubric.{self.assignment.id}.{name}"
 
+    def later(self, draw: Callable[[], None], **options: Any) -> None:
+        """Keep a place for something slow, so that every box has its answer first."""
+        self._later.append((st.container(**options), draw))
+
+    def finish(self) -> None:
+        for place, draw in self._later:
+            with place, errors.refusals():
+                draw()
+
+    def boxes(self, *boxes: form.Box, criterion: str = "") -> None:
+        on_request = errors.guarded(partial(_receive, self.assignment.records))
+        form.draw(self.assignment.id, self.rubric, boxes, criterion, on_request)
+
+    def apply(self, command: RubricCommand) -> None:
+        """What was typed just before a click is saved first."""
+        _receive(self.assignment.records)
+        _apply(self.assignment.records, command)
+
     def save(self, edit: Edit) -> None:
-        """Apply an edit on top of this tab's last one, which the page may not have drawn yet."""
-        seen = st.session_state[_SEEN]
-        st.session_state[_SEEN] = self.assignment.save_rubric(edit(self.assignment.rubric_at(seen)), seen)
+        """Apply an edit to the rubric as it is now."""
+        self.apply(Change(edit))
 
     def button(self, label: str, name: str, edit: Edit, **options: Any) -> None:
-        save = errors.guarded(self.save)
-        st.button(show.plain(label), self.key(name), on_click=save, args=(edit,), **options)
-
-    def watch(self, name: str, value: Any, edit: Callable[[Rubric, Any], Rubric]) -> dict[str, Any]:
-        """The options that make a widget save what the user enters, and start afresh unless it holds `value`.
-
-        Setting the widget's state instead would draw it empty for a moment, and typing then would lose text.
-        """
-        rounds = st.session_state.setdefault(self.key("rounds"), Counter())
-        rounds[name] += st.session_state.get(self.key(f"{name}.{rounds[name]}"), value) != value
-        return self._saving(self.key(f"{name}.{rounds[name]}"), value, edit)
-
-    def _saving(self, key: str, shown: Any, edit: Callable[[Rubric, Any], Rubric]) -> dict[str, Any]:
-        """The options that save what a widget holds, but only when that is new.
-
-        A request that left the browser before the page was redrawn, such as a tick of the progress bar, still
-        holds the widgets that were replaced, and Streamlit reports each of them as changed.
-        """
-        held = st.session_state.setdefault(self.key("held"), {})
-        held[key] = st.session_state.get(key, shown)
-
-        def save() -> None:
-            if (entered := st.session_state[key]) != held[key]:
-                held[key] = entered
-                self.save(lambda rubric: edit(rubric, entered))
-
-        return {"key": key, "on_change": errors.guarded(save)}
-
-    def bind(
-        self, name: str, value: Any, edit: Callable[[Rubric, Any], Rubric], among: Iterable[Any] = ()
-    ) -> dict[str, Any]:
-        """The same for a widget that shows `value`: a box, or a choice `among` options."""
-        options = list(among)
-        shown = {"options": options, "index": options.index(value)} if options else {"value": value}
-        return shown | self.watch(name, value, edit)
-
-    def setting(self, name: str, among: Iterable[Any] = ()) -> dict[str, Any]:
-        value = getattr(self.rubric, name)
-        return self.bind(name, value, lambda rubric, new: rubric.replace(**{name: new}), among)
-
-    def axis_setting(self, axis: Axis, name: str, separator: str = "") -> dict[str, Any]:
-        value = separator.join(getattr(axis, name)) if separator else getattr(axis, name)
-
-        def edit(rubric: Rubric, new: Any) -> Rubric:
-            return change_axis(rubric, axis, **{name: new})
-
-        return self.bind(f"{axis.id}.{name}", value, edit)
-
-    def upload(self, label: str, name: str, edit: Callable[[Rubric, Any], Rubric], **options: Any) -> None:
-        """A file picker that empties itself once its file is saved."""
-        key = self.key(f"{name}.upload.{self.assignment.version}")
-        saving = self._saving(key, None, lambda rubric, chosen: edit(rubric, chosen) if chosen else rubric)
-        st.file_uploader(label, **saving, **options)
+        """A second click before the page is drawn again does nothing."""
+        command = Change(edit, id=f"{name} on {self.assignment.revision}".replace(".", " "))
+        st.button(
+            show.plain(label), self.key(name), on_click=errors.guarded(self.apply), args=(command,), **options
+        )
 
     def upload_texts(self, label: str, name: str, edit: Callable[[Rubric, list[str]], Rubric]) -> None:
-        """A button that opens a picker of documents."""
+        """A button that opens a picker of documents, which empties itself after each try."""
+        tries, why = self.key(f"{name}.tries"), self.key(f"{name}.why")
+        key = self.key(f"{name}.upload.{st.session_state.setdefault(tries, 0)}")
+
+        def save() -> None:
+            st.session_state[tries] += 1
+            st.session_state[why] = ""
+            try:
+                if files := st.session_state[key]:
+                    texts = _texts_of(files)
+                    self.save(lambda rubric: edit(rubric, texts))
+            except InputError as refusal:
+                st.session_state[why] = str(refusal)
+
         with st.popover(label, icon=":material/upload:", type="tertiary", key=self.key(f"{name}.picker")):
-            self.upload(
-                "Word, PDF, OpenDocument, web page or plain text",
-                name,
-                lambda rubric, files: edit(rubric, _texts_of(files)),
-                type=DOCUMENT_SUFFIXES,
-                accept_multiple_files=True,
-            )
+            kinds = "Word, PDF, OpenDocument, web page or plain text"
+            st.file_uploader(kinds, DOCUMENT_SUFFIXES, accept_multiple_files=True, key=key, on_change=save)
+            if st.session_state.get(why):
+                show.error(st.session_state[why])
 
     def undo_button(self) -> None:
-        version = self.assignment.version
-        st.button("Undo", self.key("undo"), icon=":material/undo:", disabled=_before(version) < 1,
-                  on_click=errors.guarded(self._undo))  # fmt: skip
+        def undo() -> None:
+            _receive(self.assignment.records)
+            self.apply(Undo(st.session_state[_SEEN]))
 
-    def _undo(self) -> None:
-        if earlier := _before(st.session_state[_SEEN]):
-            self.save(lambda _: self.assignment.rubric_at(earlier))
-            st.session_state.setdefault(_UNDONE, {})[st.session_state[_SEEN]] = earlier
-
-
-def _before(version: int) -> int:
-    """The version that Undo goes back to."""
-    undone: dict[int, int] = st.session_state.get(_UNDONE, {})
-    while version in undone and undone[version] < version:
-        version = undone[version]
-    return version - 1
+        nothing = not self.assignment.rubrics.version(self.assignment.version).undo_to
+        st.button(
+            "Undo", self.key("undo"), icon=":material/undo:", disabled=nothing, on_click=errors.guarded(undo)
+        )
 
 
 def _texts_of(files: list[Any]) -> list[str]:
     documents = read_documents([(file.name, file.getvalue()) for file in files])
-    for name, problem in zip(documents["name"], documents["problem"], strict=True):
-        if problem:
-            raise InputError(f"{name}: {problem}")
+    for problem in filter(None, documents["problem"]):
+        raise InputError(problem)
     return documents["text"].tolist()

@@ -4,12 +4,15 @@ import streamlit as st
 
 from rubricspace.rubric import Rubric
 from rubricspace.studies.design import suggest_axes
-from rubricspace.studies.design.edits import with_axes
-from rubricspace.text import LANGUAGES, language_of
+from rubricspace.studies.design.edits import language_of_texts, with_axes, with_texts
+from rubricspace.text import LANGUAGES
 from rubricspace.ui import errors, show
 from rubricspace.ui.rubric.editor import Editor
+from rubricspace.ui.rubric.form import Box
+from rubricspace.workspace.rubric_commands import Replace
 
 DRAFTED = "rubric.drafted"
+_NAMED = 12  # axes
 
 
 def draw(editor: Editor) -> None:
@@ -17,93 +20,96 @@ def draw(editor: Editor) -> None:
     with left:
         _source(editor)
     with right:
-        st.text_area(
-            "Question",
-            height="content",
-            placeholder="What you asked the students (optional)",
-            **editor.setting("question"),
-        )
         _golden(editor)
         show.expander("Background text", editor.key("background.box"), lambda: _background(editor))
 
 
 def _source(editor: Editor) -> None:
-    st.text_area(
-        "Source",
-        height=340,
-        placeholder="Paste the text that the students read. If they read none, add a golden summary instead.",
-        **editor.bind("source", editor.rubric.source, lambda rubric, text: _with_text(rubric, source=text)),
-    )
+    paste = "Paste the text that the students read. If they read none, add a golden summary instead."
+    editor.boxes(Box("source", "Source", placeholder=paste, rows=12))
     with st.container(horizontal=True, vertical_alignment="center"):
-        suggest_button(editor, primary=not editor.rubric.axes)
+        suggest_button(editor)
         editor.upload_texts(
-            "Upload the source", "source", lambda rubric, texts: _with_text(rubric, source="\n\n".join(texts))
+            "Upload the source", "source", lambda rubric, texts: with_texts(rubric, source="\n\n".join(texts))
         )
-        st.space("stretch")
-        st.selectbox(
-            "Language",
-            format_func=LANGUAGES.__getitem__,
-            label_visibility="collapsed",
-            width=130,
-            **editor.setting("language", LANGUAGES),
-        )
-    if (language := _language_of(editor.rubric)) != editor.rubric.language:
-        show.warning(f"These texts look {LANGUAGES[language]}. If they are, change the language above.")
+    language = language_of_texts(editor.rubric)
+    note = f"These texts look {LANGUAGES[language]}." if language != editor.rubric.language else ""
+    editor.boxes(Box("language", "Language", "select", options=list(LANGUAGES.items()), note=note))
 
 
-def suggest_button(editor: Editor, count: int | None = None, *, primary: bool = True) -> None:
-    """No callback: a text that was pasted just before the click must be saved first."""
-    label = "Suggest new axes" if editor.rubric.axes else "Suggest axes"
-    warning = "They replace the axes that you have. Undo brings those back." if editor.rubric.axes else None
-    if st.button(label, editor.key("suggest"), warning, type="primary" if primary else "secondary"):
-        with errors.refusals(), st.spinner("Reading your texts…"):
-            editor.save(lambda rubric: with_axes(rubric, suggest_axes(rubric, count)))
-            show.flash("This is a draft. Rename, delete and add axes until it says what you care about.")
-            st.session_state[DRAFTED] = True
-            st.rerun()
+def suggest_button(editor: Editor) -> None:
+    """No callback, so the question is about the rubric as it is after the click, whatever this tab showed."""
+    has_axes = bool(editor.rubric.axes)
+    if st.button(
+        "Suggest new axes…" if has_axes else "Suggest axes",
+        editor.key("suggest"),
+        type="secondary" if has_axes else "primary",
+    ):
+        (_ask if has_axes else _draft)(editor)
+
+
+@st.dialog("Replace your axes with a new draft?")
+def _ask(editor: Editor) -> None:
+    axes = editor.rubric.axes
+    st.markdown(
+        "\n".join(
+            [
+                "These would go. Undo brings them back.",
+                "",
+                *(f"- {show.plain(axis.name)}" for axis in axes[:_NAMED]),
+            ]
+        )
+    )
+    if len(axes) > _NAMED:
+        st.caption(f"And {len(axes) - _NAMED} more.")
+    count = st.selectbox(
+        "How many axes",
+        [None, *range(1, 13)],
+        format_func=lambda n: f"At most {n}" if n else "One for each idea",
+    )
+    row = st.container(horizontal=True)
+    if row.button("Keep my axes"):
+        st.rerun()
+    if row.button("Replace them", type="primary"):
+        _draft(editor, count)
+
+
+def _draft(editor: Editor, count: int | None = None) -> None:
+    with errors.refusals(), st.spinner("Reading your texts…"):
+        draft = with_axes(editor.rubric, suggest_axes(editor.rubric, count))
+        editor.apply(Replace(lambda _: draft, editor.assignment.version))
+        show.flash("This is a draft. Rename, delete and add axes until it says what you care about.")
+        st.session_state[DRAFTED] = True
+        st.rerun()
 
 
 def _golden(editor: Editor) -> None:
-    golden = editor.rubric.golden
-    for place, text in enumerate([*golden, ""]):
-
-        def edit(rubric: Rubric, new: str, place: int = place) -> Rubric:
-            return _with_text(rubric, golden=(*rubric.golden[:place], new, *rubric.golden[place + 1 :]))
-
-        st.text_area(
-            f"Golden summary {place + 1}" if text else "Add a golden summary",
-            height="content" if len(text) < 1500 else 200,
-            placeholder="A model answer, which would earn full points. It makes the suggested axes "
-            "much better." * (not golden),
-            help="To remove it, empty the box." if text else None,
-            **editor.bind(f"golden.{place}", text, edit),
-        )
+    count = len(editor.rubric.golden)
+    first = "A model answer, which would earn full points. It makes the suggested axes much better."
+    editor.boxes(
+        Box("question", "Question", placeholder="What you asked the students (optional)", rows=2),
+        *(
+            Box(
+                f"golden.{place}",
+                f"Golden summary {place + 1}",
+                placeholder="Left empty, it is removed.",
+                rows=3,
+            )
+            for place in range(count)
+        ),
+        Box(f"golden.{count}", "Add a golden summary", placeholder=first * (not count), rows=3),
+    )
     editor.upload_texts(
         "Upload golden summaries",
         "golden",
-        lambda rubric, texts: _with_text(rubric, golden=(*rubric.golden, *texts)),
+        lambda rubric, texts: with_texts(rubric, golden=(*rubric.golden, *texts)),
     )
 
 
 def _background(editor: Editor) -> None:
-    st.text_area(
-        "Lecture notes or a chapter on the topic. They teach the scorer which words go together.",
-        height=240,
-        **editor.setting("background"),
-    )
-    editor.upload_texts(
-        "Add from files",
-        "background",
-        lambda rubric, texts: rubric.replace(background="\n\n".join([rubric.background, *texts])),
-    )
+    def add(rubric: Rubric, texts: list[str]) -> Rubric:
+        return rubric.replace(background="\n\n".join([rubric.background, *texts]))
 
-
-def _with_text(rubric: Rubric, **texts: str | tuple[str, ...]) -> Rubric:
-    """The first text of a new rubric sets its language."""
-    changed = rubric.replace(**texts)
-    first = not (rubric.source or rubric.golden or rubric.axes)
-    return changed.replace(language=_language_of(changed)) if first else changed
-
-
-def _language_of(rubric: Rubric) -> str:
-    return language_of([rubric.source, *rubric.golden], rubric.language)
+    note = "They teach the scorer which words go together."
+    editor.boxes(Box("background", "Lecture notes or a chapter on the topic", note=note, rows=8))
+    editor.upload_texts("Add from files", "background", add)

@@ -1,28 +1,18 @@
-"""The rubric as a file, and its earlier versions."""
+"""The rubric's earlier versions."""
 
 from datetime import datetime
-from typing import Any
 
 import streamlit as st
 
-from rubricspace.rubric import Rubric
 from rubricspace.studies.design.edits import describe_edit
-from rubricspace.ui import show
+from rubricspace.ui import errors, show
 from rubricspace.ui.rubric.editor import Editor
+from rubricspace.workspace.rubric_commands import Replace
 
 _PAGE = 10
 
 
 def draw(editor: Editor) -> None:
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        _history(editor)
-    with right:
-        _file(editor)
-
-
-def _history(editor: Editor) -> None:
-    st.subheader("Versions", anchor=False)
     st.caption(
         "Every change is kept. Going back adds a version, and leaves the marks that you gave as they are."
     )
@@ -50,18 +40,10 @@ def _version(editor: Editor, version: int, time: datetime) -> None:
         if version == editor.assignment.version:
             st.badge("Current", color="gray")
         else:
-            editor.button("Go back to this", f"restore.{version}", lambda _: rubric)
-
-
-def _file(editor: Editor) -> None:
-    st.subheader("Rubric file", anchor=False)
-    st.caption("Share it with a colleague, or keep it for next year. It holds no answers or grades.")
-    title = editor.assignment.title
-    show.download("Export the rubric", editor.rubric.replace(title=title).to_toml, f"{title}.toml")
-    editor.upload("Import a rubric in place of this one", "file", _imported, type="toml", max_upload_size=10)
-
-
-def _imported(_: Rubric, file: Any) -> Rubric:
-    rubric = Rubric.parse(file.getvalue())
-    show.flash("The rubric is imported.")
-    return rubric
+            restore = Replace(lambda _: rubric, editor.assignment.version)
+            st.button(
+                "Go back to this",
+                editor.key(f"restore.{version}"),
+                on_click=errors.guarded(editor.apply),
+                args=(restore,),
+            )

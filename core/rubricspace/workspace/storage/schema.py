@@ -90,6 +90,10 @@ _FORMAT_2: list[Step] = [
     "ALTER TABLE marks ADD COLUMN reason TEXT NOT NULL DEFAULT ''",
     "CREATE INDEX marks_by_key ON marks (assignment, key)",
     axis_points_to_shares,
+    # A rubric version knows the command that made it, and the version that Undo goes back to.
+    "ALTER TABLE rubrics ADD COLUMN command TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE rubrics ADD COLUMN undo_to INTEGER NOT NULL DEFAULT 0 CHECK (undo_to >= 0)",
+    "UPDATE rubrics SET undo_to = number - 1",
     # What the models made of each text. It is not among TABLES, so it is never copied or exported.
     f"""CREATE TABLE readings (
         number INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNER}, text TEXT NOT NULL,

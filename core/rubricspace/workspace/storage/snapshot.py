@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import pandas as pd
 
-from rubricspace.arrays import best_sum
 from rubricspace.files import texts_to_score
 from rubricspace.files.students import Person
 from rubricspace.rubric import Rubric
@@ -53,6 +52,10 @@ class Snapshot:
         return Uploads(self.records)
 
     @property
+    def rubrics(self) -> Rubrics:
+        return Rubrics(self.records)
+
+    @property
     def runs(self) -> Runs:
         return Runs(self.records)
 
@@ -80,26 +83,23 @@ class Snapshot:
 
     @property
     def history(self) -> dict[int, str]:
-        return Rubrics(self.records).history()
+        return self.rubrics.history()
 
     def rubric_at(self, version: int) -> Rubric:
-        return Rubrics(self.records).get(version)
+        return self.rubrics.get(version)
 
     def save_rubric(self, rubric: Rubric, base: int | None = None) -> int:
         """Save an edit of version `base`, by default this snapshot's, and give the new version."""
-        return Rubrics(self.records).save(rubric, base or self.version)
+        return self.rubrics.save(rubric, base or self.version)
 
     @cached_property
     def scale(self) -> Scale:
         """The teacher's scale. Until it is set or a mark is given, it follows the rubric's points."""
         if saved := self.option("scale"):
             return Scale(**saved)
-        points = [axis.points for axis in self.rubric.axes]
         rubric = self.rubric
-        unstated = _NO_AXES_HIGH if rubric.golden or not rubric.by_hand else 0
-        high = round(
-            (float(best_sum(points, rubric.best_of)) or unstated) + rubric.detail + rubric.hand_points, 3
-        )
+        unstated = not rubric.axes and bool(rubric.golden or not rubric.by_hand)
+        high = round(rubric.points + _NO_AXES_HIGH * unstated, 3)
         # The step leaves the points of the teacher's own levels as they are.
         given = [level.points for axis in rubric.criteria for level in axis.levels]
         steps = (1, 0.5, 0.25, 0.1, 0.05)[high <= 20 :]
@@ -171,6 +171,14 @@ class Snapshot:
 
     @cached_property
     def carried(self) -> list[tuple[str, float]]:
+        """Those of `earlier_grades` that are in use: all or none."""
+        return self.earlier_grades if self.option("use_carried", True) else []
+
+    def use_carried(self, used: bool) -> None:
+        self.set_option("use_carried", used)
+
+    @cached_property
+    def earlier_grades(self) -> list[tuple[str, float]]:
         """Graded texts from an earlier class, with their grades on this scale."""
         rows = self.records.read(
             "SELECT text, grade, worst, best FROM carried WHERE assignment = ?1 ORDER BY rowid"
@@ -178,6 +186,7 @@ class Snapshot:
         return [(text, float(self.scale.convert(*grade))) for text, *grade in rows]
 
     def drop_carried(self) -> None:
+        """Erase the `earlier_grades`."""
         with self.records.edit() as connection:
             connection.execute("DELETE FROM carried WHERE assignment = ?", (self.id,))
 

@@ -44,7 +44,8 @@ def pdf_content(file: File, enough: int | None = None, *, everything: bool = Fal
     text = running_text(without_running_lines(pages))
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if 3 * len(_NO_CHARACTER.findall(text)) > len(text):
-        raise InputError(f"{file.name} has a font whose letters cannot be read. Mark it by hand.")
+        remedy = "Use another copy." if everything else "Mark it by hand."
+        raise InputError(f"{file.name} has a font whose letters cannot be read. {remedy}")
     return Content(
         tidy(_NO_CHARACTER.sub(" ", text)), hidden_words(" ".join(hidden)), tuple(pictures), tuple(links)
     )
