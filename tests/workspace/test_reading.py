@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import rubricspace as rs
@@ -12,9 +13,12 @@ from rubricspace.grading.review import Review
 from rubricspace.models import Pair
 from rubricspace.places import MODELS_VARIABLE
 from rubricspace.practice.feedback import FeedbackProvider
+from rubricspace.text import sentences
 from rubricspace.workspace import export_assignment
 from rubricspace.workspace.background import follow
+from rubricspace.workspace.commands import Edit, Give
 from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.storage.marks import Pointed
 
 
 def key(assignment, student):
@@ -65,6 +69,11 @@ def test_graded_answers_and_the_one_on_screen_are_read_first(bees, gate):
 
 
 def test_after_a_restart_no_model_is_needed(workspace, bees, tmp_path):
+    text = "Well, you asked. nectar flowers nectar flowers nectar flowers nectar. It THICKENS up!"
+    bees().add_answers(pd.DataFrame({"id": ["odd"], "text": [text], "problem": ""}), same_students=True)
+    drying = bees().rubric.axes[1].id
+    pointed = tuple(Pointed(drying, span.start, span.end, span.start > 20) for span in sentences(text))
+    bees().apply(Give((Edit(bees().seen(key(bees(), "odd")), shares={drying: 1}, sentences=pointed),)))
     expected = bees().scores["score"].tolist()
     program = (
         "import sys; from rubricspace.workspace import Workspace, background\n"

@@ -116,7 +116,7 @@ class Scorer:
         """
         found: dict[str, Readings] = defaultdict(dict)
         for batch in batches(texts):
-            for owner, readings in self._ideas.read(tokenize(batch)).readings.items():
+            for owner, readings in self._ideas.readings(batch).items():
                 found["" if owner == RUBRIC else batch[owner]] |= readings
         return dict(found)
 

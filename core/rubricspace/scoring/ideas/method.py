@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, best_sum
-from rubricspace.models import NOBODY, RUBRIC, Reader
+from rubricspace.models import NOBODY, RUBRIC, Reader, Readings
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.rubric.levels import at_levels
 from rubricspace.scoring import constants as k
@@ -28,6 +28,7 @@ from rubricspace.scoring.screening.screen import Screen, Screened
 from rubricspace.scoring.sentences import Sentences
 from rubricspace.spaces import Space
 from rubricspace.text import Gap, Tokens, tokenize
+from rubricspace.text import sentences as sentence_spans
 
 
 class IdeaMethod:
@@ -101,7 +102,21 @@ class IdeaMethod:
         self._penalise(result, sentences, seen, detail.off_topic)
         return result
 
-    def _embed(self, reader: Reader | None, texts: Sequence[str]) -> Floats:
+    def readings(self, texts: Sequence[str]) -> dict[int, Readings]:
+        """The model's outputs for some texts, with all that a later correction of them can ask for."""
+        found = self.read(tokenize(texts)).readings
+        if self.rubric.method == "meaning":
+            reader = Reader(self.rubric.language)
+            reader.readings.update(found)
+            self._embed(reader, self.corrections.statements)
+            pointable = [
+                (row, span.of(text)) for row, text in enumerate(texts) for span in sentence_spans(text)
+            ]
+            self._embed(reader, [text for _, text in pointable], [row for row, _ in pointable])
+            return reader.readings
+        return dict(found)
+
+    def _embed(self, reader: Reader | None, texts: Sequence[str], authors: Sequence[int] = ()) -> Floats:
         """A vector for each sentence of some texts. Those that a student wrote are kept with their answer."""
         tokens = tokenize(texts)
         sentences = Sentences.of(tokens, self.lexicon.read(tokens))
@@ -109,7 +124,8 @@ class IdeaMethod:
             return space_vectors(sentences)
         axes = self.rubric.axes + self.rubric.misconceptions
         written = {*self.corrections.statements, *(text for axis in axes for text in axis.counter_examples)}
-        owners = [RUBRIC if texts[owner] in written else NOBODY for owner in sentences.owners.tolist()]
+        kept_by = authors or [RUBRIC if text in written else NOBODY for text in texts]
+        owners = [kept_by[owner] for owner in sentences.owners.tolist()]
         return reader.vectors([sentences.wording(row) for row in range(len(sentences))], owners)
 
     def _with_all_quotation(self, answers: Answers, own: Found) -> Found:
