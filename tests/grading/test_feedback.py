@@ -62,6 +62,13 @@ def test_a_total_beside_a_persons_own_verdicts_is_explained(now):
     assert "These points alone would make 10 out of 10" in sheets(now())[0]
 
 
+def test_a_sheet_leads_from_the_points_to_a_mark_on_another_scale(now):
+    now().confirm(now().answers.index[0], axes={"light": 5, "sugar": 2.5})
+    assert "→" not in sheets(now())[0]
+    now().set_scale(Scale(0, 20, 1))
+    assert "7.5 out of 10 → Mark: 15 out of 20" in sheets(now())[0]
+
+
 def test_a_flag_reaches_a_student_only_if_the_teacher_passes_it_on(now):
     blank = now().answers.index[2]
     now().accept_all()

@@ -106,11 +106,13 @@ class Feedback:
             for item in mistaken
             if item.share
         ]
+        points, mark = self._out_of(*sheet.points), self._out_of(sheet.mark, self.high)
+        converted = sheet.alone is None and points != mark  # by the scale, or by rounding to its step
         return vars(sheet) | {
-            "mark": f"{say['mark']}: {self._out_of(sheet.mark, self.high)}",
+            "mark": f"{say['mark']}: {mark}",
             "notes": flag_notes(sheet.flags, self.language),
             "rows": rows,
-            "points": self._out_of(*sheet.points),
+            "points": f"{points} → {say['mark']}: {mark}" if converted else points,
             "alone": ""
             if sheet.alone is None
             else say["alone"].format(mark=self._out_of(sheet.alone, self.high)),
