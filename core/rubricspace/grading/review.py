@@ -135,10 +135,24 @@ class Review:
         """The method's explanation. For a published method, `idea_scorer` gives axes and more flags."""
         own = self.fit.explain(key)
         if self.fit.scorer.method in IDEA_METHODS:
-            return own
+            return self._as_marked(key, own)
         idea_scorer = scorers.explanation_of(self.fit.idea_scorer, self.fit.attempts["text"][key])
         flags = {flag.name: flag for flag in (*idea_scorer.flags, *own.flags)}
-        return replace(idea_scorer, neighbours=own.neighbours, flags=list(flags.values()))
+        found = replace(idea_scorer, neighbours=own.neighbours, flags=list(flags.values()))
+        return self._as_marked(key, found)
+
+    def _as_marked(self, key: str, found: Explanation) -> Explanation:
+        """A mark's evidence keeps to its verdicts, whatever the proposals have learned since it was given."""
+        mark = self.assignment.marks.get(key)
+        if not (mark and found.axes):
+            return found
+        text, axes = self.fit.attempts["text"][key], []
+        plain = scorers.explanation_of(self.fit.uncorrected_scorer, text) if self.fit.corrections else found
+        for pair in zip(found.axes, plain.axes, strict=True):
+            best = max(pair, key=lambda each: each.points)
+            given = mark.basis.shares.get(best.axis.id, 1) * best.axis.points
+            axes.append(replace(best, points=min(best.points, given)))
+        return replace(found, axes=axes)
 
     def pair(self, copy: NearCopy) -> tuple[str, str]:
         return self._keys[copy.first], self._keys[copy.second]

@@ -102,10 +102,10 @@ class Assignment(Snapshot):
     @cached_property
     def base_scorer(self) -> Scorer:
         """The scorer of the rubric alone. `holistic` has none, so `coverage` stands in for it."""
-        return self._idea_scorer if self.rubric.method == "holistic" else self._scorer_of(self.rubric)
+        return self.uncorrected_scorer if self.rubric.method == "holistic" else self._scorer_of(self.rubric)
 
     @cached_property
-    def _idea_scorer(self) -> Scorer:
+    def uncorrected_scorer(self) -> Scorer:
         rubric = self.rubric
         return self._scorer_of(rubric if rubric.method in IDEA_METHODS else rubric.replace(method="coverage"))
 
@@ -113,9 +113,9 @@ class Assignment(Snapshot):
     def idea_scorer(self) -> Scorer:
         """It finds ideas and cheats, and follows `corrections`. For a published method it is `coverage`."""
         if not (self.corrections and self.is_ready):
-            return self._idea_scorer
+            return self.uncorrected_scorer
         self._read(correction.text for correction in self.corrections)
-        return scorers.corrected(self._idea_scorer, self.corrections)
+        return scorers.corrected(self.uncorrected_scorer, self.corrections)
 
     @cached_property
     def corrections(self) -> tuple[Correction, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
+from itertools import cycle, permutations
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ _LONGEST = 6  # words in a name that a course system has run together
 _EVERYDAY = 5.6  # Zipf frequency: "will", "may" and "der" are words before they are names
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
 _BETWEEN = re.compile(r"[\s,._'’-]{1,3}")
+_DOTS = re.compile("•{2,}")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _STROKES = str.maketrans("łđı", "ldi")
 
@@ -51,6 +52,14 @@ class Names:
     def masked(self, key: str, text: str) -> str:
         """If names are hidden, dots replace the name of the author of `key`, so every span still fits."""
         return self.without_author(key, text) if self.hidden else text
+
+    def unmasked(self, key: str, edited: str, original: str) -> str:
+        """An edit of the `masked` original, with the name back in each run of dots that is as long as it."""
+        hidden: dict[int, list[str]] = {}
+        for dots in _DOTS.finditer(self.without_author(key, original)):
+            hidden.setdefault(len(dots[0]), []).append(original[dots.start() : dots.end()])
+        words = {length: cycle(each) for length, each in hidden.items()}
+        return _DOTS.sub(lambda dots: next(words.get(len(dots[0]), iter([dots[0]]))), edited)
 
     def without_author(self, key: str, text: str) -> str:
         ids, names = zip(*map(self._authors.__getitem__, self.assignment.attempts_with(key)), strict=True)

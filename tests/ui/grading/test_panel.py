@@ -303,3 +303,14 @@ def test_a_criterion_that_is_marked_by_hand_is_asked_for_alone_and_in_a_group(gr
     person.button("Mark 2 answers").click()
     person.marks("Marked 2 answers")
     assert person.by_student() == {"ana": 4.5, "bo": 8, "cy": 12}
+
+
+def test_a_hidden_name_stays_out_of_the_comment_box_and_in_the_comment(grader):
+    me = grader(Amara=LIGHT)
+    me.now.confirm(me.now.answers.index[0], 4, comment="Good, Amara.")
+    me.now.set_option("hide_names", True)
+    me.open("Amara")
+    expect(me.comment).to_have_value("Good, •••••.")
+    me.comment.fill("•••••, two things:\n• sugar")
+    me.press("Control+Enter")
+    assert me.marks("Saved 4") == [[4, "Amara, two things:\n• sugar"]]

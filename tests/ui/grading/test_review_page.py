@@ -184,3 +184,26 @@ def test_awkward_classes_work_in_every_view_of_both_pages(open_page, make, marks
     plants.confirm(plants.answers.index)
     assert len(marks(plants)) == len(texts)
     view(app, "Consistency")
+
+
+def test_a_marks_highlights_keep_to_its_verdicts_after_later_corrections(open_page, make, workspace):
+    plants = make([f"{LIGHT} It is green.", *(f"{LIGHT} {more}" for more in ("Yes.", "No.", "So.", "Oh."))])
+    (first, *others), light = plants.answers.index, plants.rubric.axes[0].id
+    plants.confirm(first)
+    workspace.open(plants.id).confirm(others, axes={light: 0})
+    assert workspace.open(plants.id).proposed(first).verdicts[0].share < 1 / 3
+    for key, ideas in [(first, [light]), (others[0], [])]:
+        (card,) = panel(open_page("review", plants, answer=key))["students"][key]["cards"]
+        assert card["pieces"][1]["ideas"] == ideas
+
+
+def test_the_panel_says_what_each_criterion_is_read_against(open_page, make):
+    axes = [*RUBRIC["axes"], {"name": "Air", "descriptors": ["carbon dioxide", "stomata"]}]
+    wrong = [{"name": "Soil", "points": 1, "examples": ["Plants eat soil."]}]
+    plants = make([LIGHT], RUBRIC | {"axes": axes, "misconceptions": wrong})
+    said = [each["statement"] for each in panel(open_page("review", plants))["criteria"].values()]
+    assert said[0] == f"Borrowed from a golden summary: “{LIGHT}”"
+    assert said[2:] == [
+        "Words to match: carbon dioxide, stomata.",
+        "Misconception, costs 1. Plants eat soil.",
+    ]

@@ -56,7 +56,9 @@ def proposal(review: Review, key: str) -> None:
     note = likely and f'<span title="{status.LIKELY}">likely {likely}</span>'
     if key in marks.index:
         then = marks["proposal"][key]
-        note = "" if math.isnan(then) else f"the proposal was {show.number(then)}"
+        note = (
+            "" if math.isnan(then) or then == marks["grade"][key] else f"the proposal was {show.number(then)}"
+        )
     standing = status.standing(review, key).capitalize()
     st.html(f'<b style="font-size:1.2em">{standing}</b>&ensp;<span style="{QUIET}">{note}</span>')
 

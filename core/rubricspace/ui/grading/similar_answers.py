@@ -37,7 +37,7 @@ def _choose_group(review: Review) -> list[str]:
         show.empty("No unmarked answers are alike enough to mark together. Go on one by one.")
         return []
     labels = [
-        f"Group {number} of {len(groups)}: {len(group):,} answers, {status.standing(review, group[0])}"
+        f"Group {number} of {len(groups)}: {len(group):,} answers, {status.proposed(review, group)}"
         for number, group in enumerate(groups, 1)
     ]
     key = f"review.groups.{review.assignment.last_change}"

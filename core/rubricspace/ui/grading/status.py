@@ -30,6 +30,14 @@ def standing(review: Review, key: str) -> str:
     return "no proposal" if math.isnan(proposal) else f"proposed {number(proposal)}"
 
 
+def proposed(review: Review, keys: Sequence[str]) -> str:
+    """The range of some answers' proposals."""
+    proposals = review.proposals["proposal"][list(keys)].dropna()
+    if proposals.empty:
+        return "no proposal"
+    return "proposed " + " to ".join(map(number, sorted({proposals.min(), proposals.max()})))
+
+
 def likely(review: Review, keys: Sequence[str]) -> list[str]:
     """For each answer, the marks between which nine grades in ten fall. Empty before calibration."""
     ends = review.assignment.scale.snap(review.proposals.loc[list(keys), ["low", "high"]].to_numpy(float))

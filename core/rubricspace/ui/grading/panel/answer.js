@@ -258,7 +258,7 @@ class AnswerView {
       .join(", ");
     const note = lacking
       ? `no level yet for ${lacking}`
-      : proposal
+      : proposal && Number(proposal) !== mark
         ? `the proposal was ${proposal}`
         : likely && `likely ${likely}`;
     this.unsaved = button(".link", "Discard changes", () => this.discard());

@@ -11,7 +11,8 @@ from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import Review
 from rubricspace.reports.advice import flag_notes
 from rubricspace.rubric.levels import level_of, levels_of
-from rubricspace.scoring import Explanation
+from rubricspace.scoring import Explanation, Scorer
+from rubricspace.scoring.criteria import Criterion
 from rubricspace.text import sentences
 from rubricspace.ui import explanation, palette, show
 from rubricspace.ui.grading import answer, status
@@ -39,9 +40,9 @@ def scale(review: Review) -> Data:
 def criteria(review: Review) -> Data:
     rubric = review.fit.rubric
     statements = {axis.id: axis.description for axis in rubric.by_hand}
-    statements |= {
-        each.id: each.statement for each in (review.fit.idea_scorer.criteria if review.scored else ())
-    }
+    if review.scored:
+        scorer = review.fit.idea_scorer
+        statements |= {each.id: _statement(scorer, each) for each in scorer.criteria}
     return {
         each.id: {
             "statement": statements[each.id],
@@ -51,6 +52,23 @@ def criteria(review: Review) -> Data:
         }
         for index, each in enumerate(review.fit.blank_account.verdicts)
     }
+
+
+def _statement(scorer: Scorer, criterion: Criterion) -> str:
+    """What an answer is read against, and where that comes from if the teacher did not write it."""
+    if criterion.kind == "detail":
+        return "How much the answer says that is true and on the subject."
+    statement = scorer.statements[criterion.id]
+    if statement.origin == "descriptors":
+        axis = next(each for each in (*scorer.axes, *scorer.rubric.misconceptions) if each.id == criterion.id)
+        said = f"Words to match: {', '.join(axis.descriptors)}."
+    elif statement.origin == "example":
+        said = statement.text
+    else:
+        said = explanation.statement_note(statement.text, statement.origin)
+    if criterion.kind == "misconception":
+        return f"Misconception, costs {show.number(criterion.points)}. {said}"
+    return said
 
 
 def student(review: Review, first: str) -> Data:
@@ -96,7 +114,7 @@ def _card(review: Review, key: str) -> Data:
             }
             for name, reason in reasons.items()
         ],
-        "comment": mark.comment if mark else "",
+        "comment": review.names.masked(key, mark.comment) if mark else "",
         "sentences": [asdict(each) for each in basis.sentences],
         "notes": basis.notes,
         "history": _history(review, key),
@@ -170,12 +188,17 @@ def group(batch: Batch) -> Data:
         rows.append(
             {
                 "label": f"{review.names.labels[keys[0]]}{same}",
-                "standing": status.standing(review, keys[0]),
+                "standing": ", ".join(
+                    filter(
+                        None,
+                        [status.standing(review, keys[0]), explanation.flag_names(review.flags[keys[0]])],
+                    )
+                ),
                 "html": answer.text_html(review, keys[0]),
                 "ticked": batch.belongs(keys[0]),
                 "seen": _SEEN.dump_python(a.seen(keys[0], review.fit), mode="json"),
                 "members": [
-                    {"key": key, "comment": comment, "upload": upload}
+                    {"key": key, "comment": comment and review.names.masked(key, comment), "upload": upload}
                     for key, comment, upload in zip(keys, comments, uploads, strict=True)
                 ],
             }

@@ -4,7 +4,7 @@ The panel sends a request: every command that has had no answer yet, and where t
 with the outcome of each command, and with the cards of the next few students, so that it never has to wait.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -19,7 +19,8 @@ from rubricspace.ui import state
 from rubricspace.ui.grading import navigation, status
 from rubricspace.ui.grading.panel import cards
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.commands import Clear, CountAttempts, Give, Undo
+from rubricspace.workspace.commands import Clear, Command, CountAttempts, Give, Undo
+from rubricspace.workspace.names import Names
 
 KEY, _SESSION = "review.panel", "review.exchange"
 _AHEAD = 3  # students
@@ -80,12 +81,26 @@ def receive(assignment: Assignment) -> None:
 
 def _outcome(assignment: Assignment, command: dict[str, Any]) -> str:
     try:
-        assignment.apply(_COMMANDS[command["type"]].validate_python(command))
+        assignment.apply(_with_names(_COMMANDS[command["type"]].validate_python(command)))
     except InputError as refusal:
         return str(refusal)
     except ValidationError:
         return "The page was out of date. Look at the mark, and save it again."
     return ""
+
+
+def _with_names(command: Command) -> Command:
+    """A comment that was edited while names were hidden reaches its student with the name, and no dots."""
+    if not isinstance(command, Give):
+        return command
+    current, edits = state.assignment(), []
+    names = Names(current)
+    for edit in command.edits:
+        key, comment = edit.seen.key, edit.comment
+        if comment and key in current.attempts.index and (mark := current.marks.get(key)):
+            comment = names.unmasked(key, comment, mark.comment)
+        edits.append(replace(edit, comment=comment))
+    return replace(command, edits=tuple(edits))
 
 
 def draw_one(review: Review) -> bool:
