@@ -178,10 +178,35 @@ def test_each_member_gets_the_groups_mark(now, blind, order):
     for step in order.split():
         now().add_answers(sources[step])
     answers = now().answers
+    assert len(answers) == 4 + (order != "zip")  # the groups, and Eli, whose group handed in nothing
     for name, grade in {"Red Foxes A": 9, "Blue Owls": 6, "Gone": 1, "Default group": 3}.items():
         now().confirm(answers.index[answers["name"] == name], grade)
     grades = {n: grade for n, (grade, _) in moodle_imports(filled(now, sheet).content()).items()}
     assert grades == {1: 9, 2: 9, 3: 6, 4: 3, 5: None}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_groups_online_text_is_marked_once(now, order):
+    sheet = worksheet((1, "Ada Quill", "Owls", LIGHT), (2, "Ben Orrin", "Owls", LIGHT))
+    archive = zipped({"Owls_2_assignsubmission_onlinetext/onlinetext.html": f"<p>{LIGHT}</p>"})
+    for source in [sheet, archive][::order]:
+        now().add_answers(source)
+    assert now().answers["name"].tolist() == ["Owls"]
+
+
+def test_a_member_who_was_marked_before_the_groups_zip_came_keeps_that_mark(now):
+    now().add_answers(sheet := worksheet(*MEMBERS[:2]))
+    now().confirm(now().answers.index[0], 4)
+    now().add_answers(zipped({"Red Foxes A_2_assignsubmission_file/essay.txt": LIGHT}))
+    assert now().answers["name"].tolist() == ["Ada Quill", "Red Foxes A"]
+    now().confirm(now().answers.index[1], 9)
+    assert moodle_imports(filled(now, sheet).content()) == {1: (4, ""), 2: (9, "")}
+
+
+def test_a_worksheet_without_online_text_says_where_it_belongs(now):
+    rows = [TITLES.replace("|Online text", ""), f"Participant 7|Bo Li|Submitted|||10.00|Yes|{DATE}|-|"]
+    with pytest.raises(InputError, match=r"Download all submissions.*Export"):
+        now().add_answers(file_of(rows))
 
 
 def test_groups_that_only_divide_the_class_change_nothing(now):

@@ -74,12 +74,16 @@ def who_is_who(
 
 
 def group_members(upload: Sequence[Listing], known: Sequence[Listing]) -> list[Entry]:
-    """A worksheet's rows without text, of students whose group's submission is here."""
+    """A worksheet's rows that add nothing to their group's submission, which is here."""
     if not any(listing.group_names for listing in upload):
         return []
-    teams = set().union(*(listing.folder_names for listing in (*known, *upload))) - {""}
-    entries = (entry for listing in upload for entry in listing.entries)
-    return [entry for entry in entries if not entry.text and entry.listing.groups[entry.row] in teams]
+    teams = grouped(pair for listing in (*known, *upload) for pair in listing.folders)
+    return [
+        entry
+        for listing in upload
+        for entry, group in zip(listing.entries, listing.groups, strict=True)
+        if group and any(entry.letters in team.letters for team in teams.get(group, ()))
+    ]
 
 
 class _Ids:

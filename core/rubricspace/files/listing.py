@@ -176,10 +176,13 @@ class Listing:
         return set(self.groups) - {""}
 
     @cached_property
+    def folders(self) -> list[tuple[str, Entry]]:
+        """Whom Moodle named each row's files after. It does not say whether that is a student or a group."""
+        return [(group_key(entry.name), entry) for entry in self.entries if entry.system == MOODLE]
+
+    @cached_property
     def folder_names(self) -> set[str]:
-        """Whom Moodle named the files after. It does not say whether they are students or groups."""
-        rows = zip(self.names, self.systems, strict=True)
-        return {group_key(name) for name, system in rows if system == MOODLE}
+        return {name for name, _ in self.folders}
 
     @cached_property
     def times(self) -> Sequence[str]:

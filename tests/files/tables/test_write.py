@@ -64,3 +64,16 @@ def test_text_that_excel_cannot_hold_is_visibly_cut():
 def test_a_cell_with_another_country_s_separator_is_quoted():
     table = pd.DataFrame({"name": ["Ana;=1+1;x", "a\t=1", "Ana"], "mark": 7.5})
     assert csv_text(table, header=False) == '"Ana;=1+1;x",7.5\r\n"a\t=1",7.5\r\nAna,7.5\r\n'
+
+
+@pytest.mark.parametrize("call", ["=HYPERLINK(A1)", " +SUM(1)", "-2+cmd|' /C calc'!A0", "'=NOW()"])
+@pytest.mark.parametrize("before", ["Ana;", "Ana\n"])
+def test_a_spreadsheet_that_splits_on_semicolons_calls_nothing(before, call):
+    table = pd.DataFrame({"id": ["1"], "text": [f"{before}{call};x"]})
+    rows = csv.reader(io.StringIO(csv_text(table)), delimiter=";")
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row)
+    assert read_table(("a.csv", write_table(table)))["text"].tolist() == table["text"].tolist()
+
+
+def test_a_list_inside_a_cell_stays_as_typed():
+    assert "'" not in csv_text(pd.DataFrame({"comment": ["Add:\n- roots (why?); -2 for length"]}))

@@ -253,7 +253,10 @@ class _Moodle(Gradebook):
         return set(self._table.index[refusals.any(axis="columns")])
 
     def match(self, ours: Mapping[str, Person]) -> Pairs:
-        """In a download of group submissions a folder's number is the group's, and no participant's."""
+        """In a download of group submissions a folder's number is the group's, and no participant's.
+
+        A member who is also here with an answer of their own gets that answer's mark.
+        """
         folders = {
             key: group_key(each.name) for key, each in ours.items() if each.system == MOODLE and each.name
         }
@@ -262,7 +265,8 @@ class _Moodle(Gradebook):
             return super().match(ours)
         teams = pd.Series(folders).drop_duplicates(keep=False)
         keys = dict(zip(teams, teams.index, strict=True))
-        return {row: (keys[group], "group") for row, group in groups.items() if group in keys}
+        members = super().match({key: each for key, each in ours.items() if each.system != MOODLE})
+        return {row: (keys[group], "group") for row, group in groups.items() if group in keys} | members
 
     def _groups(self, folders: set[str]) -> dict[int, str] | None:
         """Each row's group, if the folders were named after groups."""

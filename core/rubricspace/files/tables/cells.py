@@ -51,6 +51,11 @@ def _no_answer_column(table: pd.DataFrame, columns: Columns) -> InputError:
             f"Several columns could hold the answers: {quoted(columns.candidates)}. "
             "Name one as the answer column (--text-column)."
         )
+    if _is_worksheet(table, columns):
+        return InputError(
+            "This Moodle worksheet holds no answers. Add the zip from Download all submissions here, "
+            "and give the worksheet on the Export page when you have marked them."
+        )
     return InputError(
         f"No column holds written answers. The columns are {quoted(list(map(str, table)))}. "
         "If this is a grades report or gradebook, download the responses instead (Moodle: Responses or "
@@ -126,10 +131,15 @@ def _texts(table: pd.DataFrame, columns: Columns, title: str) -> tuple[pd.Series
     text, problem, hidden = read["text"], read["problem"], read[HIDDEN_TEXT]
     if is_own:
         problem = table["problem"].where(table["problem"] != "", problem)
-    if columns.id and Column(columns.id, table[columns.id][:50]).is_participant and table.shape[1] > 6:
+    if _is_worksheet(table, columns):
         text, problem = _worksheet(table, title, text, problem)
     problem = problem.mask((problem == "") & not_drawn(table, title), NOT_ASKED)
     return text, problem, hidden.where(hidden != "", hidden_texts(table))
+
+
+def _is_worksheet(table: pd.DataFrame, columns: Columns) -> bool:
+    title = columns.id
+    return bool(title and Column(title, table[title][:50]).is_participant and table.shape[1] > 6)
 
 
 def _worksheet(

@@ -23,7 +23,7 @@ from rubricspace.files.tables.header import (
     known_titles,
 )
 from rubricspace.files.tables.workbooks import is_workbook, sheets
-from rubricspace.files.tables.write import GUARDED
+from rubricspace.files.tables.write import GUARDED, INNER_GUARD
 from rubricspace.text import batches
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -173,12 +173,16 @@ def _frame(rows: list[Row], titles: list[str]) -> pd.DataFrame:
 
 def plain_cells(cells: Iterable[str]) -> list[str]:
     """Trimmed, and without what shields a cell from a spreadsheet: '=SUM and ="007"."""
-    return [_unshielded(cell) if cell.startswith(("'", '="')) else cell for cell in map(str.strip, cells)]
+    return [
+        _unshielded(cell) if "'" in cell or cell.startswith('="') else cell for cell in map(str.strip, cells)
+    ]
 
 
 def _unshielded(cell: str) -> str:
     if re.fullmatch(r'="\d+"', cell):
         return cell[2:-1]
+    if ";'" in cell or "\n'" in cell:
+        cell = INNER_GUARD.sub("", cell)
     return cell[1:].strip() if cell.startswith("'") and GUARDED.match(cell, 1) else cell
 
 

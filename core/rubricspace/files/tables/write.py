@@ -11,6 +11,10 @@ import pandas as pd
 from rubricspace.errors import InputError
 
 GUARDED = re.compile(r"(?![-+]?\d[\d.,]*\Z|-+\Z)[\s']*[-=+@＝＋－＠]")
+# An Excel that splits on semicolons ignores the quotation marks of any cell but a row's first, and so starts
+# new cells inside it. Only a call of a function or a program is guarded there, so lists stay as typed.
+_CALL = r"(?=[ ']*(?:=[^;\n]*\(|[-=+@][^;\n]*(?:\w\(|\|)))"
+_INNER_CALL, INNER_GUARD = re.compile(rf"(?<=[;\n]){_CALL}"), re.compile(rf"(?<=[;\n])'{_CALL}")
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 _CUT = " […]"
 
@@ -59,7 +63,8 @@ def _values(column: pd.Series) -> list[object]:
 def _csv_cell(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.12g}"
-    return "" if cell is None else guarded(str(cell))
+    text = "" if cell is None else guarded(str(cell))
+    return _INNER_CALL.sub("'", text) if ";" in text or "\n" in text else text
 
 
 def _xlsx(table: pd.DataFrame) -> bytes:

@@ -103,6 +103,17 @@ class Roster:
     def by_student(self) -> dict[str, list[Entry]]:
         return grouped((entry.student.casefold(), entry) for each in self.listings for entry in each.entries)
 
+    @cached_property
+    def in_groups(self) -> set[str]:
+        """The keys of a worksheet's rows whose group's submission came in a later upload."""
+        teams: set[str] = set()
+        is_replaced: dict[str, bool] = {}
+        for listing, upload in reversed(self.listings.items()):
+            for position, group in zip(listing.positions, listing.groups, strict=True):
+                is_replaced.setdefault(upload.keys[position], group in teams)
+            teams |= listing.folder_names - {""}
+        return {key for key, replaced in is_replaced.items() if replaced}
+
     def person(self, student: str, name: str) -> Person:
         return person_of(self.by_student[student.casefold()], name)
 

@@ -131,10 +131,17 @@ class Snapshot:
 
     @cached_property
     def attempts(self) -> pd.DataFrame:
-        """Every attempt, by key: id, name, text, problem, upload, attempt, attempts, counts, newer."""
+        """Every attempt, by key: id, name, text, problem, upload, attempt, attempts, counts, newer.
+
+        A group's submission stands for its members, but for those who have a mark of their own.
+        """
         rivals = self._rows.attempts.index[self._rows.attempts["arrival"].duplicated(keep=False)]
         marked = frozenset(self.marks.table.index.intersection(rivals) if len(rivals) else ())
-        return rank_attempts(self._rows, marked, tuple(self.option("chosen", [])))
+        ranked = rank_attempts(self._rows, marked, tuple(self.option("chosen", [])))
+        if in_groups := self._rows.roster.in_groups:
+            is_own = ~ranked.index.isin(in_groups) | ranked.index.isin(self.marks.table.index)
+            return ranked[ranked["id"].isin(ranked["id"][is_own])]
+        return ranked
 
     @cached_property
     def answers(self) -> pd.DataFrame:
