@@ -2,6 +2,7 @@ import io
 import os
 import subprocess
 import sys
+import zipfile
 
 import pandas as pd
 import pytest
@@ -128,3 +129,21 @@ def test_output_that_cannot_be_written_ends_without_a_traceback(arguments):
     reader, writer = os.pipe()
     os.close(reader)
     assert ending(writer) == (1, "")
+
+
+def test_a_worksheets_wording_earns_nothing_and_is_no_copy(run, tmp_path):
+    printed = (
+        "What did geologists learn from rocks and fossils? Describe the voyage of the Beagle to the islands."
+    )
+    own = ["I was ill that week.", "No idea at all, sadly.", "We never got this far.", "Ask me later on."]
+    pd.DataFrame({"text": [f"{printed}\n{each}" for each in own]}).to_csv(tmp_path / "a.csv", index=False)
+    table, said = run("--near-copies", answers=tmp_path / "a.csv")
+    assert table["score"].max() < 0.3 and table["near_copies"].isna().all() and printed in said
+
+
+def test_work_that_was_not_read_whole_is_never_picked(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("Bo Li_7_assignsubmission_file/a.txt", "Darwin sailed on the Beagle.")
+        archive.writestr("Bo Li_7_assignsubmission_file/b.png", "")
+        archive.writestr("Al Wu_8_assignsubmission_file/a.txt", "Finches have different beaks.")
+    assert run("--pick", 2, answers=tmp_path / "a.zip")[0]["id"].tolist() == ["8"]

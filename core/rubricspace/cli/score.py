@@ -1,6 +1,7 @@
 """`rubricspace score`."""
 
-from typing import Annotated, Any
+from itertools import chain
+from typing import Annotated
 
 import typer
 
@@ -37,32 +38,50 @@ def command(
     ] = None,
 ) -> None:
     """Score answers against a rubric."""
+    import pandas as pd
+
     from rubricspace import files
+    from rubricspace.files.worksheet_wording import shared_wording, with_question_wording
     from rubricspace.reports.scores import copied_from, score_table
+    from rubricspace.rubric import Rubric
+    from rubricspace.scoring import Scorer
 
     options.protect(output, rubric, answers, graded)
     with progress("Scoring") as say:
-        scorer = options.load_scorer(rubric, method, weighting, descriptors, space)
+        task = Rubric.load(rubric)
+        chunks = files.iter_answers(
+            answers, id_column=id_column, text_column=text_column, encoding=encoding, rubric=task,
+            questions=question or (),
+        )  # fmt: skip
+        first = next(chunks)
+        chunks = chain([first], chunks)
+        if wording := shared_wording(first["text"].tolist(), task):
+            task = with_question_wording(task, wording)
+        scorer = Scorer(task, method, weighting, descriptors, space)
         if graded:
             known = options.load_graded(graded, answers, id_column, text_column, grade_column, encoding)
             model.read(scorer, known["text"], say, "graded answers")
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
         elif scale:
             raise typer.BadParameter("it needs --graded.", param_hint="--scale")
-        reading: dict[str, Any] = {"id_column": id_column, "text_column": text_column, "encoding": encoding}
-        reading |= {"rubric": scorer.rubric, "questions": question or ()}
         if pick:
-            rows = files.read_answers(answers, **reading)
-            model.read(scorer, rows["text"], say)
-            table = rows.iloc[scorer.pick(rows["text"], pick)][["id", "text"]].assign(grade="")
+            rows = pd.concat(chunks, ignore_index=True)
+            texts = files.texts_to_score(rows)
+            model.read(scorer, texts, say)
+            table = rows.iloc[scorer.pick([text or "" for text in texts], pick)][["id", "text"]].assign(
+                grade=""
+            )
         elif near_copies:
-            rows = files.read_answers(answers, **reading)
-            model.read(scorer, files.texts_to_score(rows), say)
-            table = score_table(scorer, [rows]).assign(near_copies=copied_from(scorer, rows))
+            pieces = list(model.reading(scorer, chunks, say))
+            table = score_table(scorer, pieces)
+            table["near_copies"] = copied_from(scorer, pd.concat(pieces, ignore_index=True))
         else:
-            chunks = model.reading(scorer, files.iter_answers(answers, **reading), say)
-            table = score_table(scorer, counted(chunks, say))
+            table = score_table(scorer, counted(model.reading(scorer, chunks, say), say))
     options.emit(table, output)
+    if wording:
+        typer.echo(
+            f"The answers share this wording, so it counts as part of the question: {wording}", err=True
+        )
     if fit := scorer.calibration:
         typer.echo(
             f"Calibrated on {len(fit.grades):,} grades. Expect a score to be about {fit.error:.2g} off.",

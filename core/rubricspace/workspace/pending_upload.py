@@ -23,10 +23,10 @@ from rubricspace.files.attempts import Keep
 from rubricspace.files.labels import role_of
 from rubricspace.files.lms.questions import NOT_ASKED, choose_questions, own_question
 from rubricspace.files.lms.quiz import maximum_of, quiz_points
+from rubricspace.files.worksheet_wording import shared_wording, with_question_wording
 from rubricspace.workspace.scale import MAX_MARK, Scale
 from rubricspace.workspace.storage.arrival import Arrival, Status
 from rubricspace.workspace.storage.uploads import Added, Roles
-from rubricspace.workspace.worksheet_wording import shared_wording
 
 if TYPE_CHECKING:
     from rubricspace.workspace.assignment import Assignment
@@ -214,7 +214,7 @@ class PendingUpload:
             version = max(a.history)
             rubric = a.rubric_at(version)
             if wording not in rubric.question:
-                a.save_rubric(rubric.replace(question=f"{rubric.question}\n\n{wording}".strip()), version)
+                a.save_rubric(with_question_wording(rubric, wording), version)
         return added
 
     def choose_attempts(self, saved: "Assignment") -> None:

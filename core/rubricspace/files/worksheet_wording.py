@@ -34,6 +34,11 @@ def shared_wording(texts: Sequence[str], rubric: Rubric) -> str:
     return wording if len(wording.split()) >= _LEAST_WORDS else ""
 
 
+def with_question_wording(rubric: Rubric, wording: str) -> Rubric:
+    """As part of the question, the wording earns nothing and makes no near-copy."""
+    return rubric.replace(question=f"{rubric.question}\n\n{wording}".strip())
+
+
 def _shared_sentences(text: str, answers: list[str], needed: float) -> list[str]:
     sentences = dict.fromkeys(" ".join(each.split()) for each in _SENTENCE_END.split(text))
     plain = {each: words for each in sentences if (words := _plain(each)).strip()}
