@@ -34,6 +34,16 @@ File attached
 I attached it
 Please refer to the uploaded document for my answer.
 I have submitted my summary as a file
+Wrote mine in Word, should be attached to this submission
+I ran out of space so I uploaded a Word file with my full analysis
+Lab report attached, graphs on page 2
+Emailed it to you last night because Moodle was down
+I turned it in on paper during second period
+No me dejaba escribir aquí, así que subí un PDF
+Den Text habe ich Ihnen gestern per Mail geschickt
+J'ai rendu ma copie sur papier ce matin
+tinyurl.com/3xk9a
+notes.webp
 essay.docx
 Darwin summary final (2).docx
 Ada_Quill_Darwin.pdf
@@ -229,6 +239,11 @@ Here
 The enzyme is attached.
 It attaches to the receptor.
 Attachment theory
+I added salt to the solution
+I attached the wire to the battery
+Wallace sent Darwin a paper by mail
+You can compress a file before it is sent
+Il a envoyé le texte à Lyell
 Bowlby's attachment
 Check the file permissions
 Open the file

@@ -151,3 +151,10 @@ def test_markup_in_file_names_titles_and_cells_stays_text(workspace, darwin, ser
     assert download(tab, "Download CSV")[1][1] == f"'{markup}"
     settled(tab)
     assert tab.get_by_test_id("stMain").locator("img, strong:text('bold')").count() == 0
+
+
+def test_accept_all_lists_the_work_that_was_not_read(open_page, workspace, darwin):
+    new = workspace.create("Links", darwin.rubric)
+    new.add_answers([("Ada.txt", b"https://example.org/essay"), ("Bo.txt", b"Finches have beaks.")])
+    app = open_page("export", new).button(key="export.accept").click().run()
+    assert any(each.value.startswith("Ada: The answer is only a link") for each in app.text)

@@ -6,6 +6,7 @@ the names, courtesies and pointing words are taken away, so a short answer is st
 
 import re
 from functools import cache
+from itertools import takewhile
 
 from rubricspace.errors import InputError
 from rubricspace.files.documents.content import Content
@@ -16,8 +17,8 @@ SCAN = "{} is a scan or picture without text. Mark it by hand, or ask for typed 
 LONGEST_NOTE = 600  # characters
 _WORDS_A_PAGE = 20  # typed words that each page of pictures needs beside it, to pass for an illustration
 
-_SUFFIXES = "docx?|pdf|odt|rtf|pages|pptx?|xlsx?|jpe?g|png|heic|zip|mp[34]|m4a|mov|gdoc"
-_HOSTS = r"(?:docs|drive)\.google\.com|1drv\.ms|[\w-]{1,60}\.sharepoint\.com|dropbox\.com|youtu\.be|bit\.ly"
+_SUFFIXES = "docx?|pdf|odt|rtf|pages|pptx?|xlsx?|jpe?g|png|heic|webp|tiff|zip|rar|mp[34]|m4a|mov|gdoc|od[ps]"
+_HOSTS = r"(?<![\w.@-])(?:[\w-]{1,60}\.){1,4}(?:com|org|net|edu|io|ms|be|ly|gl|gle|so|tl|me|site)"
 _ADDRESS = re.compile(rf"(?i)(?:\b(?:https?|file)://|\bwww\.|\b(?:{_HOSTS})/)\S*[^\s.,;)>\]]")
 _FILE = re.compile(rf"(?i)(?<![^\s\"“(\[:,;])[^\s\"“,;]*[\w)]\.(?:{_SUFFIXES})\b")
 _SIZE_OR_TYPE = r"(?i)\(?(?:\d[\d.,]* ?(?:[kmg][bo]|bytes)|(?:application|image)/[\w.+-]+)\)?"
@@ -58,10 +59,11 @@ def why_unread(content: Content, subject: str) -> str:
 @cache
 def note_signs() -> str:
     """A quick first test: a pattern that every text with a `why_no_answer` matches in lower case."""
-    words = phrases("note", "attached", "holder", "image").pattern.removesuffix(r"\b").replace(" ", ".")
+    signs = phrases("note", "attached", "holder", "image"), phrases("handing_in", "sent", "means")
+    words = "(?:{}|{})".format(*(each.pattern.removesuffix(r"\b") for each in signs)).replace(" ", ".")
     accents = {"a": "[aäã]", "e": "[eèé]", "i": "[ií]", "u": "[uü]", "c": "[cç]"}
     words = re.sub(r"\[[^]]*]|\\b|(\w)", lambda found: accents.get(found[1], found[0]), words)
-    return rf"{words}(?:[^a-z]|$)|://|www\.|\.(?:{_SUFFIXES}|txt|com/|ms/|be/|ly/)|^#|: ?5\d\d$|scan"
+    return rf"{words}(?:[^a-z]|$)|://|www\.|\.(?:{_SUFFIXES}|txt|[a-z]+/)|^#|: ?5\d\d$|scan"
 
 
 def why_no_answer(text: str) -> str:
@@ -77,7 +79,7 @@ def why_no_answer(text: str) -> str:
         return SCAN.format("The answer")
     linked = _ADDRESS.sub(_HERE, text)
     named = "\n".join(map(_without_file_names, linked.split("\n")))
-    if not _is_note(named):
+    if not (_is_note(named) or _tells_of_handing_in(named)):
         return ""
     if linked != text:
         return _only("a link", text, "Open it")
@@ -126,6 +128,49 @@ def _is_note(text: str) -> bool:
             may_sign = may_sign or is_courtesy or _points_elsewhere(words)
             said.append(words)
     return _HERE in text or any(map(_points_elsewhere, said))
+
+
+def _tells_of_handing_in(text: str) -> bool:
+    """A note in freer words: one sentence says how the work was sent, and the others are small talk."""
+    sentences = [each for each in _SENTENCE_END.split(text) if _plain(each)]
+    notes = [each for each in sentences if _hands_in(each)]
+    return bool(notes) and all(each in notes or _is_small_talk(each) for each in sentences)
+
+
+def _parts(words: str) -> set[str]:
+    """Which parts of a covering note these words have. "Attached to the bone" is none."""
+    sent, elsewhere, place, means = (
+        phrases("handing_in", name).pattern for name in ("sent", "elsewhere", "place", "means")
+    )
+    parts = {name for name in ("means", "work", "speaker") if phrases("handing_in", name).search(words)}
+    found = {
+        "work": _has(words, "work"),
+        "sent": re.search(rf"{sent}(?! {elsewhere})|{place}(?: \w+){{0,2}} {means}", words),
+    }
+    return parts | {name for name in found if found[name]}
+
+
+def _hands_in(sentence: str) -> bool:
+    """It takes "I" or "you" to tell "I sent my essay by mail" from "Wallace sent his essay by mail"."""
+    words = _plain(sentence)
+    parts = _parts(words)
+    if "sent" not in parts or len(words.split()) > 30 or phrases("handing_in", "claim").search(words):
+        return False
+    clauses = [each for each in re.split(r"[,;:(]| [-–—] ", sentence) if _plain(each)]
+    opening = takewhile(lambda clause: not _parts(_plain(clause)) - {"speaker"}, clauses)
+    is_personal = "speaker" in parts or bool(phrases("handing_in", "sent").match(words))
+    is_handed = is_personal and phrases("handing_in", "handed").search(words)
+    is_note = (is_personal and "means" in parts) or (
+        "work" in parts and (is_handed or _has(words, "attached"))
+    )
+    return bool(is_note) and all(_parts(_plain(clause)) or _is_small_talk(clause) for clause in opening)
+
+
+def _is_small_talk(text: str) -> bool:
+    words = _plain(text)
+    is_about_work = "speaker" in (parts := _parts(words)) and len(parts) > 1
+    is_polite = _has(words, "excuse") or phrases("note", "courtesy").match(words)
+    return bool(is_polite or _only_points(text) or is_about_work) and len(words.split()) <= 20
 
 
 def _has(words: str, *lists: str) -> bool:

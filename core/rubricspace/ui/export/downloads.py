@@ -7,6 +7,7 @@ from rubricspace.grading.exports import Exports
 from rubricspace.grading.review import review_of
 from rubricspace.ui import reading, show, state
 from rubricspace.ui.grading import questions, status
+from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.sharing import SUFFIX, export_assignment
 
@@ -44,6 +45,15 @@ def progress(exports: Exports) -> None:
         )
 
 
+def _list_left_out(assignment: Assignment) -> None:
+    names, answers = Names(assignment), assignment.answers
+    keys = answers.index[answers["problem"] != ""].difference(assignment.marks.table.index, sort=False)
+    if len(keys):
+        st.markdown(f"**{show.count(len(keys), 'student')}** will get no mark:")
+        with st.container(height=200 if len(keys) > 3 else "content", border=False):
+            st.text("\n".join(f"{names.labels[key]}: {names.problem(key)}" for key in keys))
+
+
 @st.dialog("Accept all proposals?")
 def _accept_all(exports: Exports) -> None:
     assignment, waiting = exports.assignment, exports.assignment.waiting
@@ -59,6 +69,7 @@ def _accept_all(exports: Exports) -> None:
         st.markdown(f"{show.count(blanks, 'blank or missing answer')} will get the worst mark.")
     if flagged := (flags != "").sum() - blanks:
         show.warning(f"This includes {show.count(flagged, 'flagged answer')}. Look at those first.")
+    _list_left_out(assignment)
     trusted = review.proposal_error and review.proposal_error.useful
     (show.caption if trusted else show.warning)(status.calibration(review))
     questions.buttons("Accept all", assignment.accept_all, "export.accept_all")
