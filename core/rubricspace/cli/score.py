@@ -41,9 +41,9 @@ def command(
     import pandas as pd
 
     from rubricspace import files
-    from rubricspace.files.worksheet_wording import shared_wording, with_question_wording
     from rubricspace.reports.scores import copied_from, score_table
     from rubricspace.rubric import Rubric
+    from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
     from rubricspace.scoring import Scorer
 
     options.protect(output, rubric, answers, graded)

@@ -23,7 +23,7 @@ from rubricspace.files.attempts import Keep
 from rubricspace.files.labels import role_of
 from rubricspace.files.lms.questions import NOT_ASKED, choose_questions, own_question
 from rubricspace.files.lms.quiz import maximum_of, quiz_points
-from rubricspace.files.worksheet_wording import shared_wording, with_question_wording
+from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
 from rubricspace.workspace.scale import MAX_MARK, Scale
 from rubricspace.workspace.storage.arrival import Arrival, Status
 from rubricspace.workspace.storage.uploads import Added, Roles

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rubricspace.files.documents.phrases import phrases
 from rubricspace.files.labels import words_of
-from rubricspace.rubric import Rubric
+from rubricspace.rubric.model import Rubric
 
 _SENTENCE_END = re.compile(r"(?<=[.?!:])\s+|\n|_{3,}|\.{4,}")
 _SAMPLE = 100  # answers
