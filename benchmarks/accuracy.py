@@ -76,12 +76,12 @@ def by_idea(tasks: list[Task], method: str) -> tuple[Row, Row]:
             )
     ideas, cases = pd.concat(pairs).query("label != 0.5"), pd.concat(hard, ignore_index=True)
     errors = cases["score"] - cases["grade"]
-    return {name: roc_auc_score(rows["label"], rows["share"]) for name, rows in ideas.groupby("set")}, {
+    return {str(name): roc_auc_score(rows["label"], rows["share"]) for name, rows in ideas.groupby("set")}, {
         "r": cases["score"].corr(cases["grade"]),
         "mean error": errors.abs().mean(),
         "flagged": (cases["flags"] != "").mean(),
         "error if unflagged": errors[cases["flags"] == ""].abs().mean(),
-        **errors.groupby(cases["kind"]).mean().to_dict(),
+        **{str(kind): own.mean() for kind, own in errors.groupby(cases["kind"])},
     }
 
 

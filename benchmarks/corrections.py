@@ -44,7 +44,8 @@ def trials(task: Task, scorer: Scorer, truth: pd.DataFrame) -> Iterator[dict[str
 
 
 def main(folder: Path) -> None:
-    rows, left = [], dict(MOST_TASKS)
+    rows: list[dict[str, Any]] = []
+    left = dict(MOST_TASKS)
     for task in tasks_in(folder):
         if left.get(task.group):
             # REALSumm's people judged what a summary holds, and most are copied from the source.
