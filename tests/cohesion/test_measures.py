@@ -69,7 +69,7 @@ def test_a_row_does_not_depend_on_the_batch():
 
 def test_an_unknown_language_is_refused():
     with pytest.raises(rs.InputError, match="en, es"):
-        rs.cohesion(["Ciao."], language="it")
+        rs.cohesion(["Hej."], language="sv")
 
 
 @pytest.mark.skipif(not RATED.exists(), reason="the rated texts are not at hand")

@@ -14,7 +14,7 @@ from rubricspace.scoring.sentences import Sentences
 # The variance of the machine's error that is expected to be: the teacher's general leniency, their doubt of
 # the machine's shares, particular to like sentences, and chance.
 _LENIENCY, _DOUBT, _LIKENESS, _NOISE = 0.03, 0.1, 0.2, 0.1
-_SAME = 0.99  # the cosine of a sentence with itself, retyped
+_SAME = 0.95  # the cosine of a sentence with itself, slightly reworded
 
 
 class Correction(NamedTuple):

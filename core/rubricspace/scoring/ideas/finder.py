@@ -96,7 +96,12 @@ class Finder:
         right = rule.join(found.ideas, signals)
         # A sentence that states another idea, and has little of this one's wording, is not about this one.
         is_about = (rivals < 0) | (signals.context > k.CLOSE)
-        right = rule.Joined(right.shares, right.contradicted & is_about, right.unsure & is_about)
+        # Nor does it earn a little of this one by a faint likeness alone.
+        is_taken = (same_sentence * right.shares[:, None, : self.count]).max(axis=2) >= 0.5
+        is_chance = (
+            is_taken & found.ideas.own & (right.shares < k.SLIGHT * 1.5) & (found.ideas.words < k.NEAR)
+        )
+        right = rule.Joined(right.shares * ~is_chance, right.contradicted & is_about, right.unsure & is_about)
         wrong = rule.join_misconceptions(found.ideas.words > 0, found.ideas.unread, signals, rivals)
         is_idea = np.arange(len(self.statements)) < self.count
         shares, contradicted, unsure = (np.where(is_idea, *both) for both in zip(right, wrong, strict=True))
