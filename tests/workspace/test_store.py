@@ -5,6 +5,7 @@ import pytest
 
 from rubricspace.errors import InputError
 from rubricspace.places import WORKSPACE_VARIABLE, spaces_folder, workspace_file
+from rubricspace.scoring import Scorer
 from rubricspace.workspace import Scale, StaleEdit, Workspace, open_example, open_workspace
 
 
@@ -97,7 +98,8 @@ def test_a_calibration_serves_the_next_class_and_the_one_after(workspace, darwin
     assert later.answers.empty and later.marks.table.empty and not later.example
     assert later.scale == Scale(0, 20, 1)
     text = ["Darwin sailed on the Beagle and studied the beaks of finches."]
-    assert later.scorer.score(text)["score"][0] == pytest.approx(darwin.scorer.score(text)["score"][0])
+    graded = Scorer(darwin.rubric).calibrate(*zip(*darwin.graded, strict=True), scale=(0, 20))
+    assert later.scorer.score(text)["score"][0] == pytest.approx(graded.score(text)["score"][0])
     later.drop_carried()
     assert workspace.open(later.id).scorer.calibration is None
 

@@ -264,7 +264,10 @@ def _parts(ids: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[tup
             parts = [f"{part} {cell}".strip() for part, cell in zip(parts, cells, strict=True)]
     if any(role_of(title) in ("attempt", "time") for title in columns):
         return [(part, 0) for part in parts]
-    starts = (list(ids[row : row + 3]) == ["1", "2", "3"] for row in range(len(ids)))
+    starts = (
+        list(ids[row : row + 3]) == ["1", "2", "3"] and list(ids[row - 1 : row]) not in ([], ["1"])
+        for row in range(len(ids))
+    )
     return list(zip(parts, accumulate(map(int, starts)), strict=True))
 
 

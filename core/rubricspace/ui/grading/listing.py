@@ -21,7 +21,7 @@ def draw_scores(review: Review) -> None:
         if table.empty:
             return
         if review.fit.scorer.scale is None:
-            table.insert(1, "Score", review.fit.scores["score"])
+            table = table.assign(Score=review.fit.scores["score"])
         points, columns = _axes(review)
         key = f"grade.table.{hash(tuple(table.index.tolist()))}"
         row = _pick_row(table.join(points), columns, key=key, on_select="rerun")
