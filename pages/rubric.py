@@ -7,7 +7,18 @@ import streamlit as st
 
 from rubricspace.ui import show, state
 from rubricspace.ui.grading.questions import offer_recompute
-from rubricspace.ui.rubric import axes, checks, effect, form, importing, settings, texts, trial, versions
+from rubricspace.ui.rubric import (
+    axes,
+    checks,
+    class_sentences,
+    effect,
+    form,
+    importing,
+    settings,
+    texts,
+    trial,
+    versions,
+)
 from rubricspace.ui.rubric.editor import Editor
 
 # The checks stay in view beside a long list of axes.
@@ -35,7 +46,11 @@ def side(editor: Editor) -> None:
         show.info(editor.assignment.problem)
         return
     effect.draw(editor)
-    show.tabs({"Checks": checks.draw, "Try an answer": trial.draw}, editor.key("side"), editor)
+    show.tabs(
+        {"Checks": checks.draw, "The class": class_sentences.draw, "Try an answer": trial.draw},
+        editor.key("side"),
+        editor,
+    )
 
 
 def beside_checks(draw: Callable[[Editor], None], editor: Editor) -> None:

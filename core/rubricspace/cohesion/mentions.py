@@ -39,6 +39,16 @@ def mentions(sentence: Sentence, before: list[list[Mention]], language: str) -> 
     return found
 
 
+def is_empty_it(words: list[str]) -> bool:
+    """Whether the first of these lower-case words stands for nothing, as in "it is clear that"."""
+    return bool(_EMPTY_IT.match("".join(f"{word} " for word in words)))
+
+
+def names_person(noun: str) -> bool:
+    """For an English noun in the singular."""
+    return noun.lower() in _PEOPLE
+
+
 def _nouns(sentence: Sentence, language: str) -> dict[int, Mention]:
     """Nouns by lemma. A name of several words is one concept, known by its last: Charles Darwin is Darwin."""
     found: dict[int, Mention] = {}
@@ -83,7 +93,7 @@ def _agreement(sentence: Sentence, i: int, language: str) -> str:
     if lead[-2:-1] in (["is"], ["was"]) and lead[-1] in ("a", "an", "the"):
         return ""  # it says what the subject is, and is no rival to it
     is_place = lead[-1:] in (["the"], ["in"], ["at"], ["on"])
-    if word.lemma.lower() in _PEOPLE or (word.pos == "PROPN" and not is_place):
+    if names_person(word.lemma) or (word.pos == "PROPN" and not is_place):
         return "mf"
     is_bare = i > 0 and sentence[i - 1].pos in ("VERB", "ADP")  # "needed water": a person has an article
     return "n" + _AGENT * (not is_bare and word.lemma.endswith(_AGENT_ENDINGS))
@@ -99,7 +109,7 @@ def _antecedent(
     agreement = next(
         (kind for kind, words in spoken.personal_pronouns.items() if pronoun in words.split()), ""
     )
-    if not agreement or _EMPTY_IT.match("".join(f"{word.text.lower()} " for word in sentence[i : i + 7])):
+    if not agreement or is_empty_it([word.text.lower() for word in sentence[i : i + 7]]):
         return None
     # A subject may as well continue the subject before: "Darwin sailed home. Reading Malthus, he ..."
     rival = before[0][:1] if before and earlier and sentence[i].role == "subject" else []

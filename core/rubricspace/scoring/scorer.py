@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -119,6 +119,10 @@ class Scorer:
             for owner, readings in self._ideas.readings(batch).items():
                 found["" if owner == RUBRIC else batch[owner]] |= readings
         return dict(found)
+
+    def results(self, texts: Iterable[str]) -> Iterator[BatchResult]:
+        """For `meaning` and `coverage`: what is found in each batch of the texts, sentence by sentence."""
+        return (self._ideas.read(tokenize(batch)) for batch in batches(texts))
 
     def _tabulate(
         self, texts: Sequence[str | None], table_of: Callable[[Tokens], pd.DataFrame]

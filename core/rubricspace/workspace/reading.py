@@ -14,6 +14,7 @@ from rubricspace import models, scoring, text
 from rubricspace.errors import InputError
 from rubricspace.places import spaces_folder
 from rubricspace.rubric import Rubric
+from rubricspace.studies.design.statements import statement_readings
 from rubricspace.workspace.scorers import scorer_for
 from rubricspace.workspace.storage.database import Deleted, Records
 from rubricspace.workspace.storage.readings import SavedReadings
@@ -149,6 +150,8 @@ class ClassReading:
         scorer = scorer_for(self._rubric, spaces_folder(self.records.database.path))
         found = scorer.read([RUBRIC, *texts])
         outputs = {each: found.get(each, {}) for each in (RUBRIC, *texts)}
+        if RUBRIC in texts:  # what the Rubric page's checks will ask
+            outputs[RUBRIC] |= statement_readings(self._rubric)
         try:
             self._saved.add(self._basis, outputs)
         except Deleted:

@@ -10,8 +10,16 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.spaces import resolve_space
-from rubricspace.studies.design import suggest_axes, suggest_descriptors, uncovered_ideas, weak_descriptors
+from rubricspace.studies.design import (
+    draft_rubric,
+    suggest_axes,
+    suggest_descriptors,
+    uncovered_ideas,
+    weak_descriptors,
+)
+from rubricspace.studies.design.question import request_of
 from rubricspace.studies.design.topics import segments
+from rubricspace.text import LANGUAGES
 
 # Three topics in a row, with no paragraph breaks to give them away.
 SOURCES = {
@@ -41,22 +49,117 @@ SUBJECTS = {
 
 
 @pytest.mark.parametrize("language", SOURCES)
-@pytest.mark.parametrize("field", ["source", "golden"])
-def test_each_topic_becomes_an_axis_named_for_its_subject(language, field):
-    axes = suggest_axes(Rubric(language=language, **{field: SOURCES[language]}), 3)
+def test_each_topic_of_a_source_gives_one_of_its_sentences(language):
+    axes = suggest_axes(Rubric(language=language, source=SOURCES[language]), 3)
     for axis, subject in zip(axes, SUBJECTS[language], strict=True):
-        assert subject in axis.name.lower()
-        assert subject in [word.lower() for word in axis.descriptors[:3]]
+        assert subject in axis.examples[0].lower()
+        assert axis.examples[0] in SOURCES[language]
 
 
 @pytest.mark.parametrize("left_out", [{}, {"golden": ()}])
-def test_the_darwin_draft_finds_the_five_ideas_and_passes_the_checks(example, left_out):
-    rubric = example.replace(**left_out)
-    draft = rubric.replace(axes=suggest_axes(rubric))
-    for drafted, written in zip(draft.axes, example.axes, strict=True):
-        assert set(drafted.descriptors) & set(written.descriptors)
+def test_the_darwin_draft_holds_the_five_ideas(example, left_out):
+    draft = draft_rubric(example.replace(**left_out))
+    statements = " ".join(axis.examples[0] for axis in draft.axes)
+    for written in example.axes:
+        assert any(word.rstrip("s") in statements for word in written.descriptors)
     assert weak_descriptors(draft, resolve_space(draft)) == []
     assert uncovered_ideas(draft) == ()
+
+
+LISTS = [
+    (
+        "en",
+        "Give two reasons why the harvest failed.",
+        "The harvest failed because of late frosts, a long drought, potato blight and locusts.",
+        ["Late frosts", "Long drought", "Potato blight", "Locusts"],
+    ),
+    (
+        "es",
+        "Indica dos causas de la guerra.",
+        "Las causas principales fueron el nacionalismo, la rivalidad colonial y el sistema de alianzas.",
+        ["Nacionalismo", "Rivalidad colonial", "Sistema de alianzas"],
+    ),
+    (
+        "de",
+        "Nenne zwei Gründe für das Scheitern der Republik.",
+        "Die Republik scheiterte an der Wirtschaftskrise, an der Inflation und an den Reparationen.",
+        ["Wirtschaftskrise", "Inflation", "Reparationen"],
+    ),
+    (
+        "fr",
+        "Citez deux causes de la famine.",
+        "Les causes sont la sécheresse, la guerre civile et la spéculation.",
+        ["Sécheresse", "Guerre civile", "Spéculation"],
+    ),
+    (
+        "it",
+        "Indica due cause della carestia.",
+        "Le cause furono la siccità, la guerra civile e la speculazione.",
+        ["Siccità", "Guerra civile", "Speculazione"],
+    ),
+    (
+        "pt",
+        "Cite duas causas do êxodo rural.",
+        "O êxodo ocorreu por causa da mecanização, da concentração de terras e das secas prolongadas.",
+        ["Mecanização", "Concentração de terras", "Secas prolongadas"],
+    ),
+    (
+        "nl",
+        "Noem twee oorzaken van de welvaart.",
+        "De Republiek werd rijk door de graanhandel, de goedkope windenergie en de scheepsbouw.",
+        ["Graanhandel", "Goedkope windenergie", "Scheepsbouw"],
+    ),
+]
+
+
+@pytest.mark.parametrize(("language", "question", "golden", "names"), LISTS)
+def test_give_two_of_a_list_makes_an_axis_for_each_and_counts_two(language, question, golden, names):
+    draft = draft_rubric(Rubric(language=language, question=question, golden=golden, method="coverage"))
+    assert [axis.name for axis in draft.axes] == names
+    assert draft.best_of == 2
+    assert Scorer(draft).score([f"{names[0]}, {names[-1]}"])["score"][0] == 4
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("Give two reasons and explain each.", 2),
+        ("What are the aims of the treaty? State at least 3 aims.", 3),
+        ("Starting from the seed, list and describe four stages of growth.", 4),
+        ("Name one cause of rust.", 1),
+        ("Name the three states of matter.", None),
+        ("Why does the state have three branches?", None),
+        ("Explain how an index speeds up queries, and give two reasons against it.", None),
+    ],
+)
+def test_best_of_comes_only_from_a_question_that_leaves_the_choice(question, count):
+    assert request_of(question, "en").count == count
+
+
+def test_noted_points_and_labels_are_taken_over():
+    golden = (
+        "Advantages:\n- Cost: the fuel is free (1 mark)\n- It makes no smoke. (2 marks)\nAccept any order."
+    )
+    axes = suggest_axes(Rubric(question="What speaks for wind power?", golden=golden))
+    assert [(axis.examples[0], axis.points) for axis in axes] == [
+        ("The fuel is free.", 1),
+        ("Wind power makes no smoke.", 2),
+    ]
+    assert axes[0].name == "Cost"
+
+
+def test_a_set_phrase_is_no_name_and_no_descriptor():
+    golden = (
+        "El parque perdió el 60 por ciento de sus lagunas. Sin embargo, el turismo creció un 20 por ciento."
+    )
+    for axis in suggest_axes(Rubric(language="es", golden=golden)):
+        assert not {"ciento", "embargo"} & set(" ".join(axis.descriptors).split())
+        assert not {"ciento", "embargo"} & set(axis.name.lower().replace("por ciento", "").split())
+
+
+def test_drafting_asks_no_model(example, gate):
+    assert draft_rubric(example.replace(method="meaning")).axes
+    assert gate.asked == []
 
 
 def test_a_source_with_wrapped_lines_gives_the_same_draft(example):
@@ -72,7 +175,7 @@ def test_one_long_golden_sentence_is_cut_at_its_clauses():
 
 def test_a_golden_summary_of_everyday_words_still_gives_an_axis():
     (axis,) = suggest_axes(Rubric(golden="First in, first out."))
-    assert axis.descriptors == ("first",)
+    assert axis.examples == ("First in, first out.",)
 
 
 @pytest.mark.parametrize("source", ["", "of the and", "🙂 🙂", "..."])
@@ -95,19 +198,21 @@ WORDS = [
     "光合作用",
     "🙂",
     "x-ray",
+    *"and because it this is causes its : ; ( ) - while how".split(),
+    *"y porque su es und weil er ist et il sa e perché en omdat zij".split(),
 ]
 TEXTS = st.lists(st.sampled_from([*WORDS, ".", ",", "\n"]), max_size=40).map(" ".join)
 
 
-@settings(max_examples=60)
-@given(TEXTS, st.lists(TEXTS, max_size=2), st.sampled_from(list(SOURCES)))
+@settings(max_examples=30)
+@given(TEXTS, st.lists(TEXTS, max_size=2), st.sampled_from(list(LANGUAGES)))
 def test_any_text_gives_a_rubric_that_scores_or_a_refusal(source, golden, language):
     rubric = Rubric(method="coverage", source=source, golden=golden, language=language)
     try:
         draft = rubric.replace(axes=suggest_axes(rubric))
     except InputError:
         return
-    assert draft.axes
+    assert all(axis.examples for axis in draft.axes)
     assert np.isfinite(Scorer(draft).score(["bee lava"])["score"]).all()
     uncovered_ideas(draft), suggest_descriptors(draft), weak_descriptors(draft, resolve_space(draft))
 
@@ -150,4 +255,6 @@ def test_no_suggestion_repeats_a_descriptor(example):
 @pytest.mark.parametrize("removed", range(5))
 def test_the_idea_of_a_removed_axis_is_reported_as_uncovered(example, removed):
     (idea,) = uncovered_ideas(example.replace(axes=example.axes[:removed] + example.axes[removed + 1 :]))
-    assert idea.examples[0] in example.source.split("\n\n")[removed]
+    words = set(idea.examples[0].split())
+    held = [len(words & set(paragraph.split())) for paragraph in example.source.split("\n\n")]
+    assert np.argmax(held) == removed

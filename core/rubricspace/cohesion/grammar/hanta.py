@@ -6,7 +6,8 @@ from typing import Any
 from rubricspace.bundled import package_file
 from rubricspace.cohesion.grammar.words import Sentence, Word, lemma
 
-MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
+_FILES = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
+MODELS = ("en", "de")  # the languages whose tags `tag` knows
 _LONGEST_WORD = 40  # letters; HanTa's time grows with the square of a word's length
 # The beginnings of CLAWS5 and STTS tags, tried in order.
 _TAGS = {
@@ -28,7 +29,7 @@ def load(language: str) -> Any:
     from HanTa.HanoverTagger import HanoverTagger
 
     # The path is absolute because HanTa would first unpickle a file of that name in the working folder.
-    tagger = HanoverTagger(str(package_file("HanTa", MODELS[language])))
+    tagger = HanoverTagger(str(package_file("HanTa", _FILES[language])))
     tagger.analyze_forward = lru_cache(50_000)(tagger.analyze_forward)
     return tagger
 

@@ -9,7 +9,7 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import MAX_AXES, Axis
 from rubricspace.text import get_language, sentences, tokenize
 
-_POINTS = re.compile(
+POINTS_NOTE = re.compile(
     r"\s*[(\[]\d+([.,]\d+)? ?(p|pt|pts|points?|marks?|punkte?|puntos?|pontos?|punti|punten)\.?[)\]]", re.I
 )
 
@@ -42,7 +42,7 @@ def ideas_of(texts: Sequence[str], language: str) -> list[Axis]:
 
 def _claims(text: str) -> list[str]:
     """A text's sentences, without notes such as "(2 points)", list numbers and headings."""
-    text = _POINTS.sub("", text)
+    text = POINTS_NOTE.sub("", text)
     pieces = [span.of(text).strip("-•*– \n") for span in sentences(text)]
     return [
         piece for piece in pieces if piece[-1:] != ":" and not re.fullmatch(r"\W*\d{1,2}[.)]", piece)

@@ -1,46 +1,59 @@
-"""Draft axes and suggest descriptors from a rubric's golden summaries and source."""
+"""Draft axes and suggest descriptors from a rubric's golden summaries and source. No model is needed."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from rubricspace.arrays import Bools, Floats, Ints
+from rubricspace.arrays import Bools, Floats
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces.word_features import meaning
+from rubricspace.studies.design.edits import with_axes
+from rubricspace.studies.design.ideas import Idea, golden_ideas, source_ideas, stretches_of
+from rubricspace.studies.design.names import names_for
 from rubricspace.studies.design.passages import SOURCE, Material, material_of
-from rubricspace.studies.design.topics import cut, outline_of, topics_of
-from rubricspace.text import get_language
+from rubricspace.studies.design.question import request_of
+from rubricspace.text.languages import content_stems
 
-_DESCRIPTORS = 8
+_DESCRIPTORS = 7
 _SUGGESTIONS = 5
 _POINTS = 2
-_MOST = 7  # axes, unless more are asked for
 _NEAR = 0.12  # the least cosine between an axis and a passage about it
 _AKIN = 0.25  # the least cosine between words of like meaning
+_UNSTATED = 0.5  # the merit of a word that the statement lacks, beside one that it has
+
+
+def draft_rubric(rubric: Rubric, count: int | None = None) -> Rubric:
+    """The rubric with drafted axes. If its question says "give two" of more, only the best two count."""
+    best_of = request_of(rubric.question, rubric.language).count or rubric.best_of
+    return with_axes(rubric.replace(best_of=best_of), suggest_axes(rubric, count))
 
 
 def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
-    """Up to `count` axes, in the order of the text. By default a longer text gets more."""
-    material = material_of(rubric)
-    outline = outline_of(material)
-    if len(outline):
-        topics = topics_of(material, outline, count or _usual_count(material, outline))
-        if axes := _draft(material, _groups(topics), rubric.misconceptions):
-            return axes
+    """An axis for each idea, in the order of the text; with `count`, for up to that many."""
+    material = material_of(rubric, count or 0)
+    ideas = golden_ideas(material, count, is_summary=rubric.is_summary)
+    ideas = ideas or source_ideas(material, stretches_of(material, count), rubric.question)
+    if axes := _axes_for(ideas, material, rubric.question, rubric.by_hand + rubric.misconceptions):
+        return axes
     raise InputError("There is too little to suggest axes from. Add the source or a golden summary.")
+
+
+def axes_of_text(text: str, rubric: Rubric, others: Sequence[Axis]) -> tuple[Axis, ...]:
+    """An axis for each idea of one text, with names and descriptors that `others` lack."""
+    material = material_of(Rubric(language=rubric.language, golden=(text,)))
+    return _axes_for(golden_ideas(material, None, is_summary=False), material, rubric.question, others)
 
 
 def uncovered_ideas(rubric: Rubric) -> tuple[Axis, ...]:
     """A drafted axis for each stretch of the source that no axis is about."""
     material = material_of(rubric.replace(golden=()))
-    source = outline_of(material)
-    if not len(source) or not rubric.axes:
+    if not material.passages or not rubric.axes:
         return ()
-    topics = cut(material, source, _usual_count(material, source))
     near = material.nearness(rubric.axes).clip(0)
-    missed = [members for members in _groups(topics) if near[members].max(axis=1).mean() < _NEAR]
-    return _draft(material, missed, rubric.axes + rubric.misconceptions)
+    missed = [members for members in stretches_of(material) if near[members].max(axis=1).mean() < _NEAR]
+    ideas = source_ideas(material, missed, rubric.question)
+    return _axes_for(ideas, material, rubric.question, rubric.criteria)
 
 
 def suggest_descriptors(rubric: Rubric) -> dict[str, list[str]]:
@@ -64,48 +77,54 @@ def _akin(material: Material, axis: Axis) -> Floats:
     return np.asarray(((material.terms.meanings @ words.T).max(axis=1) - _AKIN) * material.terms.weights)
 
 
-def _groups(topics: Ints) -> list[Bools]:
-    return [topics == topic for topic in range(topics.max() + 1)]
-
-
-def _usual_count(material: Material, outline: Ints) -> int:
-    root = material.terms.counts[outline].sum() ** 0.5
-    if material.origins[outline[0]] != SOURCE:
-        return int(np.clip(round(root / 1.5), 1, _MOST))
-    by_length, paragraphs = int(np.clip(round(root / 3.2), 1, _MOST)), 1 + int(material.opens[outline].sum())
-    return paragraphs if abs(paragraphs - by_length) == 1 and paragraphs > 2 else by_length
-
-
 def _merits(material: Material, groups: Sequence[Bools]) -> Floats:
     """(groups, terms): each term has merit only for the group of passages that it suits best."""
     merits = np.array([material.keyness(members) for members in groups])
     return np.asarray(merits * (merits == merits.max(axis=0, initial=0)))
 
 
-def _draft(material: Material, groups: Sequence[Bools], others: Sequence[Axis]) -> tuple[Axis, ...]:
-    """An axis for each group of passages that has words which no other axis uses."""
-    axes = list(others)
-    for members, merit in zip(groups, _merits(material, groups), strict=True):
-        taken = [word for axis in axes for word in (axis.name, *axis.descriptors)]
-        if descriptors := tuple(material.terms.best(merit, _DESCRIPTORS, taken)):
-            name, example = _name(material, merit, taken), _example(material, members)
-            axes.append(Axis(name=name, points=_POINTS, descriptors=descriptors, examples=(example,)))
-    return tuple(axes[len(others) :])
-
-
-def _name(material: Material, merit: Floats, taken: Sequence[str]) -> str:
-    """The most telling noun phrase, or the two most telling nouns."""
+def _axes_for(
+    ideas: Sequence[Idea], material: Material, question: str, others: Sequence[Axis]
+) -> tuple[Axis, ...]:
+    """Their names and descriptors differ from each other's, and from those of `others`."""
     terms = material.terms
-    merit = merit * (terms.nouns + 0.05)
-    first, *rest = terms.best(merit, 2, taken)
-    name = first[0].upper() + first[1:] if first.islower() else first
-    if " " in first or not rest or merit[terms.wordings.index(rest[0])] < merit.max() / 3:
-        return name
-    before_i = terms.language == "es" and rest[0].lower().startswith(("i", "hi"))
-    return f"{name} {'e' if before_i else get_language(terms.language).conjunction} {rest[0]}"
+    worded = {
+        idea.claim.text.casefold(): idea for idea in ideas if content_stems(idea.claim.text, terms.language)
+    }
+    if not (ideas := list(worded.values())):
+        return ()
+    names = names_for(
+        [idea.claim for idea in ideas],
+        request_of(question, terms.language).text,
+        [axis.name for axis in others],
+    )
+    merits = np.array([_merit(idea, name, material) for idea, name in zip(ideas, names, strict=True)])
+    stating = sum(material.holds(idea.claim.text) * 1 for idea in ideas)
+    frames = stating > np.where(
+        material.asked | (len(ideas) == 2), 1, 2
+    )  # what the statements have in common
+    merits *= (merits == merits.max(axis=0)) & ~frames
+    taken, axes = [word for axis in others for word in axis.descriptors], []
+    for idea, name, merit in zip(ideas, names, merits, strict=True):
+        descriptors = terms.best(merit, _DESCRIPTORS, taken)
+        taken += descriptors
+        examples = tuple(dict.fromkeys([idea.claim.text, *idea.others]))
+        axes.append(
+            Axis(
+                name=name,
+                points=min(idea.claim.points, 1000) or _POINTS,
+                descriptors=tuple(descriptors),
+                examples=examples,
+            )
+        )
+    return tuple(axes)
 
 
-def _example(material: Material, members: Bools) -> str:
-    """The most central passage, from a golden summary if any has one."""
-    centrality = material.vectors @ material.vectors[members].mean(axis=0) + (material.origins != SOURCE)
-    return material.passages[int(np.argmax(np.where(members, centrality, -np.inf)))]
+def _merit(idea: Idea, name: str, material: Material) -> Floats:
+    """The words of the name come first, then those of the statement, then those of the passages about it."""
+    terms = material.terms
+    stated, named = material.holds(idea.claim.text), material.holds(name)
+    uses = terms.counts.sign().T @ (idea.members * np.where(material.origins == SOURCE, 0.5, 1))
+    return np.asarray(
+        material.keyness(idea.members) * np.where(stated, 1 + named / 2, _UNSTATED * (uses >= 1))
+    )

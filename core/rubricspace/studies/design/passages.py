@@ -1,4 +1,4 @@
-"""An assignment's golden summaries and source, cut into passages that each state about one idea."""
+"""An assignment's golden summaries and source, as passages: claims of the first, sentences of the second."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,19 +10,22 @@ from rubricspace.arrays import Bools, Floats, Ints, unit_rows
 from rubricspace.cohesion.grammar.words import split
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import Space, default_space
+from rubricspace.studies.design.claims import LISTS, PAIRS, PLAIN, Claim, claims_of
+from rubricspace.studies.design.claims.grammar import grammar_of
+from rubricspace.studies.design.claims.tagging import tag
+from rubricspace.studies.design.claims.text import unwrapped
+from rubricspace.studies.design.question import Request, request_of
 from rubricspace.studies.design.terms import Terms, find_terms
-from rubricspace.text import Gap, get_language, tokenize
 from rubricspace.text.languages import content_stems
 
 SOURCE = -1  # the origin of a passage that is not from a golden summary
-_FEW_SENTENCES = 4  # a golden summary with fewer is cut into clauses
-_CLAUSE_WORDS = 3  # the least words of meaning in a clause
+_TAGGED = 3000  # words; tagging is slow, so a long source's later words are only told from its small words
 _SOURCE_WEIGHT = 0.25  # of a use of a word in the source, beside one in a golden summary
 
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    passages: list[str]
+    passages: list[Claim]  # of the source, its sentences as they stand
     origins: Ints  # the golden summary that each passage is from, or SOURCE
     opens: Bools  # whether it opens a paragraph
     terms: Terms
@@ -34,6 +37,10 @@ class Material:
     def everywhere(self) -> Bools:
         """For each term, whether it is in too many passages to point to one idea."""
         return np.asarray(self.terms.counts.sign().sum(axis=0) > max(0.4 * len(self.passages), 5))
+
+    def holds(self, text: str) -> Bools:
+        """For each term, whether the text uses it."""
+        return np.isin(self.terms.stems, list(content_stems(text, self.terms.language)))
 
     def nearness(self, axes: Sequence[Axis]) -> Floats:
         """(passages, axes): cosines, once what all passages have in common is taken out."""
@@ -61,44 +68,50 @@ class Material:
         return np.asarray(inside**1.25 * (inside / total) ** 0.6 * np.sqrt(similarity + 0.1) * telling)
 
 
-def material_of(rubric: Rubric) -> Material:
-    return _material(Rubric(**rubric.model_dump(include={"language", "question", "source", "golden"})))
+def material_of(rubric: Rubric, least: int = 0) -> Material:
+    """A golden summary is cut more finely if it would have fewer than `least` ideas."""
+    texts = rubric.model_dump(include={"language", "question", "source", "golden"})
+    return _material(Rubric(**texts), least)
 
 
-@lru_cache(maxsize=4)
-def _material(rubric: Rubric) -> Material:
-    passages, origins, opens = [], [], []
-    for origin, text in [*enumerate(rubric.golden), (SOURCE, rubric.source)]:
-        for passage, opening in _passages(text, rubric.language, clauses=origin != SOURCE):
-            passages.append(passage)
-            origins.append(origin)
-            opens.append(opening)
-    space = default_space(rubric)
-    terms, vectors = find_terms(passages, rubric.language), unit_rows(space.project(passages))
-    asked = np.isin(terms.stems, list(content_stems(rubric.question, rubric.language)))
-    return Material(passages, np.array(origins, int), np.array(opens, bool), terms, asked, space, vectors)
+@lru_cache(maxsize=16)
+def _material(rubric: Rubric, least: int) -> Material:
+    request = request_of(rubric.question, rubric.language)
+    rows = [
+        (claim, origin, False)
+        for origin, text in enumerate(rubric.golden)
+        for claim in _ideas(text, rubric, request, least)
+    ]
+    rows += [
+        (sentence, SOURCE, opens) for sentence, opens in _sentences(unwrapped(rubric.source), rubric.language)
+    ]
+    passages, space = [row[0] for row in rows], default_space(rubric)
+    terms = find_terms([passage.words for passage in passages], grammar_of(rubric.language))
+    return Material(
+        passages,
+        np.array([row[1] for row in rows], int),
+        np.array([row[2] for row in rows], bool),
+        terms,
+        np.isin(terms.stems, list(content_stems(request.text, rubric.language))),
+        space,
+        unit_rows(space.project([passage.text for passage in passages])),
+    )
 
 
-def _passages(text: str, code: str, *, clauses: bool) -> Iterator[tuple[str, bool]]:
-    """Each sentence on one line, and whether it opens a paragraph. With `clauses`, a short text's are cut."""
-    sentences, end = split(text, code), 0
-    paragraph = "\n\n" if "\n\n" in text else "\n"
-    for words in sentences:
-        sentence = " ".join(text[words[0].start : words[-1].end].split())
-        parts = _clauses(sentence, code) if clauses and len(sentences) < _FEW_SENTENCES else [sentence]
-        for place, part in enumerate(parts):
-            yield part, not place and paragraph in text[end : words[0].start]
-        end = words[-1].end
+def _ideas(golden: str, rubric: Rubric, request: Request, least: int) -> list[Claim]:
+    for zeal in range(LISTS if request.lists and not rubric.is_summary else PLAIN, PAIRS + 1):
+        claims = claims_of(golden, rubric.language, rubric.question, zeal)
+        if len(claims) >= max(least, request.count or 0, 2 * request.lists):
+            break
+    return claims
 
 
-def _clauses(sentence: str, code: str) -> Iterator[str]:
-    """Cut at commas and conjunctions, wherever both sides have enough to say."""
-    language, tokens = get_language(code), tokenize([sentence])
-    before = np.cumsum([0, *~tokens.among(language.stop_words)[tokens.ids]])
-    joints = (tokens.gaps == Gap.COMMA) | tokens.among(language.coordinators)[tokens.ids]
-    first = start = 0
-    for joint in np.flatnonzero(joints).tolist():
-        if min(before[joint] - before[first], before[-1] - before[joint]) >= _CLAUSE_WORDS:
-            yield sentence[start : tokens.starts[joint]].rstrip(" ,;:(-–—")
-            first, start = joint, tokens.starts[joint]
-    yield sentence[start:]
+def _sentences(text: str, code: str) -> Iterator[tuple[Claim, bool]]:
+    """Each sentence, and whether it opens a paragraph."""
+    grammar, paragraph, end, read = grammar_of(code), "\n\n" if "\n\n" in text else "\n", 0, 0
+    for words in split(text, code):
+        yield (
+            Claim(tag(text, words, grammar, quickly=read > _TAGGED), grammar),
+            paragraph in text[end : words[0].start],
+        )
+        end, read = words[-1].end, read + len(words)

@@ -1,23 +1,25 @@
 """The words of some passages that could serve as descriptors, as a teacher would type them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.cohesion import CONTENT_WORDS, load_analyser
+from rubricspace.arrays import Floats
 from rubricspace.spaces.word_features import meaning, rarity
-from rubricspace.text import Gap, Tokens, get_language, tokenize
+from rubricspace.studies.design.claims.grammar import Grammar, Token, Words, written
+from rubricspace.studies.design.claims.phrases import noun_phrases, with_complement
+from rubricspace.studies.design.claims.tagging import telling
+from rubricspace.text import tokenize
 from rubricspace.text.languages import content_stems, is_number
 
 EVERYDAY = 5.7  # a Zipf frequency: one word in two thousand
-_TAGGED = 4000  # words; tagging is slow, so the later words of a long text count as unknown
-_UNKNOWN, _NOUN, _MODIFIER, _VERB, _OTHER = range(5)
-_KINDS = {"NOUN": _NOUN, "PROPN": _NOUN, "ADJ": _MODIFIER, "NUM": _MODIFIER, "VERB": _VERB}
+_COMMON = 4.7  # from here on, a verb or an adjective tells little unless it has an opposite
+_NUMBER = 0.5  # the weight of a year or a quantity
+_MOST_USES = 0.6  # a word is worded as a phrase that holds more than this share of its uses
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,106 +30,130 @@ class Terms:
     stems: list[str]
     wordings: list[str]
     counts: Any  # sparse (passages, terms)
-    weights: Floats  # 0 to 1: how rare the word is in the language; 0 for an everyday word
+    weights: Floats  # 0 to 1: how rare the word is in the language; 0 for one that tells nothing
     nouns: Floats  # the share of its uses as a noun
     meanings: Floats  # (terms, dimensions): general word vectors
 
     def best(self, merit: Floats, limit: int, taken: Iterable[str] = ()) -> list[str]:
-        """The wordings of the terms with most merit, sharing no word with each other or with `taken`."""
+        """The wordings of the terms with most merit, but for those that `taken` or a better one holds."""
         used, chosen = content_stems(" ".join(taken), self.language), list[str]()
         for term in np.argsort(-merit, kind="stable").tolist():
             if len(chosen) == limit or merit[term] <= 0:
                 break
-            if self.stems[term] in used:
-                continue
-            own = content_stems(self.wordings[term], self.language)
-            if not own & used:
-                chosen.append(self.wordings[term])
-                used |= own
+            if self.stems[term] not in used:
+                parts = self.wordings[term].split()
+                chosen = [*(word for word in chosen if word not in parts), self.wordings[term]]
+                used |= content_stems(self.wordings[term], self.language) | {self.stems[term]}
         return chosen
 
 
-def find_terms(passages: Sequence[str], code: str) -> Terms:
-    language, tokens = get_language(code), tokenize(passages)
-    weights = rarity(tokens.words, code) * np.array([len(w) > 1 and not is_number(w) for w in tokens.words])
-    index: dict[str, int] = {}
-    pairs = zip(language.stems(tokens.words), weights, strict=True)
-    columns = np.array([index.setdefault(stem, len(index)) if w else -1 for stem, w in pairs], np.int32)
-    terms = columns[tokens.ids]
-    kept = terms >= 0
+class _Use(NamedTuple):
+    passage: int
+    word: str
+    token: Token
+    tells: bool
+    phrase: str  # that it stands in, if any
+    is_term: bool  # whether one use is enough to take the phrase for a term
 
-    def mean(values: Floats | Bools) -> Floats:
-        return np.bincount(terms[kept], values[kept], len(index)) / np.bincount(terms[kept])
 
-    kinds = _kinds(passages, tokens, code)
-    everyday = (language.zipf(tokens.words) >= EVERYDAY)[tokens.ids]
-    wordings = _wordings(tokens, terms, _typed(passages, tokens, code), kinds, everyday, language.of)
-    phrases = np.array([" " in wording for wording in wordings], bool)
-    telling = phrases | (mean(everyday | (kinds == _OTHER)) <= 0.5)
+def find_terms(passages: Sequence[Words], grammar: Grammar) -> Terms:
+    language, uses = grammar.language, defaultdict[str, list[_Use]](list)
+    found = list(_uses(passages, grammar))
+    for use, stem in zip(found, language.stems([use.word for use in found]), strict=True):
+        uses[stem].append(use)
+    groups = list(uses.values())
+    words, wordings = [group[0].word for group in groups], [_wording(group) for group in groups]
+    phrases = np.array([len(tokenize([wording]).ids) > 1 for wording in wordings], bool)
+    numbers = np.array(list(map(is_number, words)), bool)
+    tells = np.array([np.mean([use.tells for use in group]) >= 0.5 for group in groups], bool)
+    nouns = np.array([np.mean([use.token.is_noun for use in group]) for group in groups])
+    opposed = np.isin(list(uses), language.stems(" ".join(language.opposites).replace("/", " ").split()))
+    is_rare = language.zipf(words) < np.where((nouns > 0) | opposed, EVERYDAY, _COMMON)
+    tells &= phrases | np.where(numbers, np.array([len(word) == 4 for word in words], bool), is_rare)
+    rows = [use.passage for group in groups for use in group]
+    columns = np.repeat(np.arange(len(groups)), np.array([len(group) for group in groups], int))
     return Terms(
-        code,
-        list(index),
+        grammar.code,
+        list(uses),
         wordings,
-        tokens.counts(columns, len(index)),
-        mean(weights[tokens.ids]) * (telling | ~telling.any()),
-        np.maximum(mean((kinds == _NOUN) + 0.5 * (kinds == _UNKNOWN)), phrases),
+        sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(passages), len(groups))),
+        np.where(numbers, _NUMBER, rarity(words, grammar.code)) * (tells | ~tells.any()),
+        np.maximum(nouns, phrases),
         meaning([wording.lower() for wording in wordings]),
     )
 
 
-def _typed(passages: Sequence[str], tokens: Tokens, code: str) -> list[str]:
-    """Each token as it was typed, but for a capital that may only open its sentence."""
-    places = zip(tokens.owners.tolist(), tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
-    typed = [passages[owner][start:end] for owner, start, end in places]
-    opening = tokens.gaps == Gap.SENTENCE
-    inside = {word for word, opens in zip(typed, opening, strict=True) if not opens}
-    rare = get_language(code).zipf(tokens.words)[tokens.ids] < 3
-    for i in np.flatnonzero(opening).tolist():
-        word = typed[i]
-        name = word in inside or ((rare[i] or code == "de") and word.lower() not in inside)
-        typed[i] = word if name or not word.istitle() else word.lower()
-    return typed
+def _uses(passages: Sequence[Words], grammar: Grammar) -> Iterator[_Use]:
+    """Each word that is no stop word, as the scorer splits them."""
+    spellings = list({token.text for words in passages for token in words})
+    tokens, stop = tokenize(spellings), grammar.language.stop_words
+    parts = {
+        text: [w for w in tokens.of(i) if len(w) > 1 and w not in stop] for i, text in enumerate(spellings)
+    }
+    for number, words in enumerate(passages):
+        tells = telling(words, grammar)
+        phrases = {
+            i: (written(words[p.start : p.stop]), sure)
+            for p, sure in _phrases(words, tells, grammar)
+            for i in p
+        }
+        for i, token in enumerate(words):
+            phrase, is_term = phrases.get(i, (token.text, True) if "-" in token.text else ("", False))
+            for word in parts[token.text]:
+                yield _Use(number, word, token, tells[i], phrase, is_term)
 
 
-def _kinds(passages: Sequence[str], tokens: Tokens, code: str) -> Ints:
-    """Each token's word class."""
-    analyser, kinds = load_analyser(code, parse=False), np.full(len(tokens.ids), _UNKNOWN)
-    tagged = int(np.searchsorted(tokens.bounds, _TAGGED))
-    for place, sentences in enumerate(analyser.read(passages[:tagged])):
-        own = slice(*tokens.bounds[place : place + 2])
-        for word in (word for sentence in sentences for word in sentence):
-            first, stop = np.searchsorted(tokens.starts[own], [word.start, word.end])
-            kinds[own][first:stop] = _KINDS.get(word.pos, _OTHER)
-    if analyser.name == CONTENT_WORDS:  # it calls adjectives nouns too, but those seldom follow an article
-        language = get_language(code)
-        opener = tokens.among(language.articles | language.prepositions)[tokens.ids]
-        kinds[(kinds == _NOUN) & ~np.roll(opener, 1)] = _MODIFIER
-    return kinds
-
-
-def _wordings(
-    tokens: Tokens, terms: Ints, typed: Sequence[str], kinds: Ints, everyday: Bools, of: frozenset[str]
-) -> list[str]:
-    """For each term, its commonest spelling, or the phrase that holds most of its uses."""
-    spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    phrases: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    content = np.flatnonzero(terms >= 0).tolist()
-    for i in content:
-        spellings[terms[i]][typed[i]] += 1
-    for i, j in pairwise(content):
-        near = j == i + 1 or (j == i + 2 and typed[i + 1] in of)
-        nominal = (
-            _NOUN in kinds[[i, j]] and kinds[[i, j]].max() <= _MODIFIER and (kinds[j] == _NOUN or j == i + 1)
+def _phrases(words: Words, tells: Sequence[bool], grammar: Grammar) -> Iterator[tuple[range, bool]]:
+    """Words that may make one term, and whether their form alone says so. A later one overrides."""
+    for phrase in noun_phrases(words, grammar):
+        whole = with_complement(words, phrase, grammar)
+        nouns = [
+            i
+            for i in phrase
+            if tells[i] and (words[i].pos == "NOUN" or (grammar.is_romance and words[i].is_noun))
+        ]
+        if not nouns:
+            continue
+        start = stop = nouns[0] if grammar.is_romance else nouns[-1]
+        while start - 1 in nouns and stop - start < 2:  # an English compound
+            start -= 1
+        other = stop + 1 if grammar.is_romance else start - 1
+        describes = (
+            other in phrase
+            and (not grammar.is_romance or other + 1 == phrase.stop)
+            and tells[other]
+            and words[other].pos in ("ADJ", "PROPN")
         )
-        if near and nominal and not everyday[i] and (tokens.gaps[i + 1 : j + 1] <= Gap.SPACE).all():
-            phrase = ("-" if tokens.gaps[j] == Gap.JOINED else " ").join(typed[i : j + 1])
-            phrases[terms[i]][phrase] += 1
-            phrases[terms[j]][phrase] += 1
-    return [_wording(spellings[term], phrases[term]) for term in range(len(spellings))]
+        if start < stop:
+            yield range(start, stop + 1), True
+        elif describes:
+            is_term = (
+                words[other].word.endswith(grammar.relational)
+                or words[other].pos == "PROPN"
+                or grammar.is_romance
+            )
+            yield range(min(start, other), max(start, other) + 1), is_term and "-" not in words[other].text
+        elif whole.stop == stop + 3 and words[stop + 2].is_noun:
+            yield range(stop, stop + 3), words[stop + 1].word in ("de", "di", "d'")
+        if (
+            start - 1 in phrase
+            and words[start - 1].text.isdigit()
+            and words[start - 1].spaced
+            and len(words[start - 1].text) != 4
+        ):
+            yield range(start - 1, stop + 1), True
+    names: list[range] = []
+    for i, token in enumerate(words):
+        if token.pos == "PROPN":
+            gap = {word.word for word in words[names[-1].stop : i]} if names else {""}
+            joins = len(gap) <= 1 and gap <= grammar.language.of | {"'"} and i - names[-1].stop < 2
+            names.append(range(names.pop().start if joins else i, i + 1))
+    yield from ((name, True) for name in names if 1 < len(name) <= 4)
 
 
-def _wording(spellings: Counter[str], phrases: Counter[str]) -> str:
-    for phrase, uses in phrases.most_common(1):
-        if (uses > 1 or "-" in phrase) and uses > 0.6 * spellings.total():
+def _wording(uses: Sequence[_Use]) -> str:
+    """The commonest spelling, or the phrase that holds most uses."""
+    for phrase, count in Counter(use.phrase for use in uses if use.phrase).most_common(1):
+        if count > _MOST_USES * len(uses) and (count > 1 or any(use.is_term for use in uses if use.phrase)):
             return phrase
-    return spellings.most_common(1)[0][0]
+    return Counter(use.token.text for use in uses).most_common(1)[0][0]

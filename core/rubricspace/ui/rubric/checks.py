@@ -13,6 +13,13 @@ from rubricspace.studies import design
 from rubricspace.studies.design import edits
 from rubricspace.ui import palette, show
 from rubricspace.ui.rubric.editor import Editor
+from rubricspace.workspace.reading import RUBRIC
+
+_STATEMENT_FAULTS = {
+    "several ideas": "“{name}” holds more than one idea, so an answer with only one is hard to mark:",
+    "not stated": "No golden summary states “{name}”. Mend the statement, or add the idea to one.",
+    "given away": "The question gives “{name}” away: an answer could earn it by repeating the question.",
+}
 
 
 def draw(editor: Editor) -> None:
@@ -23,6 +30,13 @@ def draw(editor: Editor) -> None:
     with st.spinner("Checking the rubric…"):
         overlap = design.overlap(rubric.axes, editor.assignment.base_scorer.space)
         uncovered, golden = design.uncovered_ideas(rubric), design.golden_coverage(rubric)
+        # The model's part was read in the background, with the rubric. Until then, only words are compared.
+        reading = editor.assignment.reading
+        is_read = reading is not None and editor.assignment.is_ready
+        if reading and is_read:
+            reading.now([RUBRIC])
+        faults = design.statement_faults(rubric, model=is_read)
+    _statements(editor, faults)
     _descriptors(editor, editor.weak)
     if len(rubric.axes) > 1:
         _overlap(editor, overlap)
@@ -37,6 +51,21 @@ def _box(editor: Editor, name: str, faults: int, fine: str, faulty: str, icon: s
     mark = f":orange[:material/{icon}:]" if faults else ":green[:material/check:]"
     label = f"{mark} {f'{faulty}: {faults}' if faults else fine}"
     return st.expander(label, key=editor.key(f"check.{name}"))
+
+
+def _statements(editor: Editor, faults: Sequence[design.StatementFault]) -> None:
+    bare = [axis.name for axis in editor.rubric.axes if not axis.examples]
+    fine, faulty = "Each statement is one idea", "Statements to look at"
+    with _box(editor, "statements", len(faults) + len(bare), fine, faulty):
+        if not faults and not bare:
+            st.caption("None holds two ideas, is missing from the golden summaries or is in the question.")
+        for name in bare:
+            st.markdown(show.plain(f"“{name}” has no statement. Write its idea as one sentence."))
+        for fault in faults:
+            st.markdown(show.plain(_STATEMENT_FAULTS[fault.kind].format(name=fault.axis.name)))
+            if fault.parts:
+                st.text("\n".join(part.examples[0] for part in fault.parts))
+                editor.button("Give each its own axis", f"split.{fault.axis.id}", fault.split)
 
 
 def _descriptors(editor: Editor, weak: Sequence[design.WeakDescriptor]) -> None:

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from rubricspace.rubric import Rubric
-from rubricspace.studies.design import suggest_axes
-from rubricspace.studies.design.edits import language_of_texts, with_axes, with_texts
+from rubricspace.studies.design import draft_rubric
+from rubricspace.studies.design.edits import language_of_texts, with_texts
 from rubricspace.text import LANGUAGES
 from rubricspace.ui import errors, show
 from rubricspace.ui.rubric.editor import Editor
@@ -76,7 +76,7 @@ def _ask(editor: Editor) -> None:
 
 def _draft(editor: Editor, count: int | None = None) -> None:
     with errors.refusals(), st.spinner("Reading your texts…"):
-        draft = with_axes(editor.rubric, suggest_axes(editor.rubric, count))
+        draft = draft_rubric(editor.rubric, count)
         editor.apply(Replace(lambda _: draft, editor.assignment.version))
         show.flash("This is a draft. Rename, delete and add axes until it says what you care about.")
         st.session_state[DRAFTED] = True

@@ -1,0 +1,264 @@
+"""Put back what a claim leaves to the sentences before it: its pronouns, and a subject that goes unsaid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rubricspace.cohesion.mentions import is_empty_it, names_person
+from rubricspace.studies.design.claims.grammar import Grammar, Token, Words, size
+from rubricspace.studies.design.claims.phrases import (
+    agreement_of,
+    has_own_subject,
+    main_verb,
+    noun_phrases,
+    subject_of,
+    with_complement,
+)
+
+_REMEMBERED = 4  # claims
+_FRENCH_OBJECTS = {"le": "m", "la": "f", "l'": "mf", "les": "p"}
+_NOMINATIVE = {"den": "der", "einen": "ein"}
+
+
+class Context:
+    """What was said so far, from the question on."""
+
+    def __init__(self, question: Sequence[Words], grammar: Grammar) -> None:
+        self.grammar, self.said = grammar, list(question)
+        self.asked = {token.word for words in question for token in words if token.is_content}
+        self.topic: Words = []  # what the last pronoun stood for
+
+    def resolve(self, words: Words) -> Words:
+        """The next claim, with what it refers to written out."""
+        known = list(_candidates(self.said[-_REMEMBERED:], self.grammar))
+        for phrase in reversed(noun_phrases(words, self.grammar)):
+            if words[phrase.start].word in self.grammar.demonstratives:
+                words = _with_article(words, phrase, known, self.grammar)
+        # After a long sentence, "Es una estrategia" sums it up.
+        sums_up = (
+            words[0].word in self.grammar.copulas and sum(t.is_finite for s in self.said[-1:] for t in s) > 1
+        )
+        if not sums_up and (subject := _unsaid_subject(words, self._subjects() or known, self.grammar)):
+            self.topic, words = subject, subject + words
+        else:
+            words = self._without_pronoun(words, known)
+        self.said.append(words)
+        return words
+
+    def _subjects(self) -> list[Words]:
+        """Of the last claims, the latest first."""
+        found = ((words, subject_of(words, self.grammar)) for words in reversed(self.said[-_REMEMBERED:]))
+        return [words[subject.start : subject.stop] for words, subject in found if subject]
+
+    def _without_pronoun(self, words: Words, known: list[Words]) -> Words:
+        """Only the first is replaced: those after it then have their noun in the sentence."""
+        for at, token in enumerate(words):
+            wanted = _wanted(words, at, self.grammar)
+            if not wanted or _is_explained(words, at, wanted, self.grammar):
+                continue
+            likely = known
+            is_person = self.grammar.code == "en" and wanted in "mf"
+            if token.pos == "DET" and at > 1 and not is_person:
+                continue  # too often its noun is in the sentence after all
+            if token.pos == "DET" or not _is_subject(words, at):  # it more often means the text's theme
+                subjects = self._subjects()
+                asked = [
+                    each for each in (known if is_person else subjects) if {t.word for t in each} & self.asked
+                ]
+                likely = [*asked, *[self.topic] * bool(self.topic), *subjects[:1]]
+            elif is_person and self.topic:
+                likely = [self.topic, *known]
+            if meant := _meant(wanted, likely, self.grammar):
+                self.topic = meant
+                return _replaced(words, at, meant, self.grammar)
+        return words
+
+
+def _is_subject(words: Words, at: int) -> bool:
+    return any(token.is_finite for token in words[at + 1 : at + 3]) or (
+        at > 0 and main_verb(words) == at - 1 == 0
+    )
+
+
+def _is_explained(words: Words, at: int, wanted: str, grammar: Grammar) -> bool:
+    """Whether the sentence itself has a noun for its pronoun, before it or as its subject."""
+    token, subject = words[at], subject_of(words, grammar)
+    own = [p for p in noun_phrases(words, grammar) if p.stop <= at]
+    if token.pos == "DET" and at and subject and subject.start > at:
+        own.append(subject)
+    elif token.word == "him" and not any(t.pos in ("SCONJ", "CCONJ") for t in words[:at]):
+        return False  # the subject would be "himself"
+    elif at + 1 == main_verb(words) and words[0].pos == "ADP":
+        return False
+    return any(_agrees(words[p.start : p.stop], wanted, grammar) for p in own)
+
+
+def _wanted(words: Words, at: int, grammar: Grammar) -> str:
+    """What the word at `at` agrees with, if it is a pronoun that stands for something."""
+    token, ahead = words[at], [token.word for token in words[at : at + 7]]
+    is_remark = ahead[0] == "it" and [t.pos for t in words[at + 1 : at + 4]] == ["AUX", "ADJ", "ADP"]
+    is_object = ahead[0] in ("it", "them") and not _is_subject(words, at)  # too often it is no noun at all
+    if (
+        token.nested
+        or is_remark
+        or is_object
+        or is_empty_it(ahead)
+        or (token.word in ("es", "il") and grammar.impersonal.intersection(ahead[1:2]))
+    ):
+        return ""
+    if grammar.code == "fr" and token.pos == "PRON" and token.word in _FRENCH_OBJECTS and ahead[1:]:
+        return _FRENCH_OBJECTS[token.word]
+    wanted = grammar.pronouns.get(token.word) or grammar.possessives.get(token.word, "")
+    if not grammar.verb_second:
+        return wanted
+    if at and (token.word == "es" or not words[at - 1].is_finite):  # it may be an object, in another case
+        return ""
+    verb = next((t.word for t in words[max(at - 1, 0) :] if t.is_finite), "")
+    return "p" if "p" in wanted and verb.endswith(("n", "sind")) else wanted.replace("p", "")
+
+
+def takes_up_all(words: Words, grammar: Grammar) -> bool:
+    """Whether it opens with a "this" that stands for the whole sentence before."""
+    return (
+        len(words) > 2
+        and words[0].word in grammar.language.resumptive
+        and main_verb(words) in (1, 2)
+        and not words[1].is_noun
+    )
+
+
+def leans_back(words: Words, grammar: Grammar) -> bool:
+    """Whether it still cannot be understood alone."""
+    verb = main_verb(words)
+    pointing = {
+        *grammar.pronouns,
+        *grammar.possessives,
+        *grammar.demonstratives,
+        *grammar.language.resumptive,
+    }
+    if verb is not None and any(
+        t.word in ("it", "them", "this") and t.pos == "PRON" for t in words[verb : verb + 2]
+    ):
+        return True
+    return (
+        verb is None
+        or any(t.word in pointing for t in words[: min(verb, 3)])
+        or not has_own_subject(words, grammar)
+    )
+
+
+def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
+    """What a pronoun may stand for, the likeliest first: in each claim, from the last, the subject leads."""
+    for words in reversed(before):
+        subject = subject_of(words, grammar)
+        phrases = [with_complement(words, p, grammar) for p in noun_phrases(words, grammar)]
+        for phrase in [*([subject] if subject else []), *phrases]:
+            found = words[phrase.start : phrase.stop]
+            first, is_governed = found[0], phrase.start and words[phrase.start - 1].pos == "ADP"
+            names_list = any(token.word in grammar.lists for token in found[:3])  # "three advantages of X"
+            if (
+                first.nested
+                or first.word in grammar.possessives
+                or names_list
+                or (is_governed and grammar.code == "de")
+            ):
+                continue
+            yield [replace(first, text=_NOMINATIVE.get(first.word, first.text), spaced=True), *found[1:]]
+            if owner := next((i for i, token in enumerate(found) if token.word == "'s"), 0):
+                yield found[:owner]
+
+
+def _agrees(phrase: Words, wanted: str, grammar: Grammar) -> bool:
+    agreement = agreement_of(phrase, grammar)
+    if grammar.code == "en" and agreement != "p":
+        head = (
+            phrase[noun_phrases(phrase, grammar)[0].stop - 1] if noun_phrases(phrase, grammar) else phrase[-1]
+        )
+        is_name = head.pos == "PROPN" and phrase[0].pos != "DET"
+        agreement = "mfn" if is_name else "mf" if names_person(head.word) else "n"
+        agreement += "mf" * head.word.endswith(("ist", "ian")) + "n" * head.word.endswith(("er", "or"))
+    return bool(set(agreement) & set(wanted))
+
+
+def _meant(wanted: str, known: Sequence[Words], grammar: Grammar) -> Words:
+    found = next((phrase for phrase in known if _agrees(phrase, wanted, grammar)), [])
+    if found and grammar.code == "en" and found[0].word in ("a", "an"):
+        return [replace(found[0], text="the"), *found[1:]]
+    return found
+
+
+def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
+    if grammar.code == "fr" and words[at].word in _FRENCH_OBJECTS:
+        return [*words[:at], replace(words[at + 1], spaced=True), *meant, *words[at + 2 :]]
+    if words[at].pos != "DET":
+        return words[:at] + meant + words[at + 1 :]
+    if grammar.code == "en":
+        return [
+            *words[:at],
+            *meant,
+            Token("'" if meant[-1].plural and meant[-1].word[-1] == "s" else "'s", "PART", spaced=False),
+            *words[at + 1 :],
+        ]
+    owned = next((p for p in noun_phrases(words, grammar) if at in p), None)
+    if owned is None or owned.start != at:
+        return words
+    article = _article(words[at : owned.stop], grammar)
+    return [*words[:at], article, *words[at + 1 : owned.stop], *_of(meant, grammar), *words[owned.stop :]]
+
+
+def _article(phrase: Words, grammar: Grammar) -> Token:
+    """The definite article for a Romance noun phrase that opens with a possessive."""
+    noun = next(token for token in phrase if token.is_noun)
+    shown = agreement_of(phrase, grammar)
+    feminine = (
+        shown == "f"
+        or phrase[0].word == "suas"
+        or (
+            shown != "m"
+            and any(t.word.endswith(("a", "as", "ión", "iones", "dad", "dades", "íces")) for t in phrase[1:])
+            and phrase[0].word != "seus"
+        )
+    )
+    forms = {"es": "el la los las", "pt": "o a os as", "fr": "le la les les"}[grammar.code].split()
+    elided = grammar.code == "fr" and shown != "p" and noun.word[0] in "aeiouéh"
+    return Token("l'" if elided else forms[2 * (shown == "p") + feminine], "DET")
+
+
+def _of(phrase: Words, grammar: Grammar) -> Words:
+    joined = {
+        "es": {"el": "del"},
+        "fr": {"le": "du", "les": "des"},
+        "pt": {a: f"d{a}" for a in ("o", "a", "os", "as")},
+    }
+    if contracted := joined[grammar.code].get(phrase[0].word):
+        return [Token(contracted, "ADP"), *phrase[1:]]
+    return [Token("de", "ADP"), *phrase]
+
+
+def _with_article(words: Words, own: range, known: Sequence[Words], grammar: Grammar) -> Words:
+    """ "These laws" becomes "the wage laws", if they were named before."""
+    at = own.start
+    noun = next(t.word for t in words[own.start : own.stop][:: 1 if grammar.is_romance else -1] if t.is_noun)
+    earlier = next((phrase for phrase in known if any(t.word == noun for t in phrase[:4])), None)
+    if earlier is None:
+        return words
+    body = [token for i, token in enumerate(earlier) if i or token.pos != "DET"]
+    body = body if size(body) >= len(own) and not grammar.verb_second else words[at + 1 : own.stop]
+    article = replace(words[at], text=grammar.demonstratives[words[at].word])
+    return [*words[:at], article, *body, *words[own.stop :]]
+
+
+def _unsaid_subject(words: Words, known: Sequence[Words], grammar: Grammar) -> Words:
+    """Spanish, Portuguese and Italian leave out a subject that stays the same."""
+    verb = main_verb(words)
+    if not grammar.drops_subjects or verb is None or not all(t.word in grammar.clitics for t in words[:verb]):
+        return []
+    word, after = words[verb].word, {token.pos for token in words[verb + 1 : verb + 2]}
+    is_passive = any(token.word in ("se", "si", "ci") for token in words[:verb]) and after & {"DET", "NOUN"}
+    is_remark = (
+        word in grammar.copulas
+        and "ADJ" in after
+        and any(t.word in grammar.language.that for t in words[: verb + 4])
+    )
+    if word in grammar.impersonal or word.endswith("ría") or is_passive or is_remark:
+        return []
+    return _meant("p" if word.endswith(("n", "m", "ão", "no")) else "mf", known, grammar)

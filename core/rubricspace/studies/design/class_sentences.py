@@ -1,0 +1,197 @@
+"""A class's sentences beside the rubric: which each criterion counts, and which none covers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricspace.arrays import Bools, Floats, unit_rows
+from rubricspace.errors import InputError
+from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring import Scorer
+from rubricspace.scoring.results import BatchResult
+from rubricspace.studies.design.draft import suggest_axes
+from rubricspace.text import get_language
+from rubricspace.text.languages import content_stems
+from rubricspace.text.tokens import sentence_spans
+
+MOST_ANSWERS = 300  # of a larger class, an even sample
+_REJECTED, _ACCEPTED = 0.25, 0.75  # shares of a criterion; between them the scorer is unsure
+_NEAR = 0.25  # the least cosine between a criterion and a sentence that is worth a look
+_ALIKE = 0.45  # between two sentences that say the same, once the class's common subject is taken out
+_MANY, _LEAST = 0.05, 3  # the share of the class, and the answers, that make a theme
+_THEMES, _QUOTES, _MOST_SENTENCES = 4, 3, 2500
+
+
+class Sorted(NamedTuple):
+    """Students' sentences by what the scorer makes of them, the most worth a look first."""
+
+    accepted: list[str]
+    unsure: list[str]
+    rejected: list[str]
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Something that many answers say and that no criterion covers."""
+
+    axis: Axis  # ready to add, as an idea or as a misconception
+    answers: int
+    quotes: tuple[str, ...]
+    contradicts: Axis | None  # an idea that most of them deny
+
+
+class _Rows(NamedTuple):
+    """One row for each sentence, and a column for each idea and misconception."""
+
+    texts: list[str]
+    owners: list[int]
+    shares: Floats  # that its answer earns
+    evidence: Bools
+    contradicted: Bools
+    unsure: Bools
+
+
+class ClassSentences:
+    def __init__(self, scorer: Scorer, answers: Iterable[str | None]) -> None:
+        """With the method `meaning`, this waits for the model to read any answer that it has not."""
+        texts = [text for text in answers if text and text.strip()]
+        texts = texts[:: -(-len(texts) // MOST_ANSWERS) or 1]
+        self.scorer, self.size = scorer, len(texts)
+        self.criteria = (*scorer.axes, *scorer.rubric.misconceptions)
+        self._rows = _joined(list(_rows(scorer, texts)), len(self.criteria))
+        self._owners = np.array(self._rows.owners, int)
+        wordings = [" ".join([*axis.descriptors, *axis.examples[:1]]) for axis in self.criteria]
+        self._vectors = unit_rows(scorer.space.project(self._rows.texts))
+        self._near = self._vectors @ unit_rows(scorer.space.project(wordings)).T
+
+    def of(self, axis: Axis, each: int = 3) -> Sorted:
+        """The least like the statement of the accepted, and the most like it of the rejected.
+
+        Sentences that the axis has as examples or counter-examples are left out.
+        """
+        column = [criterion.id for criterion in self.criteria].index(axis.id)
+        shares, near = self._rows.shares[:, column], self._near[:, column]
+        shown, against, unsure = (table[:, column] for table in self._rows[3:])
+        doubted = unsure | ((shares > _REJECTED) & (shares < _ACCEPTED))
+        seen = {_key(text) for text in axis.examples + axis.counter_examples}
+
+        def best(rows: Bools, worth: Floats) -> list[str]:
+            found, owners = list[str](), set[int]()
+            for row in np.flatnonzero(rows)[np.argsort(-worth[rows], kind="stable")].tolist():
+                own = np.flatnonzero(shown & (self._owners == self._owners[row])) if shown[row] else [row]
+                text = " ".join(self._rows.texts[i] for i in own[:2])
+                if len(found) < each and self._owners[row] not in owners and _key(text) not in seen:
+                    found.append(text)
+                    seen.add(_key(text))
+                owners.add(self._owners[row])
+            return found
+
+        return Sorted(
+            best(shown & ~doubted & (shares >= _ACCEPTED), -near),
+            best(shown & doubted, -np.abs(shares - 0.5)),
+            best(
+                ~doubted & (shares <= _REJECTED) & ((near > _NEAR) | (shown & against)),
+                near + shown * against,
+            ),
+        )
+
+    @cached_property
+    def themes(self) -> list[Theme]:
+        """The commonest first."""
+        rows = np.flatnonzero(self._uncovered())[:_MOST_SENTENCES]
+        vectors = unit_rows(self._vectors[rows] - self._vectors.sum(axis=0) / (2 * len(self._vectors) + 1))
+        cosines, left, found = vectors @ vectors.T, np.ones(len(rows), bool), list[Theme]()
+        while left.any() and len(found) < _THEMES:
+            alike = (cosines > _ALIKE) & left
+            centre = int(np.argmax((alike * cosines).sum(axis=1) * left))
+            members = np.flatnonzero(alike[centre])
+            if len(set(self._owners[rows[members]])) < max(_LEAST, _MANY * self.size):
+                break
+            typical = members[np.argsort(-cosines[np.ix_(members, members)].sum(axis=1), kind="stable")]
+            with suppress(InputError):
+                found.append(self._theme(rows[typical].tolist()))
+            left &= cosines[:, members].mean(axis=1) < _ALIKE * 0.75
+            left[members] = False
+        return sorted(found, key=lambda theme: -theme.answers)
+
+    def _uncovered(self) -> Bools:
+        """The sentences that earn or cost nothing, repeat none that did, and add to the question."""
+        rubric, rows = self.scorer.rubric, self._rows
+        covered = (rows.shares > _REJECTED) & (rows.evidence | (self._near > 2 * _NEAR))
+        idle = content_stems(
+            " ".join([rubric.question, *get_language(rubric.language).mentioning]), rubric.language
+        )
+        says = [len(content_stems(text, rubric.language) - idle) >= 2 for text in rows.texts]
+        return np.asarray(~covered.any(axis=1) & np.array(says, bool))
+
+    def _theme(self, rows: Sequence[int]) -> Theme:
+        rubric, texts = self.scorer.rubric, list(dict.fromkeys(self._rows.texts[row] for row in rows))
+        said = Rubric(
+            language=rubric.language, kind="summary", question=rubric.question, golden=tuple(texts[:5])
+        )
+        drafted = suggest_axes(said, 1)[0]
+        points = float(np.median([axis.points for axis in self.scorer.axes]))
+        denials = (self._rows.evidence & self._rows.contradicted)[rows].mean(axis=0)
+        return Theme(
+            drafted.model_copy(update={"examples": drafted.examples[:1], "points": points}),
+            len(set(self._owners[rows])),
+            tuple(texts[:_QUOTES]),
+            self.criteria[int(denials.argmax())] if denials.max() >= 0.5 else None,
+        )
+
+
+def with_verdict(axis: Axis, sentence: str, *, states: bool) -> dict[str, list[str]]:
+    """The axis's examples and counter-examples, once a person has said whether a sentence states it."""
+    examples, counter = (
+        [text for text in texts if _key(text) != _key(sentence)]
+        for texts in (axis.examples, axis.counter_examples)
+    )
+    return {
+        "examples": examples + [sentence] * states,
+        "counter_examples": counter + [sentence] * (not states),
+    }
+
+
+def _key(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _rows(scorer: Scorer, texts: Sequence[str]) -> Iterator[_Rows]:
+    done, points = 0, [axis.points for axis in scorer.axes]
+    for result in scorer.results(texts):
+        assert result.findings
+        findings, owners = result.findings, result.findings.sentences.owners
+        shares = np.hstack([result.axes / points, findings.misconceptions])
+        yield _Rows(
+            list(_worded(result)),
+            (owners + done).tolist(),
+            shares[owners],
+            findings.evidence >= 1,
+            findings.contradicted[owners],
+            findings.unsure[owners],
+        )
+        done += len(shares)
+
+
+def _worded(result: BatchResult) -> Iterator[str]:
+    """Each sentence as it was typed, on one line."""
+    assert result.findings
+    sentences = result.findings.sentences
+    starts = sentences.tokens.starts[sentences.firsts]
+    for owner, text in enumerate(sentences.tokens.texts):
+        if own := starts[sentences.owners == owner].tolist():
+            yield from (" ".join(span.of(text).split()) for span in sentence_spans(text, own))
+
+
+def _joined(batches: Sequence[_Rows], columns: int) -> _Rows:
+    nothing = np.zeros((0, columns), bool)
+    tables = (
+        np.vstack([nothing, *(batch[field] for batch in batches)]) for field in range(2, len(_Rows._fields))
+    )
+    return _Rows(
+        [t for batch in batches for t in batch.texts], [o for batch in batches for o in batch.owners], *tables
+    )

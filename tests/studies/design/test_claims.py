@@ -1,0 +1,123 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rubricspace.studies.design.claims import LISTS, PAIRS, claims_of
+from rubricspace.studies.design.claims.grammar import grammar_of
+from rubricspace.studies.design.names import names_for
+from rubricspace.text import LANGUAGES
+
+
+def texts(text, language="en", *options):
+    return [claim.text for claim in claims_of(text, language, *options)]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "second"),
+    [
+        ("en", "Copper is a metal. It conducts heat.", "Copper conducts heat."),
+        (
+            "en",
+            "Ada Lovelace studied maths. Her notes hold a program.",
+            "Ada Lovelace's notes hold a program.",
+        ),
+        ("en", "Bees visit flowers. However, they also sting.", "Bees sting."),
+        ("en", "The lake froze. It is clear that winters are cold.", "It is clear that winters are cold."),
+        ("es", "Los lobos cazan ciervos. Además, viven en manadas.", "Los lobos viven en manadas."),
+        ("es", "El lobo caza ciervos. Hay pocos en España.", "Hay pocos en España."),
+        ("pt", "As baleias respiram ar. Elas migram no inverno.", "As baleias migram no inverno."),
+        ("it", "I lupi cacciano i cervi. Vivono in branchi.", "I lupi vivono in branchi."),
+        ("fr", "Le cœur est un muscle. Il propulse le sang.", "Le cœur propulse le sang."),
+        ("de", "Der Wolf jagt Rehe. Er lebt im Rudel.", "Der Wolf lebt im Rudel."),
+        ("de", "Der Wolf jagt Rehe. Außerdem frisst der Fuchs Mäuse.", "Der Fuchs frisst Mäuse."),
+        ("nl", "Dijken houden het water tegen. Ze worden vaak verhoogd.", "Dijken worden vaak verhoogd."),
+    ],
+)
+def test_a_claim_can_be_read_alone(language, text, second):
+    assert texts(text, language)[1] == second
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "claims"),
+    [
+        (
+            "en",
+            "Arteries have thick walls, while veins have valves.",
+            ["Arteries have thick walls.", "Veins have valves."],
+        ),
+        (
+            "de",
+            "Arterien haben dicke Wände, während die Venen viele Klappen haben.",
+            ["Arterien haben dicke Wände.", "Die Venen haben viele Klappen."],
+        ),
+        (
+            "es",
+            "El río baja porque llueve poco y porque los pozos extraen agua.",
+            ["El río baja porque llueve poco.", "El río baja porque los pozos extraen agua."],
+        ),
+        (
+            "en",
+            "There are three causes: drought, war and high taxes.",
+            [f"There are causes such as {cause}." for cause in ("drought", "war", "high taxes")],
+        ),
+        ("en", "The ice melts. This raises the sea.", ["The ice melts, which raises the sea."]),
+    ],
+)
+def test_a_sentence_is_cut_into_its_ideas(language, text, claims):
+    assert texts(text, language) == claims
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wages rose because workers were scarce.",
+        "If the wire breaks and the fuse blows, the lamp goes out.",
+        "The town had 1,500 people (farmers, smiths and priests) in 1348.",
+        "CO₂ and water react to give 2.5 g of sugar.",
+    ],
+)
+def test_one_idea_stays_as_it_was_typed(text):
+    assert texts(text) == [text]
+
+
+def test_listed_subjects_each_get_a_verb_that_agrees():
+    found = texts("Heat, light and minerals limit the growth of plants.", "en", "", LISTS)
+    assert [text.removesuffix(" the growth of plants.") for text in found] == [
+        "Heat limits",
+        "Light limits",
+        "Minerals limit",
+    ]
+
+
+def test_a_bare_answer_takes_the_words_of_its_question():
+    assert texts("A piece of frozen rain.", "en", "What is a hailstone?") == [
+        "A hailstone is a piece of frozen rain."
+    ]
+
+
+@settings(max_examples=80)
+@given(st.data(), st.sampled_from(list(LANGUAGES)))
+def test_any_run_of_small_words_gives_named_claims(data, language):
+    grammar = grammar_of(language)
+    small = {*grammar.pronouns, *grammar.possessives, *grammar.demonstratives, *grammar.copulas}
+    small |= (
+        grammar.causes | grammar.contrasts | grammar.questions | grammar.language.articles | grammar.leads
+    )
+    others = [
+        *",,:;.()-?",
+        grammar.language.conjunction,
+        "Anna",
+        "animal",
+        "causes",
+        "forma",
+        "3",
+        "(1 point)",
+    ]
+    words = st.sampled_from(sorted(small)) | st.sampled_from(others)
+    text, question = (
+        " ".join(data.draw(st.lists(words, max_size=size))).replace("_", " ") for size in (35, 6)
+    )
+    claims = claims_of(text, language, question, data.draw(st.integers(0, PAIRS)))
+    names = names_for(claims, question)
+    assert all(names)
+    assert len({name.casefold() for name in names}) == len(claims)

@@ -1,0 +1,56 @@
+import pytest
+
+from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring import Scorer
+from rubricspace.studies.design import ClassSentences
+from rubricspace.studies.design.class_sentences import with_verdict
+from rubricspace.studies.design.edits import add_axis, change_axis
+
+AXIS = Axis(name="Tilt", descriptors="tilt, axis", examples="The Earth's axis is tilted.")
+RUBRIC = Rubric(question="Why are there seasons?", axes=[AXIS], method="coverage")
+RIGHT = ["The axis of the Earth is tilted.", "Our planet has a tilted axis."]
+CLOSER = [
+    "In summer we are closer to the sun.",
+    "The sun is closer in summer.",
+    "We get closer to the sun during the summer!",
+    "Summer comes when the sun is closer to us.",
+]
+ANSWERS = [f"{RIGHT[0]} {CLOSER[0]}", RIGHT[1], *CLOSER[1:], "Leaves drop from oak trees.", "", None]
+
+
+@pytest.mark.parametrize("method", ["coverage", "meaning"])
+def test_an_axis_shows_the_sentences_that_it_counts(method):
+    found = ClassSentences(Scorer(RUBRIC, method), ANSWERS).of(AXIS)
+    assert sorted(found.accepted) == sorted(RIGHT)
+    assert not set(found.rejected) & set(RIGHT)
+
+
+def test_a_denial_is_the_first_of_the_rejected():
+    denial = "The axis of the Earth is not tilted."
+    assert ClassSentences(Scorer(RUBRIC, "meaning"), [*ANSWERS, denial]).of(AXIS).rejected[0] == denial
+
+
+def test_a_judged_sentence_is_not_shown_again_and_a_change_of_mind_moves_it():
+    said_no = change_axis(RUBRIC, AXIS, **with_verdict(AXIS, RIGHT[1], states=False))
+    (axis,) = said_no.axes
+    assert axis.counter_examples == (RIGHT[1],)
+    assert all(RIGHT[1] not in group for group in ClassSentences(Scorer(said_no), ANSWERS).of(axis))
+    assert with_verdict(axis, RIGHT[1], states=True) == {
+        "examples": [*AXIS.examples, RIGHT[1]],
+        "counter_examples": [],
+    }
+
+
+@pytest.mark.parametrize("group", ["axes", "misconceptions"])
+def test_what_many_say_is_offered_until_a_criterion_covers_it(group):
+    (theme,) = ClassSentences(Scorer(RUBRIC), ANSWERS).themes
+    assert theme.answers == 4
+    assert set(theme.quotes) <= set(CLOSER)
+    assert "closer" in theme.axis.examples[0]
+    assert ClassSentences(Scorer(add_axis(RUBRIC, theme.axis, group)), ANSWERS).themes == []
+
+
+@pytest.mark.parametrize("answers", [[], [None, " "], ["?!"]])
+def test_a_class_with_nothing_to_read_shows_nothing(answers):
+    found = ClassSentences(Scorer(RUBRIC), answers)
+    assert (found.of(AXIS), found.themes) == (([], [], []), [])
