@@ -123,7 +123,11 @@ def test_only_a_persons_grades_calibrate(workspace, darwin):
     assert accepted.scorer is darwin.base_scorer and "at least" in accepted.calibration_note
     accepted.adopt_file_grades()
     graded = workspace.open(darwin.id)
-    expected = Scorer(darwin.rubric).calibrate(darwin.texts, darwin.file_grades["grade"], scale=(0, 10))
+    expected = (
+        Scorer(darwin.rubric)
+        .corrected(graded.corrections)
+        .calibrate(darwin.texts, darwin.file_grades["grade"], scale=(0, 10))
+    )
     assert graded.scores["score"].tolist() == pytest.approx(expected.score(darwin.texts)["score"], abs=1e-4)
     assert graded.base_scorer is darwin.base_scorer
     assert graded.sheet.loc[graded.answers["text"] == "", "proposal"].tolist() == [0]

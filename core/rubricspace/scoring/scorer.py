@@ -214,9 +214,10 @@ class Scorer:
         ends = checked_scale(scale)
         values = checked_grades(grades, len(graded), ends)
         calibrated = copy.copy(self)
+        as_new = self._ideas.leaving_out() if self.method in IDEA_METHODS else self._plain
         method = (
-            CalibratedMethod(self._plain, self._prior, self.points, graded, values, ends)
-            if self._plain
+            CalibratedMethod(self._plain, self._prior, self.points, graded, values, ends, as_new)
+            if self._plain and as_new
             else Holistic(self.space, graded, values, ends)
         )
         calibrated._current, calibrated.calibration = method, method.calibration

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import rubricspace as rs
+from rubricspace.scoring import Correction
 from rubricspace.scoring.calibration import method as calibrated
 from rubricspace.scoring.calibration.features import SUMMARY, Features
 from rubricspace.scoring.calibration.gaussian_process import GaussianProcess
@@ -115,3 +116,16 @@ def test_picks_span_the_class_and_pass_over_blanks_and_graded_answers(scorer, an
     assert np.ptp(answers["grade"][first]) >= 8
     later = scorer.calibrate(answers["text"][first], answers["grade"][first]).pick(answers["text"], 100)
     assert sorted(first + later) == answers.index[answers["text"] != ""].tolist()
+
+
+def test_verdicts_on_the_graded_answers_do_not_flatter_the_error(scorer, answers):
+    """The verdicts are noise and the grades are their sums, so nothing about a new answer can be learnt."""
+    shares = np.random.default_rng(0).integers(0, 2, (len(answers), len(scorer.axes)))
+    grades = shares @ [axis.points for axis in scorer.axes]
+    said = [
+        Correction(axis.id, text, share)
+        for text, row in zip(answers["text"], shares, strict=True)
+        for axis, share in zip(scorer.axes, row, strict=True)
+    ]
+    error = scorer.corrected(said).calibrate(answers["text"], grades).calibration.error
+    assert error > 0.9 * np.abs(grades - grades.mean()).mean()

@@ -24,13 +24,15 @@ class CalibratedMethod:
         texts: Sequence[str],
         grades: Floats,
         ends: tuple[float, float] | None,
+        as_new: Method,
     ) -> None:
+        """`as_new` is `method` for the graded texts, less whatever it was told of each of them."""
         self.method, self.prior, self.points = method, prior, points
         self.low, self.high = sorted(ends or (float(grades.min()), float(grades.max())))
         twins = _twins(texts)
         fitted, spare = np.split(np.random.default_rng(0).permutation(np.unique(twins)), [MOST_FITTED])
         tokens = tokenize(texts[i] for i in fitted)
-        result = method.read(tokens)
+        result = as_new.read(tokens)
         features = Features.of(result, prior, points)
         standing, least_spread = self._standing(result, tokens), 0.1 * points if result.credited else 1e-9
         self.process = GaussianProcess(

@@ -49,6 +49,14 @@ class _Points(NamedTuple):
         return np.asarray(total * np.outer(self.vectors.any(axis=1), other.vectors.any(axis=1)))
 
 
+class _Errors(NamedTuple):
+    """What the verdicts on one criterion teach."""
+
+    judged: _Points
+    dual: Floats
+    left_out: dict[str, float]  # by judged text, the share that the other verdicts give it
+
+
 class Corrections:
     """Verdicts teach a Gaussian process the machine's error. A judged sentence settles those like it."""
 
@@ -59,7 +67,8 @@ class Corrections:
         self.statements = statements
         self.said = [each for each in said if each.criterion_id in columns]
         self.columns = {each.criterion_id: columns[each.criterion_id] for each in self.said}
-        self._errors: dict[str, tuple[_Points, Floats]] | None = None
+        self.leaves_out = False  # then a text's own corrections do not reach it
+        self._errors: dict[str, _Errors] | None = None
 
     def apply(
         self,
@@ -75,7 +84,7 @@ class Corrections:
         shares, evidence, contradicted = found.shares.copy(), found.evidence.copy(), found.contradicted.copy()
         for criterion, column in self.columns.items():
             points = _Points.of(found, sentences, vectors, column)
-            judged, dual = self._errors[criterion]
+            judged, dual, left_out = self._errors[criterion]
             share = (points.shares + points.covariance(judged) @ dual).clip(0, 1)
 
             pointed = [each for each in self.said if each.criterion_id == criterion and each.sentence]
@@ -96,23 +105,31 @@ class Corrections:
                 (best > share)[sentences.owners], stating == best[sentences.owners], evidence[:, column]
             )
             shares[:, column] = np.maximum(share, best)
+            if self.leaves_out:
+                unhelped = {each.text for each in pointed}
+                for row, text in enumerate(sentences.tokens.texts):
+                    shares[row, column] = left_out.get(
+                        text, (found.shares if text in unhelped else shares)[row, column]
+                    )
             contradicted[:, column] &= shares[:, column] <= 0.5
         return replace(found, shares=shares, evidence=evidence, contradicted=contradicted)
 
-    def _learn(
-        self, find: Callable[[Sequence[str]], tuple[Answers, Found]]
-    ) -> dict[str, tuple[_Points, Floats]]:
+    def _learn(self, find: Callable[[Sequence[str]], tuple[Answers, Found]]) -> dict[str, _Errors]:
         verdicts = [each for each in self.said if not each.sentence]
         rows = {text: row for row, text in enumerate(dict.fromkeys(each.text for each in verdicts))}
         answers, found = find(list(rows))
         vectors, errors = _vectors(answers, found), {}
         for criterion, column in self.columns.items():
-            given = {rows[each.text]: each.share for each in verdicts if each.criterion_id == criterion}
-            judged = _Points(
-                *(values[list(given)] for values in _Points.of(found, answers.sentences, vectors, column))
+            given = {each.text: each.share for each in verdicts if each.criterion_id == criterion}
+            points, shares = (
+                _Points.of(found, answers.sentences, vectors, column),
+                np.array([*given.values()]),
             )
-            covariance = judged.covariance(judged) + _NOISE * np.eye(len(given))
-            errors[criterion] = judged, np.linalg.solve(covariance, list(given.values()) - judged.shares)
+            judged = _Points(*(values[[rows[text] for text in given]] for values in points))
+            inverse = np.linalg.inv(judged.covariance(judged) + _NOISE * np.eye(len(given)))
+            dual = inverse @ (shares - judged.shares)
+            left_out = (shares - dual / np.diag(inverse)).clip(0, 1)
+            errors[criterion] = _Errors(judged, dual, dict(zip(given, left_out.tolist(), strict=True)))
         return errors
 
 

@@ -56,6 +56,12 @@ class IdeaMethod:
         )
         return corrected
 
+    def leaving_out(self) -> Self:
+        """A copy that scores a corrected text as if it were new, which is how a calibration must see it."""
+        method = self.corrected([])
+        method.corrections.leaves_out = True
+        return method
+
     def find(self, tokens: Tokens) -> tuple[Answers, Found]:
         """What the text that counts states, before the teacher's corrections."""
         reader = Reader(self.rubric.language) if self.rubric.method == "meaning" else None
