@@ -59,7 +59,7 @@ def why_unread(content: Content, subject: str) -> str:
 @cache
 def note_signs() -> str:
     """A quick first test: a pattern that every text with a `why_no_answer` matches in lower case."""
-    signs = phrases("note", "attached", "holder", "image"), phrases("handing_in", "sent", "means")
+    signs = phrases("note", "attached", "holder", "image"), phrases("handing_in", "handed", "means")
     words = "(?:{}|{})".format(*(each.pattern.removesuffix(r"\b") for each in signs)).replace(" ", ".")
     accents = {"a": "[aäã]", "e": "[eèé]", "i": "[ií]", "u": "[uü]", "c": "[cç]"}
     words = re.sub(r"\[[^]]*]|\\b|(\w)", lambda found: accents.get(found[1], found[0]), words)
