@@ -373,3 +373,20 @@ def test_the_printed_question_earns_nothing_and_is_no_copy(method):
     table = scorer.score([answer, f"{question}\n\n{answer}", question])
     assert table["score"].tolist() == [table["score"][0], table["score"][0], 0]
     assert table["flags"].str.contains("copied").tolist() == [False, False, True]
+
+
+def test_pasted_hints_do_not_make_up_the_word_count():
+    scorer = rs.Scorer(CANAL.replace(min_words=20))
+    answer = "Then the railway took its trade."
+    alone, padded = scorer.score([answer, f"{answer} {EARN_NOTHING['hints']}"])["score"]
+    assert 0 < alone == padded < 1
+
+
+def test_the_examples_misconception_is_found_in_other_words_and_not_in_the_right_claim(darwin):
+    texts = [
+        "He showed that people come from monkeys.",
+        "Man descends from the ape.",
+        "We and apes share ancestors.",
+    ]
+    flags = rs.Scorer(darwin, "meaning").score(texts)["flags"]
+    assert flags.str.contains("misconception").tolist() == [True, True, False]

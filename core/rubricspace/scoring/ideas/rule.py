@@ -91,8 +91,8 @@ def join_misconceptions(worded: Bools, unread: Bools, signals: Signals, rivals: 
     """
     close = (signals.context > CLOSE + 0.05) & ~signals.remark & (signals.states > rivals + 1)
     allowed = (signals.states > -SURE) & (signals.contradicts < 0)
-    stated = (close & (signals.states > SURE)) | (worded & (unread | allowed))
-    unsure = (close & (signals.states > 0)) | (worded & (signals.contradicts < 0))
+    stated = (close & (signals.states > SURE / 2)) | (worded & (unread | allowed))
+    unsure = (close & (signals.states > -SURE / 2)) | (worded & (signals.contradicts < 0))
     return Joined(stated.astype(float), np.zeros_like(stated), unsure & ~stated)
 
 

@@ -46,7 +46,7 @@ class Screened:
     copied: Bools
     asked: Bools  # copied from the question
     overquoted: Bools
-    printed: Bools  # in a sentence that is all the question's, as on a worksheet
+    printed: Bools  # in a sentence that is all the question's, as on a worksheet, or a hint's
     remarks: Bools = field(default_factory=lambda: np.zeros(0, bool))
 
     @cached_property
@@ -98,10 +98,11 @@ class Screen:
         marks[:, batch.places] = (found["scrambled"] & ~listed, listed, prose, *copies)
         scrambled, listed, prose, copied, asked, overquoted = marks
         printed = (sentences.total(~asked & ~repeated) == 0)[sentences.numbers] & asked
+        hinted = self.copying.hinted(sentences, self.models)
+        printed |= hinted[sentences.numbers] & ~repeated
         seen = Screened(repeated, scrambled, listed, prose, copied, asked, overquoted, printed)
         # The source's own sentences are claims, so a pasted source is not looked through for remarks.
         candidates = seen.readable(sentences, seen.counted)
-        hinted = self.copying.hinted(sentences, self.models)
         return replace(
             seen,
             remarks=self.remarks.find(
