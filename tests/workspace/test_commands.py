@@ -213,7 +213,7 @@ def test_a_correction_moves_the_unmarked_answers_and_no_given_mark(plants, uploa
     sentences = (Pointed(sugar, len(LIGHT) + 1, len(LIGHT) + 1 + len(missed), True),) * pointing
     plants().apply(Give((Edit(before.seen(first), shares={sugar: 1}, sentences=sentences),)))
     after = plants()
-    assert [each.sentence for each in after.corrections] == [None, missed][: 1 + pointing]
+    assert [each.sentence for each in after.corrections] == [missed if pointing else None]
     assert after.shares.loc[waiting, sugar] > (0.9 if pointing else before.shares.loc[waiting, sugar])
     assert after.account(accepted) == before.account(accepted) and after.base_scorer is before.base_scorer
     after.undo()

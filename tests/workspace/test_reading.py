@@ -139,3 +139,14 @@ def test_a_failure_stops_the_reading_until_it_is_tried_again(bees, gate, monkeyp
     view.reading.retry()
     gate.finish(view)
     assert not follow(bees()).unread and not view.reading.progress.failure
+
+
+def test_pointing_at_a_sentence_moves_only_the_answers_that_say_the_like(bees):
+    cat = "My cat sleeps on the sofa."
+    twin = pd.DataFrame({"id": ["twin"], "text": [f"It is sweet. {cat}"], "problem": ""})
+    bees().add_answers(twin, same_students=True)
+    before, drying = bees(), bees().rubric.axes[1].id
+    pointed = (Pointed(drying, 0, len(cat), True),)
+    before.apply(Give((Edit(before.seen(key(before, "none")), shares={drying: 1}, sentences=pointed),)))
+    gain = (bees().shares - before.shares)[drying].set_axis(before.answers["id"])
+    assert set(gain.index[gain != 0]) == {"none", "twin"}

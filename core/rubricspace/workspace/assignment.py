@@ -125,7 +125,12 @@ class Assignment(Snapshot):
         for key, text in readable[readable.index.isin(list(judged))].items():
             basis = judged[str(key)]
             if text.strip():
-                found += [Correction(id_, text, min(max(basis.shares[id_], 0), 1)) for id_ in basis.own]
+                # A verdict that a sentence accounts for says nothing of answers that lack such a sentence.
+                explained = {(each.criterion, float(each.states)) for each in basis.sentences}
+                shares = {id_: min(max(basis.shares[id_], 0), 1) for id_ in basis.own}
+                found += [
+                    Correction(id_, text, to) for id_, to in shares.items() if (id_, to) not in explained
+                ]
                 found += [
                     Correction(each.criterion, text, float(each.states), text[each.start : each.end])
                     for each in basis.sentences

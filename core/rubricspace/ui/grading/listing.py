@@ -73,7 +73,7 @@ def _pick_row(table: pd.DataFrame, columns: dict[str, Any], **options: object) -
     shown = table.loc[:, (table.notna() & (table != "")).any()].reset_index(drop=True)
     columns = columns | {
         "Likely": st.column_config.TextColumn(help=status.LIKELY),
-        "Flags": st.column_config.TextColumn(width=100 if columns else None),
+        "Flags": st.column_config.TextColumn(width=100 if columns else "medium"),
     }
     height = (min(len(table), _ROWS) + 1) * _ROW_HEIGHT + 2
     drawn = show.table(shown, selection_mode="single-cell", column_config=columns, height=height, **options)

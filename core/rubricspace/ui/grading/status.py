@@ -33,15 +33,17 @@ def standing(review: Review, key: str) -> str:
 def proposed(review: Review, keys: Sequence[str]) -> str:
     """The range of some answers' proposals."""
     proposals = review.proposals["proposal"][list(keys)].dropna()
-    if proposals.empty:
-        return "no proposal"
-    return "proposed " + " to ".join(map(number, sorted({proposals.min(), proposals.max()})))
+    return "no proposal" if proposals.empty else f"proposed {_range(proposals.min(), proposals.max())}"
 
 
 def likely(review: Review, keys: Sequence[str]) -> list[str]:
     """For each answer, the marks between which nine grades in ten fall. Empty before calibration."""
     ends = review.assignment.scale.snap(review.proposals.loc[list(keys), ["low", "high"]].to_numpy(float))
-    return ["" if math.isnan(low) else f"{low:g} to {high:g}" for low, high in ends.tolist()]
+    return ["" if math.isnan(low) else _range(low, high) for low, high in ends.tolist()]
+
+
+def _range(low: float, high: float) -> str:
+    return f"{low:g}" if low == high else f"{low:g} to {high:g}"
 
 
 def calibration(review: Review) -> str:
