@@ -4,6 +4,7 @@ import pytest
 
 from rubricspace.grading import recalibration
 from rubricspace.grading.batch import Batch
+from rubricspace.grading.previews import Outdated
 from rubricspace.grading.review import BATCH, Review
 from rubricspace.workspace import Scale
 from rubricspace.workspace.commands import Edit, Give
@@ -63,3 +64,12 @@ def test_a_long_group_is_marked_a_screen_at_a_time(reopen):
     reopen().confirm(read, 5)
     batch = Batch(review(reopen()), keys)
     assert {row[0] for row in batch.rows[:4]} == set(keys) - set(read) and batch.hidden == 0
+
+
+def test_a_typed_total_is_not_docked_again_when_detail_is_added(reopen):
+    typed = reopen().proposals["proposal"].idxmax()
+    reopen().confirm(typed, 5)
+    reopen().save_rubric(reopen().rubric.replace(detail=20))
+    account = reopen().account(typed)
+    assert account.mark == account.recomputed().mark == 5 and not account.has("earlier")
+    assert typed not in Outdated(reopen(), reopen()).keys

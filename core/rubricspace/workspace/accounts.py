@@ -10,7 +10,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.stats import to_step
 from rubricspace.workspace import scorers
-from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES, Account, Line, Verdict
+from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES, Account, Kind, Line, Verdict
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.marks import Mark
 
@@ -113,4 +113,6 @@ def given(mark: Mark, grade: float, proposed: Account) -> Account:
     rounding = sum(line.points for line in lines if line.name == NAMES["worked out"])
     then = ((mark.grade or 0) - worst) / (best - worst)
     unchanged = math.isclose((account.total + rounding) / account.full, then, abs_tol=1e-4)
-    return account.settled(grade, "worked out" if unchanged else "earlier")
+    # A total that a person typed over the machine's verdicts never came from the rubric's points.
+    moved: Kind = "own" if account.has("own") and not basis.own else "earlier"
+    return account.settled(grade, "worked out" if unchanged else moved)
