@@ -77,10 +77,8 @@ def test_the_rubric_page_says_what_each_idea_is_read_against(open_page, workspac
     assert bees().rubric.axes[0].examples == (golden,) and "Borrowed" not in words_on(app)
 
 
-def test_detail_is_a_setting_and_a_column(open_page, workspace, darwin):
-    app = open_page("rubric", darwin)
-    app.session_state[f"rubric.{darwin.id}.tab"] = "Settings"
-    next(box for box in app.run().number_input if box.label == "Points for Detail").set_value(4.0).run()
+def test_detail_widens_the_scale_and_is_a_column(open_page, workspace, darwin):
+    darwin.save_rubric(darwin.rubric.replace(detail=4))
     changed = workspace.open(darwin.id)
     assert changed.rubric.detail == 4 and changed.scale.high == sum(a.points for a in darwin.rubric.axes) + 4
     detail = open_page("grade", changed).dataframe[0].value["Detail"]

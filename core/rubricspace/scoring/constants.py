@@ -36,7 +36,7 @@ RULE = Rule(
     forward=0.62,
     context_low=0.34,
     context_high=0.55,
-    context=0.73,
+    context=0.68,
     context_golden=0.52,
     breadth=0.7,
     trust=0.27,
@@ -81,6 +81,7 @@ QUOTED, REUSED = 0.6, 0.75  # the worth of a quoted word, and of one that the an
 
 # Verdicts and penalties
 SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first earns nothing, and from the second everything
+CRUMB = 0.1  # and less than this share of the points is not given
 FLAG_SHARE, FLAG_WORDS = 0.5, 60  # text that is set aside raises a flag from this share, or this length
 ALL_COPIED = 0.85  # and what is copied from this share
 WORD_RANGE = 0.5  # the most that missing the word range costs, as a share of the score

@@ -68,6 +68,7 @@ def test_equations_and_boxes(page, markup, text):
     "typed",
     [
         "Use the <b> tag for bold",
+        "Use <script>alert(1)</script> and <img src=x> and <b>bold</b>.",
         "Use the <b> tag for bold and </b> to end it",
         "Put it between <i> and </i>.",
         "Wrap it in <b>text</b> to make it bold",

@@ -390,3 +390,16 @@ def test_the_examples_misconception_is_found_in_other_words_and_not_in_the_right
     ]
     flags = rs.Scorer(darwin, "meaning").score(texts)["flags"]
     assert flags.str.contains("misconception").tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize("method", ["meaning", "coverage"])
+def test_generous_verdicts_give_nothing_to_an_answer_that_lacks_the_idea(method):
+    end = CANAL.axes[2].id
+    judged = [
+        "Trains came.",
+        "A railway was laid.",
+        "Trade changed over time.",
+        "It was hard for the barges.",
+    ]
+    scorer = rs.Scorer(CANAL, method).corrected([Correction(end, text, 1) for text in judged])
+    assert scorer.verdicts(["My aunt lives near a canal.", "Coal is black."]).shares[end].tolist() == [0, 0]

@@ -58,7 +58,7 @@ def _is_markup(cell: str) -> bool:
     named = _AS_A_WORD.findall(cell)
     before, _, after = cell.partition("<")
     last_word = fold("".join(before.lower().split()[-1:]))
-    if phrases("html", "verbs").fullmatch(last_word) and (named or re.match("(?:a|img) ", after)):
+    if phrases("html", "verbs").fullmatch(last_word) and (named or re.match("(?:a|img) |script", after)):
         return False
     if _STYLED.search(cell) and "html" not in words:
         return not named

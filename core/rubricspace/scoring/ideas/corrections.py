@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rubricspace.arrays import Floats, unit_rows
-from rubricspace.scoring.constants import ALIKE, NEAR, SYNONYM
+from rubricspace.scoring.constants import ALIKE, CRUMB, NEAR, SYNONYM
 from rubricspace.scoring.ideas.finder import Answers, Found
 from rubricspace.scoring.sentences import Sentences
 
@@ -34,19 +34,23 @@ class _Points(NamedTuple):
 
     shares: Floats
     vectors: Floats  # of the sentence that is nearest to it, or zero if none is
+    nearness: Floats  # from 0 for a text that has neither points nor words of it, to 1
 
     @classmethod
     def of(cls, found: Found, sentences: Sentences, vectors: Floats, column: int) -> "_Points":
         nearest = np.zeros((len(found.shares), vectors.shape[1]))
         rows = np.flatnonzero(found.evidence[:, column] >= 1)[::-1]
         nearest[sentences.owners[rows]] = vectors[rows]
-        return cls(found.shares[:, column], nearest)
+        shares = found.shares[:, column]
+        return cls(
+            shares, nearest, np.minimum(2 * np.maximum(shares, found.ideas.words[:, column] - NEAR), 1)
+        )
 
     def covariance(self, other: "_Points") -> Floats:
-        """A text that says nothing near the idea is like no other, so it keeps its share."""
-        likeness = np.exp((self.vectors @ other.vectors.T - 1) / NEAR)
-        total = _LENIENCY + _DOUBT * np.outer(self.shares - 0.5, other.shares - 0.5) + _LIKENESS * likeness
-        return np.asarray(total * np.outer(self.vectors.any(axis=1), other.vectors.any(axis=1)))
+        """A text that has nothing of the idea follows only a text with a like sentence."""
+        likeness = (self.vectors @ other.vectors.T).clip(0) ** 6
+        general = _LENIENCY + _DOUBT * np.outer(self.shares - 0.5, other.shares - 0.5)
+        return np.asarray(general * np.outer(self.nearness, other.nearness) + _LIKENESS * likeness)
 
 
 class _Errors(NamedTuple):
@@ -86,6 +90,7 @@ class Corrections:
             points = _Points.of(found, sentences, vectors, column)
             judged, dual, left_out = self._errors[criterion]
             share = (points.shares + points.covariance(judged) @ dual).clip(0, 1)
+            share *= share >= CRUMB
 
             pointed = [each for each in self.said if each.criterion_id == criterion and each.sentence]
             yes, no = (

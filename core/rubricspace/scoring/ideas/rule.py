@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import expit
 
 from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.scoring.constants import AMPLE, BREADTH, CLOSE, RULE, SLIGHT, SURE, Rule
+from rubricspace.scoring.constants import AMPLE, BREADTH, CLOSE, CRUMB, RULE, SLIGHT, SURE, Rule
 from rubricspace.scoring.ideas.entailment import Signals
 
 
@@ -98,7 +98,8 @@ def join_misconceptions(worded: Bools, unread: Bools, signals: Signals, rivals: 
 
 def rounded(shares: Floats) -> Floats:
     """Chance words earn nothing, and nobody has to match the statement exactly."""
-    return np.asarray(((shares - SLIGHT) / (AMPLE - SLIGHT)).clip(0, 1))
+    shares = ((shares - SLIGHT) / (AMPLE - SLIGHT)).clip(0, 1)
+    return np.asarray(shares * (shares >= CRUMB))
 
 
 def _or_else(first: Floats, second: Floats) -> Floats:

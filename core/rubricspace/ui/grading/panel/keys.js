@@ -22,7 +22,7 @@ class Keys {
     const chord = event.ctrlKey || event.metaKey;
     if (event.isComposing || event.altKey || (chord && event.key !== "Enter") || event.key === "Tab") return;
     if (event.key === "Enter" && this.tabbed && !chord && target.matches?.("button, a, summary")) return;
-    const key = { key: event.key, chord, repeat: event.repeat, time: performance.now() };
+    const key = { key: event.key, chord, repeat: event.repeat, time: event.timeStamp };
     if (panel.ready && !this.held.length) {
       if (!this.press(key)) return;
     } else if (!event.repeat) this.held.push(key);
@@ -58,9 +58,11 @@ class Keys {
   }
 
   // Says whether the key was a shortcut.
-  press({ key, chord, repeat }) {
+  press({ key, chord, repeat, time }) {
     const action = this.action(key, chord);
+    this.pressed = time; // on a busy computer, long before it is handled
     if (action && (!repeat || key === "ArrowUp" || key === "ArrowDown")) action();
+    this.pressed = null;
     return Boolean(action);
   }
 

@@ -171,7 +171,7 @@ class Panel {
 
   // A second Enter, or a click that was meant for the last student, must not confirm the next one unseen.
   unread(form) {
-    const soon = performance.now() - this.guarded < READING;
+    const soon = (this.keys.pressed ?? performance.now()) - this.guarded < READING;
     if (soon) form.refuse("Not saved yet. Read it, then save again.");
     return soon;
   }
