@@ -65,7 +65,7 @@ def _read(model: Model, inputs: dict[bytes, Input]) -> Readings:
     # A few at a time, so that an interrupt stops soon and another caller need not wait for all of these.
     found: Readings = {}
     keys = iter(inputs)
-    while some := list(islice(keys, 32)):
+    while some := list(islice(keys, 64)):
         with _MEMORY_LOCK:
             for key in some:
                 if key not in _RUNNING:

@@ -80,6 +80,7 @@ class Entailment:
     ) -> None:
         self.statements, self.reader, self.passages = statements, reader, passages
         self.language, self.is_summary = get_language(rubric.language), rubric.is_summary
+        self.ideas = len(statements) - len(rubric.misconceptions)
         self.question = "" if rubric.is_summary else _asked(rubric.question)
 
     def read(self, words: Floats, size: int) -> tuple[Signals, Bools]:
@@ -105,8 +106,9 @@ class Entailment:
         windows = self._windows(words)
         self._read_statements(windows, found, evidence)
         self._read_parts(windows, found, evidence)
-        self._read_back(windows, found, words)
-        self._read_swapped(windows, found)
+        ideas = [window for window in windows if window.idea < self.ideas]
+        self._read_back(ideas, found, words)
+        self._read_swapped(ideas, found)
         return found, evidence
 
     def _windows(self, words: Floats) -> list[_Window]:
@@ -127,6 +129,9 @@ class Entailment:
                 near = np.array([cosines[claim][own] for claim in (wording.text, *wording.parts)]).T
                 breadth = float(np.linalg.norm((near[~remarks, 0] - OFF_TOPIC).clip(0)))
                 near = (near + NEAR * words[own, idea, None]) / (1 + remarks[:, None])
+                # A misconception takes its words or close wording.
+                if idea >= self.ideas and near.max() < 2 * NEAR and not words[own, idea].any():
+                    continue
                 worded = words[own, idea] * (statement.origin == "example") > NEAR
                 if chosen := _choose(near, passages.lengths[own], remarks, worded):
                     parts = near[:, 1:] * ~remarks[:, None]
