@@ -1,7 +1,7 @@
 """The numbers that decide an idea's points.
 
-`RULE` is fitted by benchmarks/fit_rule.py. The others are set by hand. The screen's weights are with the
-screen, and a calibration's prior with its features.
+`RULE` is fitted by benchmarks/fit_rule.py, but for `context`, which is set .05 lower for REALSumm.
+The others are set by hand. The screen's weights are with the screen, and a calibration's with its features.
 """
 
 from typing import NamedTuple

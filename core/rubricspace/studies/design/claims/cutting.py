@@ -24,7 +24,7 @@ PLAIN, LISTS, PAIRS = range(3)
 
 def ideas_in(words: Words, grammar: Grammar, zeal: int = PLAIN) -> list[Words]:
     words = trimmed(without_openers(trimmed(words), grammar))
-    for cut in (_parallel, _listed_subjects, _series, _side_by_side, _overlong):
+    for cut in (_parallel, _listed_clauses, _listed_subjects, _series, _side_by_side, _overlong):
         pieces = cut(words, grammar, zeal) if words else []
         if len(pieces) > 1 and all(len(piece) < len(words) for piece in pieces):
             again = zeal if cut in (_side_by_side, _overlong) else PLAIN
@@ -65,6 +65,17 @@ def _parallel(words: Words, grammar: Grammar, _zeal: int) -> list[Words]:
         if joints and words[joints[-1].stop - 1].pos == "CCONJ" and (first or openers is grammar.questions):
             return [words[:first] + item for item in _between(words, first, joints)]
     return []
+
+
+def _listed_clauses(words: Words, grammar: Grammar, _zeal: int) -> list[Words]:
+    """ "A, B, and C", where A and B are clauses. Then so is C, even if its verb was taken for a noun."""
+    joints = _joints(words, grammar)
+    if len(joints) < 2 or len(joints[-1]) < 2 or any(words[joint.start].pos == "CCONJ" for joint in joints):
+        return []
+    *first, last = _between(words, 0, joints)
+    are_clauses = all(_kind(item, grammar) == "clause" and has_own_subject(item, grammar) for item in first)
+    is_plain = not any(token.pos == "SCONJ" or token.is_mark(":") for token in words)
+    return [*first, last] if are_clauses and is_plain and content(last) >= 3 and not last[0].is_finite else []
 
 
 def _side_by_side(words: Words, grammar: Grammar, zeal: int) -> list[Words]:
