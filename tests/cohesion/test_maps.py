@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 import rubricspace as rs
 from rubricspace import Axis, InputError
 from rubricspace.cohesion import advice, concept_map, load_analyser, missing_links, phrases
-from rubricspace.cohesion.grammar.words import split
+from rubricspace.grammar.sentences import split
 from rubricspace.text import LANGUAGES
 
 

@@ -6,8 +6,8 @@ The package itself can be called, as `rs.cohesion(texts, language="de")`.
 import sys
 from types import ModuleType
 
+from rubricspace.cohesion.analysers import CONTENT_WORDS, load_analyser
 from rubricspace.cohesion.feedback import MissingLink, advice, missing_links, opening, phrases
-from rubricspace.cohesion.grammar import CONTENT_WORDS, load_analyser
 from rubricspace.cohesion.maps import Concept, ConceptMap
 from rubricspace.cohesion.tables import chosen_language, coherence, cohesion, concept_map, measure, text_path
 from rubricspace.cohesion.windows import STEP, WINDOW, TextPath

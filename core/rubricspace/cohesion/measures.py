@@ -8,7 +8,7 @@ from operator import or_
 import numpy as np
 
 from rubricspace.arrays import Floats, unit_rows
-from rubricspace.cohesion.grammar import ROOT, Sentence
+from rubricspace.cohesion.analysers import ROOT, Sentence
 from rubricspace.cohesion.maps import ConceptMap
 from rubricspace.cohesion.relations import Statement
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rubricspace.cohesion.grammar import Sentence, Word
+from rubricspace.cohesion.analysers import Sentence, Word
 from rubricspace.text import Span, fold, get_language
 from rubricspace.text.words import canonical
 

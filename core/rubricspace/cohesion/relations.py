@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rubricspace.cohesion.grammar import ROOT, Sentence
+from rubricspace.cohesion.analysers import ROOT, Sentence
 from rubricspace.cohesion.mentions import Mention, mentions
 from rubricspace.text import Span
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.cohesion import maps, measures
+from rubricspace.cohesion.analysers import Analyser, load_analyser
 from rubricspace.cohesion.feedback import advice
-from rubricspace.cohesion.grammar import Analyser, load_analyser
 from rubricspace.cohesion.maps import ConceptMap
 from rubricspace.cohesion.relations import statements
 from rubricspace.cohesion.windows import DISTANCES, STEP, WINDOW, TextPath, Windows, clean, distances, trace

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rubricspace.grammar.tokens import grammar_of
 from rubricspace.studies.design.claims import LISTS, PAIRS, claims_of
-from rubricspace.studies.design.claims.grammar import grammar_of
 from rubricspace.studies.design.names import names_for
 from rubricspace.text import LANGUAGES
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints, unit_rows
+from rubricspace.grammar.tokens import size
 from rubricspace.studies.design.claims import LONG, Claim, claims_of
-from rubricspace.studies.design.claims.grammar import size
 from rubricspace.studies.design.passages import SOURCE, Material
 from rubricspace.studies.design.topics import cut
 

@@ -4,9 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
-from rubricspace.spaces.word_features import rarity
-from rubricspace.studies.design.claims import Claim
-from rubricspace.studies.design.claims.grammar import (
+from rubricspace.grammar.phrases import (
+    as_main_clause,
+    main_verb,
+    noun_phrases,
+    subject_of,
+    with_complement,
+)
+from rubricspace.grammar.tagging import telling
+from rubricspace.grammar.tokens import (
     Grammar,
     Token,
     Words,
@@ -16,14 +22,8 @@ from rubricspace.studies.design.claims.grammar import (
     trimmed,
     written,
 )
-from rubricspace.studies.design.claims.phrases import (
-    as_main_clause,
-    main_verb,
-    noun_phrases,
-    subject_of,
-    with_complement,
-)
-from rubricspace.studies.design.claims.tagging import telling
+from rubricspace.spaces.word_features import rarity
+from rubricspace.studies.design.claims import Claim
 from rubricspace.text.languages import content_stems
 
 _MOST_WORDS = 6

@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints, unit_rows
-from rubricspace.cohesion.grammar.words import split
+from rubricspace.grammar.sentences import split
+from rubricspace.grammar.tagging import tag
+from rubricspace.grammar.tokens import grammar_of
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import Space, default_space
 from rubricspace.studies.design.claims import LISTS, PAIRS, PLAIN, Claim, claims_of
-from rubricspace.studies.design.claims.grammar import grammar_of
-from rubricspace.studies.design.claims.tagging import tag
 from rubricspace.studies.design.claims.text import unwrapped
 from rubricspace.studies.design.question import Request, request_of
 from rubricspace.studies.design.terms import Terms, find_terms

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from rubricspace.studies.design.claims.grammar import Grammar, Words, content, grammar_of, written
-from rubricspace.studies.design.claims.tagging import tagged, telling
+from rubricspace.grammar.tagging import tagged, telling
+from rubricspace.grammar.tokens import Grammar, Words, content, grammar_of, written
 
 _REACH = 3  # words from "give" to its number
 _LAST = 6  # sentences; those before them tell a story

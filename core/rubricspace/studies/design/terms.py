@@ -9,10 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from rubricspace.arrays import Floats
+from rubricspace.grammar.phrases import noun_phrases, with_complement
+from rubricspace.grammar.tagging import telling
+from rubricspace.grammar.tokens import Grammar, Token, Words, written
 from rubricspace.spaces.word_features import meaning, rarity
-from rubricspace.studies.design.claims.grammar import Grammar, Token, Words, written
-from rubricspace.studies.design.claims.phrases import noun_phrases, with_complement
-from rubricspace.studies.design.claims.tagging import telling
 from rubricspace.text import tokenize
 from rubricspace.text.languages import content_stems, is_number
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from rubricspace.studies.design.claims.grammar import Grammar, Token, Words, content, phrase_at, size, trimmed
-from rubricspace.studies.design.claims.phrases import (
+from rubricspace.grammar.phrases import (
     as_main_clause,
     has_own_subject,
     main_verb,
@@ -16,6 +15,7 @@ from rubricspace.studies.design.claims.phrases import (
     subject_of,
     without_openers,
 )
+from rubricspace.grammar.tokens import Grammar, Token, Words, content, phrase_at, size, trimmed
 
 LONG = 28  # words; a longer sentence is cut even between a cause and its effect
 # How readily a sentence is cut: lists that say they are lists, every list of three, or pairs as well.

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rubricspace.cohesion.mentions import is_empty_it, names_person
-from rubricspace.studies.design.claims.grammar import Grammar, Token, Words, size
-from rubricspace.studies.design.claims.phrases import (
+from rubricspace.grammar.phrases import (
     agreement_of,
     has_own_subject,
     main_verb,
@@ -13,6 +12,7 @@ from rubricspace.studies.design.claims.phrases import (
     subject_of,
     with_complement,
 )
+from rubricspace.grammar.tokens import Grammar, Token, Words, size
 
 _REMEMBERED = 4  # claims
 _FRENCH_OBJECTS = {"le": "m", "la": "f", "l'": "mf", "les": "p"}

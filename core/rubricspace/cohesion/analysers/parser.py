@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
-from rubricspace.cohesion.grammar.words import ROOT, Sentence, Word, lemma
+from rubricspace.grammar.sentences import ROOT, Sentence, Word, lemma
 
 # The labels of the English (ClearNLP), German (TIGER) and other (Universal Dependencies) pipelines.
 _LABELS = {

@@ -1,6 +1,6 @@
 """A rough dependency tree from parts of speech alone, for the analysers that have no parser."""
 
-from rubricspace.cohesion.grammar.words import ROOT, Sentence, Word
+from rubricspace.grammar.sentences import ROOT, Sentence, Word
 
 _PAUSES = frozenset(",;:()–—-")
 _OF = frozenset("of von vom de del du des d' do da dos das".split())

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from rubricspace.bundled import package_file
-from rubricspace.cohesion.grammar.words import Sentence, Word, lemma
+from rubricspace.grammar.sentences import Sentence, Word, lemma
 
 _FILES = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
 MODELS = ("en", "de")  # the languages whose tags `tag` knows

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from rubricspace.cohesion.grammar import chunks, content, hanta, parser
-from rubricspace.cohesion.grammar.words import ROOT, Sentence, Word, split
+from rubricspace.cohesion.analysers import chunks, content, parser
+from rubricspace.grammar import hanta
+from rubricspace.grammar.sentences import ROOT, Sentence, Word, split
 from rubricspace.text import get_language
 
 __all__ = ["CONTENT_WORDS", "ROOT", "Analyser", "Sentence", "Word", "load_analyser"]

@@ -1,6 +1,6 @@
 """Rough tags for a language with no tagger: small words from their lists, and content words for nouns."""
 
-from rubricspace.cohesion.grammar.words import Sentence, lemma
+from rubricspace.grammar.sentences import Sentence, lemma
 from rubricspace.text import get_language
 
 _INFINITIVE = {"nl": ("en",)}

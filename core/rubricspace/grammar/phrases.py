@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rubricspace.studies.design.claims.grammar import Grammar, Words, phrase_at
+from rubricspace.grammar.tokens import Grammar, Words, phrase_at
 
 _GENITIVE = frozenset("des der eines einer del du d' dos das dello degli dell'".split())
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from rubricspace.cohesion.grammar import hanta
-from rubricspace.cohesion.grammar.words import Sentence, split
-from rubricspace.studies.design.claims.grammar import Form, Grammar, Token, Words, phrase_at
-from rubricspace.studies.design.claims.phrases import main_verb
+from rubricspace.grammar import hanta
+from rubricspace.grammar.phrases import main_verb
+from rubricspace.grammar.sentences import Sentence, split
+from rubricspace.grammar.tokens import Form, Grammar, Token, Words, phrase_at
 
 # The beginnings of HanTa's tags, tried in order, and what each means.
 _TAGS = {
