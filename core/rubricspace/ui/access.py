@@ -45,8 +45,9 @@ def is_loopback(host: str | None) -> bool:
 class OwnSiteOnly:
     """Refuses requests for another host or from another site, and lets pages load nothing from outside."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, served: str | None = None) -> None:
+        """`served` is the address that the server listens on, if that is not Streamlit's."""
+        self.app, self.served = app, served
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
@@ -54,7 +55,8 @@ class OwnSiteOnly:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        if scope["type"] == "lifespan" or _is_own(HTTPConnection(scope)):
+        served = self.served or st.get_option("server.address") or ""
+        if scope["type"] == "lifespan" or _is_own(HTTPConnection(scope), served):
             await self.app(scope, receive, send_with_policy)
         else:
             refusal = PlainTextResponse(
@@ -106,10 +108,9 @@ class PasswordGate:
         return response
 
 
-def _is_own(connection: HTTPConnection) -> bool:
+def _is_own(connection: HTTPConnection, served: str) -> bool:
     """A foreign host name may be a site that points its name at this computer. An IP address cannot be."""
-    named, served = connection.headers.get("host", ""), st.get_option("server.address") or ""
-    origin = connection.headers.get("origin")
+    named, origin = connection.headers.get("host", ""), connection.headers.get("origin")
     if origin is not None and origin.partition("://")[2] != named:
         return False
     try:

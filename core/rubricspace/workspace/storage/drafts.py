@@ -38,7 +38,7 @@ class Drafts:
             ).fetchone()
             if own >= MAX_DRAFTS or total >= MAX_TOTAL:
                 raise Refused("too_many")
-            self.records.append(connection, "drafts", student, label, version, text, now())
+            self.records.append(connection, "drafts", student, label, version, text, now(), "")
 
     def of(self, token: str) -> list[Draft]:
         """One student's drafts, oldest first."""

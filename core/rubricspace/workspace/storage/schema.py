@@ -94,6 +94,23 @@ _FORMAT_2: list[Step] = [
     "ALTER TABLE rubrics ADD COLUMN command TEXT NOT NULL DEFAULT ''",
     "ALTER TABLE rubrics ADD COLUMN undo_to INTEGER NOT NULL DEFAULT 0 CHECK (undo_to >= 0)",
     "UPDATE rubrics SET undo_to = number - 1",
+    # Practice. A draft is a command, and its `student` is a writer. Writers of one `person` are one pupil.
+    "ALTER TABLE drafts ADD COLUMN command TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX drafts_by_writer ON drafts (assignment, student)",
+    f"""CREATE TABLE writers (
+        {_OWNER}, id TEXT NOT NULL, person TEXT NOT NULL, name TEXT NOT NULL, student TEXT NOT NULL,
+        listed INTEGER NOT NULL, time TEXT NOT NULL, PRIMARY KEY (assignment, id)) STRICT""",
+    """INSERT INTO writers SELECT assignment, student, student, label, '', 0, min(time) FROM drafts
+        GROUP BY assignment, student ORDER BY 7""",
+    # What opens a writer's drafts. Neither table is among TABLES, so no copy or export holds a key.
+    """CREATE TABLE codes (
+        assignment TEXT NOT NULL, writer TEXT NOT NULL, code TEXT NOT NULL, unsent TEXT,
+        PRIMARY KEY (assignment, writer), UNIQUE (assignment, code),
+        FOREIGN KEY (assignment, writer) REFERENCES writers ON DELETE CASCADE) STRICT""",
+    """CREATE TABLE sign_ins (
+        assignment TEXT NOT NULL, writer TEXT NOT NULL, token TEXT NOT NULL, expires TEXT NOT NULL,
+        PRIMARY KEY (assignment, token),
+        FOREIGN KEY (assignment, writer) REFERENCES codes ON DELETE CASCADE) STRICT""",
     # What the models made of each text. It is not among TABLES, so it is never copied or exported.
     f"""CREATE TABLE readings (
         number INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNER}, text TEXT NOT NULL,
@@ -108,4 +125,15 @@ _FORMAT_2: list[Step] = [
 MIGRATIONS: list[Sequence[Step]] = [_FORMAT_1, _FORMAT_2]
 
 # The tables that hold an assignment's content, each after those that it refers to.
-TABLES = ("rubrics", "uploads", "answers", "changes", "marks", "carried", "options", "runs", "drafts")
+TABLES = (
+    "rubrics",
+    "uploads",
+    "answers",
+    "changes",
+    "marks",
+    "carried",
+    "options",
+    "runs",
+    "writers",
+    "drafts",
+)
