@@ -135,6 +135,7 @@ class Rubric(_Frozen):
     min_words: int | None = Field(default=None, ge=1)
     max_words: int | None = Field(default=None, ge=1)
     question: str = ""
+    column: str = ""  # of the answers, in a file that has several
     source: str = ""
     background: str = ""  # course text that only feeds the space
     golden: _Texts = ()

@@ -111,6 +111,12 @@ _FORMAT_2: list[Step] = [
         assignment TEXT NOT NULL, writer TEXT NOT NULL, token TEXT NOT NULL, expires TEXT NOT NULL,
         PRIMARY KEY (assignment, token),
         FOREIGN KEY (assignment, writer) REFERENCES codes ON DELETE CASCADE) STRICT""",
+    # An exam is a row of `assignments` whose answers are whole papers. These are its questions, each with
+    # the assignment that marks it, if one does.
+    f"""CREATE TABLE questions (
+        exam TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE, {_NUMBER},
+        assignment TEXT UNIQUE REFERENCES assignments ON DELETE CASCADE CHECK (assignment != exam),
+        content TEXT NOT NULL, PRIMARY KEY (exam, number)) STRICT""",
     # What the models made of each text. It is not among TABLES, so it is never copied or exported.
     f"""CREATE TABLE readings (
         number INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNER}, text TEXT NOT NULL,
