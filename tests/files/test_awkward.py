@@ -4,7 +4,7 @@ import pytest
 
 from rubricspace.errors import InputError
 from rubricspace.files import guess_columns, read_answers, read_table, set_aside, to_grades
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.files.lms.quiz import maximum_of
 from rubricspace.files.students import Person, match
 
@@ -145,18 +145,18 @@ def test_a_worksheet_with_a_row_of_totals_is_still_moodles():
         f"Participant {n},S {n},Submitted,,10.00,{free}" for n, free in enumerate(["Yes", "No", "Yes"], 71)
     ]
     titles = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed"
-    book = Gradebook.read(csv(titles, *rows, "Total,,,,30,"))
+    book = read_gradebook(csv(titles, *rows, "Total,,,,30,"))
     assert (book.kind, book.targets, book.locked("Grade")) == ("Moodle", {"Grade": 10}, {1})
 
 
 def test_a_canvas_export_with_retyped_titles_is_still_canvass():
-    book = Gradebook.read(csv("student, id ,section,essay (12) ", "Points Possible,,,20", "Bo Li,7,A,"))
+    book = read_gradebook(csv("student, id ,section,essay (12) ", "Points Possible,,,20", "Bo Li,7,A,"))
     assert (book.kind, book.targets, len(book.students)) == ("Canvas", {"essay (12)": 20}, 1)
 
 
 def test_comments_go_to_moodles_column_and_not_to_the_teachers_notes():
     titles = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments,Remarks"
-    assert Gradebook.read(csv(titles, "Participant 7,Bo Li,,10,-,,late")).feedback == "Feedback comments"
+    assert read_gradebook(csv(titles, "Participant 7,Bo Li,,10,-,,late")).feedback == "Feedback comments"
 
 
 def test_titles_that_differ_only_in_case_and_sheets_without_students(make):

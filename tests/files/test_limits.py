@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rubricspace import InputError
 from rubricspace.files import Pasted, read_answers, read_documents, read_table, set_aside
 from rubricspace.files.limits import MB
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import read_gradebook
 
 
 def claiming(archive, size):
@@ -80,7 +80,7 @@ def result_or_refusal(source):
     with contextlib.suppress(InputError):
         assert read_documents(source)["text"].any()
     with contextlib.suppress(InputError):
-        assert Gradebook.read(source).filled_in({})
+        assert read_gradebook(source).filled_in({})
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 from rubricspace import Rubric
 from rubricspace.bundled import ROOT
 from rubricspace.files import Pasted, guess_columns, read_table
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.grading.exports import Exports
 from rubricspace.reports.advice import passages, phrases
 from rubricspace.reports.writeback import Choices, plan
@@ -102,7 +102,7 @@ def test_a_quizs_other_points_reach_the_gradebook(teacher):
     teacher.confirm("Inés Marchal", 4.5)
     exports = Exports(teacher.now)
     assert exports.quiz == (6, 8)
-    book = Gradebook.read(EXPORTS / "canvas_gradebook.csv")
+    book = read_gradebook(EXPORTS / "canvas_gradebook.csv")
     result = plan(book, exports.marked(), Choices("Evolution quiz (312)", 8, exports.quiz))
     assert [(each["Student"], each["Becomes"]) for each in result.changes] == [("Marchal, Inés", "6.50")]
 
@@ -110,7 +110,7 @@ def test_a_quizs_other_points_reach_the_gradebook(teacher):
 def test_row_numbers_match_no_gradebook_id(teacher):
     teacher.upload(Pasted("Finches differ."))
     teacher.confirm("", 1)
-    book = Gradebook.read(("a.csv", b"id,grade\n1,\n"))
+    book = read_gradebook(("a.csv", b"id,grade\n1,\n"))
     assert not plan(book, Exports(teacher.now).marked(), Choices("grade", 10)).changes
 
 

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricspace import InputError, Rubric, read_answers
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.files.students import Person
 from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, Marked, plan
@@ -110,7 +110,7 @@ def mark(now, *grades):
 
 
 def filled(now, source, target=None, **choices):
-    book, exports = Gradebook.read(source), Exports(now())
+    book, exports = read_gradebook(source), Exports(now())
     target = target or next(iter(book.targets))
     return plan(book, exports.marked(), Choices(target, book.targets[target], exports.quiz, **choices))
 
@@ -138,7 +138,7 @@ def test_moodle_takes_the_worksheet_however_it_was_saved(separator, encoding):
         f"Participant 71|Zoë Li|Submitted||4.00|10.00|Yes|{DATE}|1,2|{DATE}|<p>Café</p>\r\n<p>b</p>",
     ]
     rows.append(f"Participant 72|Bo Li|Submitted|||10.00|Yes|{DATE}|=1+1|-|")
-    book = Gradebook.read(file_of(rows, separator, encoding), encoding=encoding)
+    book = read_gradebook(file_of(rows, separator, encoding), encoding=encoding)
     content = plan(book, marks(p72=(1.2, "- a < b")), Choices("Grade", 10)).content()
     assert moodle_imports(content) == {71: (4, "<p>Café</p>\r\n<p>b</p>"), 72: (10, "<p>- a &lt; b</p>")}
 
@@ -146,13 +146,13 @@ def test_moodle_takes_the_worksheet_however_it_was_saved(separator, encoding):
 def test_a_german_moodle_needs_the_box_that_the_page_names():
     titles = ["ID", "Vollständiger Name", "Bewertung", "Bestwertung", *GERMAN[3:5]]
     row = "Teilnehmer/in71|Bo Li|4,00|10,00|Montag, 5. Oktober 2026, 09:10|"
-    book = Gradebook.read(file_of([titles, row]))
+    book = read_gradebook(file_of([titles, row]))
     content = plan(book, marks(p71=(0.75,)), Choices("Bewertung", 10, replace_marks=True)).content()
     graded = datetime(2026, 10, 5, 9, 10)
     assert moodle_imports(content, GERMAN, graded_at=graded) == {}
     assert moodle_imports(content, GERMAN, graded_at=graded, box_ticked=True) == {71: (7.5, "")}
     assert "Tick “Allow updating records that have been modified more recently" in book.how_to_import
-    assert "Tick" not in Gradebook.read(worksheet(*MEMBERS)).how_to_import
+    assert "Tick" not in read_gradebook(worksheet(*MEMBERS)).how_to_import
 
 
 TEAMS = {
@@ -266,7 +266,7 @@ SUBMISSIONS = {"abernathzoë_4101_700_a.txt": LIGHT, "delacruzben_LATE_4102_701_
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.text(" -+=@'\";,\r\nab", max_size=6), min_size=2, max_size=2), st.sampled_from(",;\t"))
 def test_canvas_gets_the_marks_and_every_other_cell_as_it_was(notes, separator):
-    book = Gradebook.read(file_of(gradebook(notes=["- extra time", *notes]), separator))
+    book = read_gradebook(file_of(gradebook(notes=["- extra time", *notes]), separator))
     stored = canvas_imports(
         plan(book, marks(u4101=(0.75,)), Choices("Plants (881)", 10)).content(), ["Notes"]
     )
@@ -285,7 +285,7 @@ def test_canvas_takes_separate_name_columns_and_gets_no_translated_row_of_points
         "Student|Test|9|A|",
     ]
     content = plan(
-        Gradebook.read(file_of(rows, ";")), marks(u7=(0.25,)), Choices("Plants (881)", 10)
+        read_gradebook(file_of(rows, ";")), marks(u7=(0.25,)), Choices("Plants (881)", 10)
     ).content()
     assert canvas_imports(content) == {7: {881: "2.50"}}
 
@@ -295,14 +295,14 @@ def test_a_column_that_canvas_would_ignore_is_refused(title):
     name, content = file_of(gradebook(title))
     assert 882 not in canvas_imports(content, ["Notes"])[4101]
     with pytest.raises(InputError, match="Canvas ignores a column"):
-        plan(Gradebook.read((name, content)), {}, Choices(title, 10))
+        plan(read_gradebook((name, content)), {}, Choices(title, 10))
 
 
 @pytest.mark.parametrize("together", [False, True])
 def test_canvas_students_get_the_gradebooks_names(now, together):
     book = file_of(gradebook("Summary (881)"))
     now().add_answers([zipped(SUBMISSIONS), book] if together else zipped(SUBMISSIONS))
-    assert take_names(now(), Gradebook.read(book)) == (0 if together else 2)
+    assert take_names(now(), read_gradebook(book)) == (0 if together else 2)
     assert now().add_answers(zipped(SUBMISSIONS)).new == 0
     assert now().answers["name"].tolist() == ["Zoë Abernath", "Ben de la Cruz"]
 
@@ -396,10 +396,10 @@ def test_blackboards_columns_that_await_a_grade_are_offered_and_filled_in(now):
     titles += [f"{title} [Total Pts: {points}] |{n}" for n, (title, points) in enumerate(columns.items(), 2)]
     rows = [titles, "Li|Bo|bli|1|1.00|Needs Grading||A", "Roy|Eva|eroy|2|2.00|In Progress||B"]
     source = file_of(rows, "\t", "utf-16", "gc.xls")
-    assert list(Gradebook.read(source).targets.values()) == [5, 20, 100]
+    assert list(read_gradebook(source).targets.values()) == [5, 20, 100]
     now().add_answers(file_of(["Username|Answer", f"bli|{LIGHT}"]))
     mark(now, 7.5)
-    written = rows_of(filled(now, source, Gradebook.read(source).own_target(["plants"])).content())
+    written = rows_of(filled(now, source, read_gradebook(source).own_target(["plants"])).content())
     assert written == [titles, rows[1].replace("Needs Grading", "15.00").split("|"), rows[2].split("|")]
 
 
@@ -413,7 +413,7 @@ def test_blackboards_columns_that_await_a_grade_are_offered_and_filled_in(now):
     ],
 )
 def test_only_the_assignments_own_column_is_preselected(rows, own):
-    assert Gradebook.read(file_of(rows)).own_target(["Plants"]) == own
+    assert read_gradebook(file_of(rows)).own_target(["Plants"]) == own
 
 
 def test_an_id_that_two_classes_share_takes_neithers_mark(now):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rubricspace import InputError
 from rubricspace.files import read_answers
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.files.students import Person, match
 from rubricspace.files.tables.write import csv_rows
 from rubricspace.reports.writeback import Choices, Marked, plan
@@ -30,7 +30,7 @@ def test_a_moodle_worksheet_changes_only_in_empty_grades_and_feedback():
     marked = marks(
         ("901", 0.75, "Good & a < b\nGo on"), ("902", 0.9, "New"), ("903", None), ("905", 1.0), ("999", 1.0)
     )
-    book = Gradebook.read(MOODLE)
+    book = read_gradebook(MOODLE)
     assert (book.kind, book.targets) == ("Moodle", {"Grade": 20})
     result = plan(book, marked, Choices("Grade", 20))
     wanted = rows_of(MOODLE.read_bytes())
@@ -59,7 +59,7 @@ def test_a_moodle_worksheet_changes_only_in_empty_grades_and_feedback():
 )
 def test_feedback_is_replaced_only_on_request_and_never_erased(comment, replace, feedback):
     choices = Choices("Grade", 20, replace_marks=True, replace_feedback=replace)
-    row = rows_of(plan(Gradebook.read(MOODLE), marks(("902", 0.9, comment)), choices).content())[2]
+    row = rows_of(plan(read_gradebook(MOODLE), marks(("902", 0.9, comment)), choices).content())[2]
     assert (row[4], row[10]) == ("18.00", feedback)
 
 
@@ -68,7 +68,7 @@ def test_a_worksheets_columns_may_stand_in_any_order(order):
     rows = [[*row, "Released"] for row in rows_of(MOODLE.read_bytes())]
     rows[0][-1] = "Marking workflow state"
     source = ("a.csv", csv_rows([row[i] for i in order] for row in rows).encode())
-    book = Gradebook.read(source)
+    book = read_gradebook(source)
     assert (book.kind, book.targets, book.feedback) == ("Moodle", {"Grade": 20}, "Feedback comments")
     assert book.locked("Grade") == {4}
     assert (read_answers(source)["problem"] != "").tolist() == [False, False, False, True, False]
@@ -77,14 +77,14 @@ def test_a_worksheets_columns_may_stand_in_any_order(order):
 def test_a_translated_worksheet_resaved_by_excel_keeps_its_decimal_sign():
     text = "Tunniste;Koko nimi;Tila;Arvosana;Korkein arvosana;Muokattavissa\n"
     text += "Osallistuja 5;Päivi Mäkelä;Lähetetty;;12,00;Kyllä\n"
-    book = Gradebook.read(("a.csv", text.encode("cp1252")), encoding="cp1252")
+    book = read_gradebook(("a.csv", text.encode("cp1252")), encoding="cp1252")
     assert book.targets == {"Arvosana": 12}
     content = plan(book, marks(("5", 0.625)), Choices("Arvosana", 12)).content()
     assert rows_of(content) == rows_of(text.replace(";;", ";7,50;").encode(), ";")
 
 
 def test_a_canvas_gradebook_keeps_marks_and_excused_students_and_drops_what_canvas_computes():
-    book = Gradebook.read(CANVAS)
+    book = read_gradebook(CANVAS)
     assert book.targets == {"Lab report (311)": 50, QUIZ: 8}
     marked = marks(("imarchal@example.org", 0.5), ("422", 1.0), ("7103", 1.0))
     result = plan(book, marked, Choices(QUIZ, 8))
@@ -109,7 +109,7 @@ def test_points_are_rescaled_with_the_other_questions_added_and_never_pass_the_m
 
 
 def test_a_teachers_own_list_can_be_filled_in():
-    book = Gradebook.read(("a.csv", b"Name,Essay /25,Comment\nEva Roy,,\n"))
+    book = read_gradebook(("a.csv", b"Name,Essay /25,Comment\nEva Roy,,\n"))
     assert book.targets == {"Essay /25": 25}
     marked = {"k": Marked(Person("Roy, Éva", ()), 0.8, "=good")}
     assert rows_of(plan(book, marked, Choices("Essay /25", 25)).content())[1] == [
@@ -122,7 +122,7 @@ def test_a_teachers_own_list_can_be_filled_in():
 def test_a_file_without_a_place_for_points_is_refused():
     text = "Identifier,Full name,Status,Grade,Scale\nParticipant 1,Eva Roy,Submitted,,Fail Pass\n"
     with pytest.raises(InputError, match="no column for points"):
-        Gradebook.read(("a.csv", text.encode()))
+        read_gradebook(("a.csv", text.encode()))
 
 
 def test_nobody_gets_another_students_mark():

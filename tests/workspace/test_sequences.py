@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from rubricspace.files import guess_columns, read_table
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.grading.exports import Exports
 from rubricspace.grading.previews import Outdated, scale_preview
 from rubricspace.grading.review import Review
@@ -245,7 +245,7 @@ class Grader(RuleBasedStateMachine):
                 assert account.earned == pytest.approx(account.total, abs=account.full / 8)
         for column, lines in GRADEBOOKS.items():
             result = plan(
-                Gradebook.read(("book.csv", "\n".join(lines).encode())),
+                read_gradebook(("book.csv", "\n".join(lines).encode())),
                 exports.marked(20),
                 Choices(column, 20),
             )

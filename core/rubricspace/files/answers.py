@@ -11,7 +11,7 @@ from rubricspace.errors import InputError
 from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES, OFFICE, document_text, raw_text
 from rubricspace.files.labels import role_of
 from rubricspace.files.limits import MAX_UPLOAD_BYTES
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
 from rubricspace.files.lms.questions import Task, choose_questions, own_question, question_column
 from rubricspace.files.lms.submissions import is_submission, submissions_table
 from rubricspace.files.sources import File, Pasted, Source, gather, items_of
@@ -224,7 +224,7 @@ def _gradebook(file: File, table: pd.DataFrame, encoding: str | None) -> Gradebo
     if guess_columns(table).candidates:
         return None
     try:
-        book = Gradebook.read(file, encoding=encoding)
+        book = read_gradebook(file, encoding=encoding)
     except InputError:
         return None
     return book if book.kind != "other" else None

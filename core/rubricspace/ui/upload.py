@@ -10,7 +10,7 @@ from rubricspace.errors import InputError
 from rubricspace.files import Columns, Pasted, Source, guess_columns, read_table
 from rubricspace.files.answers import original_of
 from rubricspace.files.attempts import Keep
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
 from rubricspace.files.lms.questions import drawn_questions, rubric_questions
 from rubricspace.ui import errors, show, state, who_is_who
 from rubricspace.workspace import Assignment
@@ -164,7 +164,7 @@ def _offer_wording(pending: PendingUpload, key: str) -> bool:
 def _offer_names(assignment: Assignment, source: Source, key: str) -> bool:
     """A gradebook holds no answers, but it may spell out the names of those that are here."""
     try:
-        book = Gradebook.read(source)
+        book = read_gradebook(source)
     except InputError:
         return False
     if names := book.full_names(assignment.people.values()):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rubricspace.errors import InputError
 from rubricspace.files.lms.file_names import MOODLE
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
 from rubricspace.workspace.storage.uploads import Uploads
 
 
@@ -18,7 +18,7 @@ def saved_worksheets(uploads: Uploads) -> list[SavedWorksheet]:
     found: list[SavedWorksheet] = []
     for upload in uploads.list():
         try:
-            book = Gradebook.read((upload.filename, uploads.original(upload.number))) if upload.size else None
+            book = read_gradebook((upload.filename, uploads.original(upload.number))) if upload.size else None
         except InputError:
             continue
         if book and book.kind == MOODLE:

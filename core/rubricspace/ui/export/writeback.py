@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.errors import InputError
-from rubricspace.files.lms.gradebook import Gradebook
+from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
 from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, Plan, plan
 from rubricspace.ui import show
@@ -114,7 +114,7 @@ def _choose_worksheet(worksheets: list[SavedWorksheet]) -> tuple[str, str, Grade
 
 @st.cache_resource(max_entries=2, show_spinner="Reading…")
 def _read(name: str, content: bytes, encoding: str | None) -> Gradebook:
-    return Gradebook.read((name, content), encoding=encoding)
+    return read_gradebook((name, content), encoding=encoding)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
