@@ -24,6 +24,10 @@ RUBRIC = {
         {"name": "Sugar", "points": 6, "descriptors": ["glucose", "starch"], "id": "sugar"},
     ],
 }
+# The panel times a grader's reading by this clock. It moves only when a test says so.
+STOPPED_CLOCK = """window.clock = 0;
+performance.now = () => clock;
+Object.defineProperty(Event.prototype, "timeStamp", { get: () => clock });"""
 
 
 class Grader:
@@ -49,6 +53,9 @@ class Grader:
         self.tab.goto(f"{self.server.url}/review?assignment={self.id}{query}")
         expect(self.mark).to_be_visible()
 
+    def read(self):
+        self.tab.evaluate("clock += 1000")
+
     def button(self, name):
         return self.tab.get_by_role("button", name=name)
 
@@ -73,6 +80,7 @@ def grader(workspace, serve, new_tab):
     def start(assignment=None, **texts):
         assignment = assignment or workspace.create("Plants", Rubric.from_dict(RUBRIC))
         tab, errors = new_tab(viewport={"width": 1366, "height": 720}), []
+        tab.add_init_script(STOPPED_CLOCK)
         tab.on("pageerror", lambda error: errors.append(error))
         started.append(errors)
         person = Grader(workspace, assignment, serve(), tab)
@@ -98,10 +106,10 @@ def test_a_fast_typist_gets_exactly_what_they_typed(grader, darwin):
     expected = [[6, ""], [4, ""], [7.5, ""], [1, ""], [2, ""], [3, "Use 3 ideas.\nGo on."]]
     assert me.marks("Saved 3")[1:] == expected
 
-    me.tab.wait_for_timeout(800)
+    me.read()
     me.type("\n\n")
     assert len(me.marks("8 of 60 marked")) == 8
-    me.tab.wait_for_timeout(1500)
+    me.read()
     me.button("Save and next").dblclick()
     assert len(me.marks("9 of 60 marked")) == 9
 
@@ -157,6 +165,7 @@ def test_unsaved_input_outlasts_skip_g_a_reload_a_refusal_and_a_restart(grader):
     intact()
     me.tab.reload()
     intact()
+    me.marks("0 of 3 marked")
 
     me.now.confirm(me.now.answers.index[0], 2)
     me.press("Enter")
@@ -203,6 +212,7 @@ def test_a_group_mark_spares_the_unticked_and_keeps_comments(grader):
 
     me.tab.get_by_text("Groups", exact=True).click()
     me.tab.get_by_role("checkbox", name="cy").uncheck()
+    me.read()
     me.button("Give this mark to 2 answers").dblclick()
     me.marks("to 2 answers.")
     assert set(me.by_student()) == {"ana", "bo", "di"}

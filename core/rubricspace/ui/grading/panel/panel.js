@@ -59,9 +59,9 @@ class Panel {
       const { group, answer } = this.views;
       this.view = (data.group ? data.group.rows.length > 0 && group : student && answer) || null;
       if (this.guarding) this.guard();
-      this.guarding = false;
       if (data.group) this.view?.show(data.group);
       else this.view?.show(at, student);
+      this.guarding = false;
       const finished =
         !data.group &&
         element(".finished", {}, `✓ Every answer is marked: ${plural(data.students_in_all, "mark")} saved.`);
@@ -149,7 +149,7 @@ class Panel {
       };
       const reopen = () => {
         dismiss();
-        this.go(refusal.student);
+        this.open(refusal.student);
       };
       const open = refusal.student && !data.group && button("", "Open it", reopen);
       const text = `Not saved${refusal.label ? ` for ${refusal.label}` : ""}. ${refusal.why}`;
@@ -187,7 +187,7 @@ class Panel {
   // Tell the server where the grader is, with every command that it has not answered.
   send() {
     const { store, at, then } = this;
-    Object.assign(this, { token: newId(), sent: performance.now() });
+    Object.assign(this, { token: newId(), sent: Date.now() });
     const commands = store.outbox.map((sent) => sent.command);
     this.setStateValue("request", {
       token: this.token,
@@ -212,7 +212,7 @@ class Panel {
     const running = document.querySelector(
       '[data-test-script-state="running"], [data-test-script-state="rerunRequested"]',
     );
-    const waited = performance.now() - this.sent;
+    const waited = Date.now() - this.sent;
     this.late = Boolean(this.token) && (this.late || waited > RESEND);
     if (!this.late) return;
     if (this.keys.dropStale()) this.message = "Keys pressed during the wait were ignored.";
@@ -226,6 +226,12 @@ class Panel {
     this.store.keep();
     this.send();
     this.draw();
+  }
+
+  // The grader chose this student, so a save that follows is meant for them.
+  open(student) {
+    Object.assign(this, { guarded: -Infinity, guarding: false });
+    this.go(student);
   }
 
   leave() {
@@ -249,7 +255,7 @@ class Panel {
 
   back() {
     this.message = "";
-    if (this.store.trail.length) this.go(this.store.trail.pop());
+    if (this.store.trail.length) this.open(this.store.trail.pop());
   }
 
   gather() {
