@@ -1,7 +1,7 @@
 """An assignment, and the ways to add answers to it and to mark them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version as package_version
 from typing import Unpack
@@ -20,6 +20,7 @@ from rubricspace.workspace.commands import (
     CountAttempts,
     Edit,
     Give,
+    GiveSecond,
     Seen,
     SetScale,
     Undo,
@@ -63,6 +64,10 @@ class Assignment(Accounted):
             key, self.marks.revisions.get(key, ""), self.account(key, fit), (fit or self)._origin, attempts
         )
 
+    def seen_blind(self, key: str) -> Seen:
+        """The same with neither its mark nor a proposal in sight."""
+        return Seen(key, "", self.blank_account, Origin(self.version))
+
     def apply(self, command: Command) -> list[str]:
         """Carry out a command, and give the keys of the marks that it wrote."""
         return commands.apply(self.records, command)
@@ -74,33 +79,40 @@ class Assignment(Accounted):
         axes: Mapping[str, float] | None = None,
         comment: str | None = None,
         reason: str = "",
+        *,
+        by: str = "",
     ) -> None:
         """Save a person's mark for one answer or a group, as one step to undo.
 
         `axes` holds points by criterion id. Without a `grade`, the mark follows them. What is left out stays.
+        Here and below, `by` is the grader's name.
         """
         shares, alone = self._shares_of(axes or {}), isinstance(keys, str)
         edits = (
             Edit(self.seen(key, alone=alone), grade, shares, comment=comment) for key in self._known(keys)
         )
-        self.apply(Give(tuple(edits), reason))
+        self.apply(Give(tuple(edits), reason, author=by))
 
-    def clear(self, keys: str | Iterable[str]) -> None:
-        self.apply(Clear({key: self.marks.revisions.get(key, "") for key in self._known(keys)}))
+    def clear(self, keys: str | Iterable[str], *, by: str = "") -> None:
+        self.apply(Clear({key: self.marks.revisions.get(key, "") for key in self._known(keys)}, author=by))
 
-    def undo(self) -> list[str]:
-        """Take back the latest change that stands, and give the keys of its answers."""
-        last = self.marks.last
-        self.apply(Undo(last.id if last else ""))
+    def second_mark(self, key: str, grade: float, *, by: str) -> None:
+        """Save another grader's mark beside an answer's own, which stays as it is."""
+        self.apply(GiveSecond(Edit(self.seen_blind(key), grade), author=by))
+
+    def undo(self, *, by: str = "") -> list[str]:
+        """Take back the grader's latest change that stands, and give the keys of its answers."""
+        last = self.marks.last_of(by)
+        self.apply(Undo(last.id if last else "", author=by))
         return last.keys if last else []
 
     def choose_attempt(self, *keys: str) -> None:
         """Make these the attempts that count for their students, having seen the others."""
         self.apply(CountAttempts({key: tuple(self.attempts_with(key)) for key in keys}))
 
-    def set_scale(self, scale: Scale) -> None:
+    def set_scale(self, scale: Scale, *, by: str = "") -> None:
         """Marks already given keep their place in proportion: 7 of 10 becomes 70 of 100."""
-        self.apply(SetScale(self.scale, scale))
+        self.apply(SetScale(self.scale, scale, author=by))
 
     @cached_property
     def waiting(self) -> pd.Index:
@@ -110,9 +122,9 @@ class Assignment(Accounted):
             return unmarked[:0]
         return self.proposals["proposal"][unmarked].dropna().index
 
-    def accept_all(self) -> int:
+    def accept_all(self, *, by: str = "") -> int:
         """Take the proposal as the mark of every answer that has no mark, and say how many."""
-        return len(self.apply(Accept(tuple(map(self.seen, self.waiting)))))
+        return len(self.apply(Accept(tuple(map(self.seen, self.waiting)), author=by)))
 
     def adoptable(self) -> pd.DataFrame:
         """The grades in the uploads for answers that no person has graded here.
@@ -125,7 +137,7 @@ class Assignment(Accounted):
         returned = (marks["time"] <= uploaded) & np.isclose(marks["grade"], grades["grade"], atol=0.005)
         return grades[grades["grade"].notna() & ~returned & (marks["status"] != "confirmed")]
 
-    def adopt_file_grades(self, *, zeros: bool = True, among: pd.Index | None = None) -> int:
+    def adopt_file_grades(self, *, zeros: bool = True, among: pd.Index | None = None, by: str = "") -> int:
         """Confirm the `adoptable` grades, and say how many. Leave out `zeros` where 0 means "not graded".
 
         `among` holds the keys of those that a person was shown.
@@ -133,13 +145,10 @@ class Assignment(Accounted):
         edits, grades, known = [], self.adoptable(), {v.id for v in self.blank_account.verdicts}
         grades = grades if among is None else grades[grades.index.isin(among)]
         for key, row in grades[(grades["grade"] != 0) | zeros].to_dict("index").items():
-            # They were given without a proposal in sight.
-            seen = Seen(
-                str(key), self.marks.revisions.get(str(key), ""), self.blank_account, Origin(self.version)
-            )
+            seen = replace(self.seen_blind(str(key)), revision=self.marks.revisions.get(str(key), ""))
             shares = self._shares_of({str(axis): points for axis, points in row.items() if axis in known})
             edits.append(Edit(seen, row["grade"], shares, is_whole=True))
-        return len(self.apply(Give(tuple(edits), "Taken from the uploaded file")))
+        return len(self.apply(Give(tuple(edits), "Taken from the uploaded file", author=by)))
 
     def _known(self, keys: str | Iterable[str]) -> list[str]:
         keys = [keys] if isinstance(keys, str) else list(dict.fromkeys(keys))

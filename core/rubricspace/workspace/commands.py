@@ -17,7 +17,8 @@ from rubricspace.errors import InputError
 from rubricspace.workspace.account import Account
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Records, StaleEdit, new_token, now
-from rubricspace.workspace.storage.marks import Basis, Mark, Origin, Pointed, add_marks, count_orphans
+from rubricspace.workspace.storage.graders import NAMELESS, name_of
+from rubricspace.workspace.storage.marks import Basis, Change, Mark, Origin, Pointed, add_marks, count_orphans
 from rubricspace.workspace.storage.snapshot import Snapshot
 
 
@@ -35,7 +36,7 @@ class Effect:
 @dataclass(frozen=True, kw_only=True)
 class Command(ABC):
     id: str = field(default_factory=new_token)
-    author: str = ""
+    author: str = ""  # see storage/graders.py
 
     @abstractmethod
     def effect(self, current: Snapshot) -> Effect | None:
@@ -90,9 +91,12 @@ class Seen:
     def check(self, current: Snapshot) -> Mark | None:
         """Give the mark that it has, unless that or the scale's direction is not what was seen."""
         mark = _unchanged(current, self.key, self.revision)
+        self.check_scale(current)
+        return mark
+
+    def check_scale(self, current: Snapshot) -> None:
         if self.account.scale.is_turned(current.scale):
             raise StaleEdit(f"The scale was changed to {current.scale} in another tab. Give the mark again.")
-        return mark
 
     def marked(self, account: Account, old: Mark | None = None) -> Mark:
         """A confirmed mark with this account. An `old` one keeps what the account does not change."""
@@ -109,8 +113,9 @@ class Seen:
 def _unchanged(current: Snapshot, key: str, revision: str) -> Mark | None:
     current.attempts_with(key)
     if current.marks.revisions.get(key, "") != revision:
+        by = f"by {name}" if (name := current.marks.graders.get(key)) else "in another tab"
         raise StaleEdit(
-            "That mark was changed in another tab, so this change was not saved. "
+            f"That mark was changed {by}, so this change was not saved. "
             "Look at the current mark, and change it again if need be."
         )
     return current.marks.get(key)
@@ -155,8 +160,8 @@ class Edit:
     comment: str | None = None
     is_whole: bool = False  # the grade was given elsewhere, for every criterion together
 
-    def mark(self, current: Snapshot) -> Mark:
-        old, shown = self.seen.check(current), self.seen.account
+    def mark(self, old: Mark | None) -> Mark:
+        shown = self.seen.account
         if self.grade is not None:
             shown.scale.check(self.grade)
         if unknown := self.shares.keys() - {verdict.id for verdict in shown.verdicts}:
@@ -187,12 +192,55 @@ class Give(Command):
     reason: str = ""
 
     def effect(self, current: Snapshot) -> Effect | None:
-        marks = [replace(edit.mark(current), reason=self.reason.strip()) for edit in self.edits]
+        reason = self.reason.strip()
+        marks = [replace(edit.mark(edit.seen.check(current)), reason=reason) for edit in self.edits]
         marks = [mark for mark in marks if mark != current.marks.get(mark.key)]
         chosen = _chosen(current, ((edit.seen.key, edit.seen.attempts) for edit in self.edits))
         if marks or not chosen:
             return Effect("mark", marks, chosen) if marks else None
         return Effect("attempt", options=chosen, subject=self.edits[0].seen.key)
+
+
+@dataclass(frozen=True)
+class GiveSecond(Command):
+    """A grader's mark, given blind, for an answer that another has marked. It changes no student's mark."""
+
+    edit: Edit
+
+    def effect(self, current: Snapshot) -> Effect:
+        key, marks = self.edit.seen.key, current.marks
+        self.edit.seen.check_scale(current)
+        if key not in marks.confirmed.index:
+            raise StaleEdit("Its first mark has been taken back, so it needs no second one now.")
+        if marks.graders[key] == name_of(self.author):
+            raise InputError("You gave the first mark, so someone else must give the second.")
+        if key in marks.pairs:
+            raise StaleEdit(
+                f"It has a second mark already, from {marks.pairs[key].second.grader or NAMELESS}."
+            )
+        return Effect("second", [self.edit.mark(None)])
+
+
+@dataclass(frozen=True)
+class Settle(Command):
+    """End a disagreement: the answer's mark stays, or the second mark takes its place, with its levels."""
+
+    key: str
+    revision: str
+    take_second: bool
+
+    def effect(self, current: Snapshot) -> Effect:
+        mark, pair = _unchanged(current, self.key, self.revision), current.marks.pairs.get(self.key)
+        if mark is None or pair is None:
+            raise StaleEdit("One of the two marks has been taken back, so there is nothing to settle.")
+        if self.take_second:
+            second = pair.second.mark
+            basis, comment = replace(second.basis, notes=mark.basis.notes), second.comment or mark.comment
+            mark = replace(second, basis=basis, comment=comment)
+        both = " and ".join(
+            f"{each.grade:g} ({each.grader or NAMELESS})" for each in (pair.first, pair.second)
+        )
+        return Effect("settle", [replace(mark, reason=f"Marked twice: {both}")])
 
 
 @dataclass(frozen=True)
@@ -268,26 +316,31 @@ class SetScale(Command):
         return [
             replace(mark, ends=self.new.ends, basis=replace(mark.basis, lines=None))
             for mark in marks
-            if mark.ends == current.scale.ends and _is_chosen_number(mark)
+            if mark.ends == current.scale.ends and mark.is_chosen_number
         ]
-
-
-def _is_chosen_number(mark: Mark) -> bool:
-    """False for a mark that came from levels, or from a proposal that nobody read."""
-    lines = mark.basis.lines
-    if mark.status == "accepted":  # in format 1, calibration could turn proposals round by itself
-        return lines is None and ", calibrated on " in mark.origin.scoring
-    return not mark.basis.own or lines is None or any(line.kind == "own" for line in lines)
 
 
 @dataclass(frozen=True)
 class Undo(Command):
-    undoes: str  # the id of the latest command that stands
+    """It takes back only its author's own change. A mark that someone else has given since stays."""
+
+    undoes: str  # the id of the author's latest command that stands
 
     def effect(self, current: Snapshot) -> Effect:
-        last = current.marks.last
+        last = current.marks.last_of(self.author)
         if last is None:
             raise InputError("There is nothing to undo.")
         if last.id != self.undoes:
             raise StaleEdit("Marks were changed in another tab, so nothing was undone. Look, and try again.")
-        return Effect("undo", options=last.restores, undoes=last.number)
+        return Effect("undo", options=_restored(current, last), undoes=last.number)
+
+
+def _restored(current: Snapshot, change: Change) -> Mapping[str, Any]:
+    """The options as they were before a change, but for attempts that other graders have chosen since."""
+    if change.is_latest or "chosen" not in change.restores:
+        return change.restores
+    students = (current.attempts_with(key) for key in change.keys if key in current.attempts.index)
+    since = set(current.marks.table.index[current.marks.table["change"] > change.number])
+    own = {key for attempts in students if since.isdisjoint(attempts) for key in attempts}
+    others = [key for key in current.option("chosen", []) if key not in own]
+    return {"chosen": [*others, *(key for key in change.restores["chosen"] or [] if key in own)]}

@@ -25,7 +25,7 @@ _ERASE = (
     f"DELETE FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})",
     f"DELETE FROM marks WHERE assignment = ?1 AND key IN ({_GOING})",
     f"""UPDATE changes SET kind = 'erased' WHERE assignment = ?1 AND (subject IN ({_GOING})
-        OR kind IN ('mark', 'accept', 'clear', 'recompute')
+        OR kind IN ('mark', 'accept', 'clear', 'recompute', 'second', 'settle')
         AND number NOT IN (SELECT change FROM marks WHERE assignment = ?1))""",
     "DELETE FROM answers WHERE assignment = ?1 AND upload = ?2",
     # The row stays, so that its number is never used again.

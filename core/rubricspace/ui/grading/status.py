@@ -16,6 +16,8 @@ _CHANGES = {
     "accept": "accepting the proposal for {}",
     "clear": "clearing the mark of {}",
     "recompute": "recomputing the mark of {}",
+    "second": "the second mark of {}",
+    "settle": "settling the mark of {}",
     "attempt": "the choice of attempt for {}",
     "scale": "the change of scale",
 }

@@ -1,9 +1,12 @@
-"""Marks, and the log of the commands that gave them. An undo is a change that cancels an earlier one."""
+"""Marks, and the log of the commands that gave them. An undo is a change that cancels an earlier one.
+
+A second mark is a row of `marks` too. Its change is of the kind "second", and it is never the answer's mark.
+"""
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -14,16 +17,19 @@ from pydantic import FiniteFloat, TypeAdapter
 from rubricspace.workspace.account import Line
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Records, insert
+from rubricspace.workspace.storage.graders import NAME_OF_AUTHOR, name_of
 
 _LATEST = 1_000_000_000
 # In these queries, ?2 is the number of the last change to take into account.
 _STANDING = """SELECT number FROM changes WHERE assignment = ?1 AND number <= ?2
     AND kind NOT IN ('undo', 'erased')
     EXCEPT SELECT undoes FROM changes WHERE assignment = ?1 AND number <= ?2"""
+_SECOND = "SELECT number FROM changes WHERE assignment = ?1 AND kind = 'second'"
 # Beside max(), SQLite takes the other columns from the row that holds the maximum.
 _CURRENT = f"""SELECT * FROM (SELECT key, status, grade, account, comment, proposal, worst, best,
         rubric_version, method, scoring, step, max(change) AS change
-    FROM marks WHERE assignment = ?1 AND change IN ({_STANDING}) GROUP BY key) WHERE status != 'cleared'"""
+    FROM marks WHERE assignment = ?1 AND change IN ({_STANDING} EXCEPT {_SECOND})
+    GROUP BY key) WHERE status != 'cleared'"""
 _TYPES = {
     **{"key": str, "status": str, "given": float, "account": str, "comment": str, "proposed": float},
     **{"worst": float, "best": float, "rubric_version": int, "method": str, "scoring": str, "step": float},
@@ -80,6 +86,30 @@ class Mark:
     comment: str = ""
     reason: str = ""
 
+    @property
+    def is_chosen_number(self) -> bool:
+        """False for a mark that came from levels, or from a proposal that nobody read."""
+        lines = self.basis.lines
+        if self.status == "accepted":  # in format 1, calibration could turn proposals round by itself
+            return lines is None and ", calibrated on " in self.origin.scoring
+        return not self.basis.own or lines is None or any(line.kind == "own" for line in lines)
+
+
+class Opinion(NamedTuple):
+    """One grader's own mark for an answer."""
+
+    grader: str
+    grade: float  # on the present scale
+    mark: Mark
+
+
+class Pair(NamedTuple):
+    """An answer's mark as it was when a second grader marked it blind, and theirs."""
+
+    first: Opinion
+    second: Opinion
+    settled: bool = False  # a person has given the mark again since
+
 
 class Change(NamedTuple):
     """A command in the log."""
@@ -89,6 +119,7 @@ class Change(NamedTuple):
     kind: str
     keys: list[str]
     restores: dict[str, Any]  # options as they were before it
+    is_latest: bool  # of everyone's changes that stand
 
 
 class Event(NamedTuple):
@@ -219,20 +250,16 @@ class Marks:
 
     def get(self, key: str) -> Mark | None:
         """An answer's mark as it was given."""
-        if key not in self._by_key:
-            return None
-        status, grade, basis, comment, proposal, worst, best, *origin, step = self._by_key[key][:11]
-        step, proposal = (None if np.isnan(value) else value for value in (step, proposal))
-        given = (grade, proposal, _BASIS.validate_json(basis), comment)
-        return Mark(key, status, (worst, best), step, Origin(*origin), *given)
+        return _mark(key, self._by_key[key]) if key in self._by_key else None
 
     def history(self, key: str) -> list[Event]:
-        """Oldest first."""
+        """Oldest first, without second marks."""
         rows = self.records.read(
             f"""SELECT time, kind, author, status, grade, worst, best, step, account, comment, reason,
                 change NOT IN ({_STANDING})
             FROM marks JOIN changes USING (assignment)
-            WHERE assignment = ?1 AND number = change AND change <= ?2 AND key = ?3 ORDER BY change""",
+            WHERE assignment = ?1 AND number = change AND change <= ?2 AND key = ?3 AND kind != 'second'
+            ORDER BY change""",
             self.seen,
             key,
         )
@@ -240,16 +267,76 @@ class Marks:
         for time, kind, author, status, grade, worst, best, step, basis, comment, reason, undone in rows:
             shown = None if grade is None else float(self._shown(grade, worst, best, step or np.nan))
             given = (shown, _BASIS.validate_json(basis), comment, reason)
-            events.append(Event(time, kind, author, status, *given, bool(undone)))
+            events.append(Event(time, kind, name_of(author), status, *given, bool(undone)))
         return events
 
     @cached_property
     def last(self) -> Change | None:
-        """The latest change that stands, which is the one that an undo takes back."""
-        query = f"""SELECT number, id, kind, subject, restores FROM changes
-            WHERE assignment = ?1 AND number = (SELECT max(number) FROM ({_STANDING}))"""
-        for number, command, kind, subject, restores in self.records.read(query, self.seen):
+        """The latest change that stands, whoever made it."""
+        return self._last("?3 = ''", "")
+
+    def last_of(self, author: str) -> Change | None:
+        """What a grader's Undo takes back. It stops at a change of scale that others have built on."""
+        last = self._last(f"{NAME_OF_AUTHOR} = ?3", name_of(author))
+        return None if last and last.kind == "scale" and not last.is_latest else last
+
+    def _last(self, condition: str, value: str) -> Change | None:
+        query = f"""WITH standing AS ({_STANDING})
+            SELECT number, id, kind, subject, restores, number = (SELECT max(number) FROM standing)
+            FROM changes WHERE assignment = ?1 AND number IN standing AND {condition}
+            ORDER BY number DESC LIMIT 1"""
+        for number, command, kind, subject, restores, latest in self.records.read(query, self.seen, value):
             rows = self.records.read("SELECT key FROM marks WHERE assignment = ?1 AND change = ?2", number)
             keys = [subject] if subject else [key for (key,) in rows]
-            return Change(number, command, kind, keys, json.loads(restores))
+            return Change(number, command, kind, keys, json.loads(restores), bool(latest))
         return None
+
+    @property
+    def graders(self) -> dict[str, str]:
+        """By key, the name of who gave each mark. Editing only its comment does not take it over."""
+        return self._attributed[0]
+
+    @property
+    def pairs(self) -> dict[str, Pair]:
+        """By key, the answers that have a second mark."""
+        return self._attributed[1]
+
+    @cached_property
+    def _attributed(self) -> tuple[dict[str, str], dict[str, Pair]]:
+        rows = self.records.read(
+            f"""SELECT kind, {NAME_OF_AUTHOR}, key, status, grade, account, comment, proposal, worst, best,
+                rubric_version, method, scoring, step
+            FROM marks JOIN changes USING (assignment)
+            WHERE assignment = ?1 AND number = change AND change IN ({_STANDING}) ORDER BY change""",
+            self.seen,
+        )
+        given: dict[str, tuple[str, list[Any]]] = {}
+        pairs: dict[str, Pair] = {}
+        for kind, name, key, *row in rows:
+            grader, before = given.get(key, (name, []))
+            if kind == "second":
+                if before[:1] == ["confirmed"] and grader != name:  # the first may have been undone since
+                    pairs[key] = Pair(self._opinion(grader, key, before), self._opinion(name, key, row))
+            elif kind == "clear":
+                given.pop(key, None)
+            elif kind in ("recompute", "scale") or (kind == "mark" and row[:3] == before[:3]):
+                given[key] = grader, row
+            else:
+                given[key] = grader if kind == "settle" and row[:3] == before[:3] else name, row
+                if key in pairs:
+                    pairs[key] = pairs[key]._replace(settled=True)
+        return {key: grader for key, (grader, _) in given.items()}, pairs
+
+    def _opinion(self, grader: str, key: str, row: Sequence[Any]) -> Opinion:
+        mark = _mark(key, row)
+        if mark.ends == self.scale.ends[::-1] and mark.is_chosen_number:  # as `SetScale` keeps it
+            mark = replace(mark, ends=self.scale.ends, basis=replace(mark.basis, lines=None))
+        return Opinion(grader, float(self._shown(mark.grade, *mark.ends, mark.step or np.nan)), mark)
+
+
+def _mark(key: str, row: Sequence[Any]) -> Mark:
+    """From a row with the columns of `_CURRENT` that follow the key."""
+    status, grade, basis, comment, proposal, worst, best, *origin, step = row[:11]
+    step, proposal = (None if pd.isna(value) else value for value in (step, proposal))
+    given = (grade, proposal, _BASIS.validate_json(basis), comment)
+    return Mark(key, status, (worst, best), step, Origin(*origin), *given)

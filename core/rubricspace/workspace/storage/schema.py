@@ -117,6 +117,8 @@ _FORMAT_2: list[Step] = [
         exam TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE, {_NUMBER},
         assignment TEXT UNIQUE REFERENCES assignments ON DELETE CASCADE CHECK (assignment != exam),
         content TEXT NOT NULL, PRIMARY KEY (exam, number)) STRICT""",
+    # The name and the section that each browser's grader gave. Changes hold the name, so exports omit it.
+    "CREATE TABLE graders (browser TEXT PRIMARY KEY, name TEXT NOT NULL, section TEXT NOT NULL) STRICT",
     # What the models made of each text. It is not among TABLES, so it is never copied or exported.
     f"""CREATE TABLE readings (
         number INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNER}, text TEXT NOT NULL,

@@ -13,6 +13,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Deleted, Records, StaleEdit
 from rubricspace.workspace.storage.drafts import Drafts
+from rubricspace.workspace.storage.graders import NAMELESS
 from rubricspace.workspace.storage.marks import Marks
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
@@ -168,6 +169,19 @@ class Snapshot:
     def raters(self) -> pd.DataFrame:
         """The uploads' grades for `answers`, a column a rater."""
         return self._rows.raters.loc[self.answers.index]
+
+    @cached_property
+    def marks_by_grader(self) -> pd.DataFrame:
+        """For `answers`, a column a grader: the marks that each gave without knowing another's.
+
+        Where there is a second mark, these are the two as they were before anything was settled.
+        """
+        marks = self.marks
+        given = {key: {marks.graders[str(key)]: grade} for key, grade in marks.confirmed.items()}
+        for key, (first, second, _) in marks.pairs.items():
+            given[key] = {first.grader: first.grade, second.grader: second.grade}
+        table = pd.DataFrame(list(given.values()), list(given), dtype=float).reindex(self.answers.index)
+        return table.dropna(axis=1, how="all").sort_index(axis=1).rename(columns={"": NAMELESS})
 
     @cached_property
     def file_grades(self) -> pd.DataFrame:
