@@ -18,8 +18,8 @@ from timing import api, app, cli
 from timing.classes import WORDS, Class, Timing
 
 FEATURES = {"app": app.features, "cli": cli.features, "api": api.features}
-TARGETS = {"edit": app.edits, "practice": api.drafts, "million": cli.million}
-SIZES = {"edit": 200, "practice": 200, "million": 1_000_000}
+TARGETS = {"edit": app.edits, "million": cli.million}
+SIZES = {"edit": 200, "million": 1_000_000}
 
 
 def column(timings: Callable[[Class], Iterator[Timing]], task: Path, size: int, length: str) -> pd.Series:

@@ -1,143 +1,158 @@
-from concurrent.futures import ThreadPoolExecutor
+import shutil
 
 import pandas as pd
 import pytest
 
 from rubricspace import InputError
 from rubricspace.bundled import ROOT
-from rubricspace.practice.drafts import bring_in, draft_table, find_assignment, namesakes, progress
-from rubricspace.practice.submissions import A_MINUTE, DraftInbox
-from rubricspace.workspace import Roles
+from rubricspace.practice import drafts as work
+from rubricspace.practice.rubric_file import RubricFile
+from rubricspace.practice.submissions import DraftInbox
+from rubricspace.workspace import Roles, StaleEdit, Workspace
 from rubricspace.workspace.names import HIDE_NAMES
-from rubricspace.workspace.storage import drafts
-from rubricspace.workspace.storage.drafts import Refused
+from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.storage.writers import Writers
+
+NAMES = ["Demir, Elif", "Ben Okri", "Cy Lee", "Di Wu"]
+
+
+class Lesson:
+    def __init__(self, workspace):
+        self.workspace, self.id = workspace, workspace.create("Essay").id
+        table = pd.DataFrame({"id": ["s1", "s2", "s3", "s4"], "name": NAMES, "text": "Old", "problem": ""})
+        self.now.add_answers(table, Roles(name="name"))
+        self.inbox, self.writers = DraftInbox(self.now.records), Writers(self.now.records)
+
+    @property
+    def now(self):
+        return self.workspace.open(self.id)
+
+    def write(self, token, text, name=None):
+        if name:
+            self.inbox.begin(token, name, is_namesake=True)
+        self.inbox.submit(token, text, text, 1)
+        return self.inbox.visit(token).writer
+
+    def hand_out(self, token, name):
+        person = next(each for each, called in work.names_of(self.now).items() if called == name)
+        self.inbox.sign_in(token, self.inbox.writer_of(self.writers.codes()[person]))
+
+    def bring_in(self, trust=False):
+        table = work.draft_table(self.now)
+        work.bring_in(self.now, table, work.namesakes(self.now, table) if trust else {})
+        return dict(zip(self.now.answers["name"], self.now.answers["text"], strict=True))
 
 
 @pytest.fixture
-def assignment(workspace):
-    return workspace.create("Essay")
+def lesson(workspace):
+    return Lesson(workspace)
 
 
-@pytest.fixture
-def inbox(assignment):
-    return DraftInbox(assignment.drafts, assignment.version)
+def test_a_typed_name_displaces_no_answer_unless_the_teacher_trusts_it(lesson):
+    for token, name in enumerate(["elif demir", "S2", "Cy Lee", "cy lee", "Eve"]):
+        lesson.write(str(token), f"New {token}", name)
+    for _ in range(2):
+        found = lesson.bring_in(trust=True)
+    names = [*NAMES, "Cy Lee", "cy lee (2)", "Eve"]
+    texts = ["New 0", "New 1", "Old", "Old", "New 2", "New 3", "New 4"]
+    assert lesson.now.answers[["name", "text"]].to_numpy().T.tolist() == [names, texts]
+    lesson.write("5", "Not hers", "Di Wu.")
+    assert lesson.bring_in() == found | {"Di Wu.": "Not hers"}
 
 
-def texts(found):
-    return [draft.text for draft in found]
-
-
-def test_a_name_opens_and_replaces_nothing(inbox):
-    inbox.submit("first", "", "Ana", "Mine")
-    inbox.submit("second", "", "Ana", "Someone else's")
-    assert texts(inbox.drafts("first")) == ["Mine"]
-    assert inbox.drafts("Ana") == inbox.drafts(inbox.drafts("first")[0].student) == []
-
-
-def test_the_first_name_stays_and_a_double_click_is_one_draft(inbox):
-    for name, text in [(" Ana  Ruiz ", "One"), ("Ben", "One "), ("Ben", "Two")]:
-        inbox.submit("token", "", name, text)
-    assert [(d.label, d.text) for d in inbox.drafts("token")] == [("Ana Ruiz", "One"), ("Ana Ruiz", "Two")]
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "reason"),
-    [
-        (" ", "a", "no_name"),
-        ("n" * 61, "a", "no_name"),
-        ("Ana", " \n", "no_text"),
-        ("Ana", "a" * 12_001, "too_long"),
-    ],
-)
-def test_a_bad_draft_is_refused_whole(inbox, name, text, reason):
-    with pytest.raises(Refused, match=reason):
-        inbox.submit("token", "", name, text)
-    assert inbox.drafts("token") == []
-
-
-def test_a_hasty_student_waits_a_minute_and_holds_nobody_up(inbox, monkeypatch):
-    monkeypatch.setattr("time.monotonic", lambda: 0)
-    for number in range(6):
-        inbox.submit("hasty", "school", "Ana", f"Draft {number}")
-    with pytest.raises(Refused, match="too_fast"):
-        inbox.submit("hasty", "school", "Ana", "One more")
-    inbox.submit("calm", "school", "Ben", "Mine")
-    monkeypatch.setattr("time.monotonic", lambda: 61)
-    inbox.submit("hasty", "school", "Ana", "One more")
-    assert len(inbox.drafts("hasty")) == 7
-
-
-def test_new_tokens_do_not_get_round_the_limit_of_an_address(inbox, monkeypatch):
-    monkeypatch.setitem(A_MINUTE, "address", 2)
-    for token in "ab":
-        inbox.submit(token, "here", "Ana", "Text")
-    with pytest.raises(Refused, match="too_fast"):
-        inbox.submit("c", "here", "Ana", "Text")
-    inbox.submit("c", "there", "Ana", "Text")
-    assert len(inbox.drafts("c")) == 1
-
-
-@pytest.mark.parametrize(("limit", "token"), [("MAX_DRAFTS", "a"), ("MAX_TOTAL", "b")])
-def test_the_number_of_drafts_is_limited(inbox, monkeypatch, limit, token):
-    monkeypatch.setattr(drafts, limit, 1)
-    inbox.submit("a", "", "Ana", "One")
-    with pytest.raises(Refused, match="too_many"):
-        inbox.submit(token, "", "Ana", "Two")
-
-
-def test_thirty_students_writing_at_once_lose_no_draft(assignment, inbox):
-    def write(student):
-        for number in range(3):
-            inbox.submit(f"token {student}", "school", "Name", f"{student}.{number}")
-
-    with ThreadPoolExecutor(30) as pool:
-        list(pool.map(write, range(30)))
-    assert len(assignment.drafts.all()) == 90
-    assert all(texts(inbox.drafts(f"token {s}")) == [f"{s}.0", f"{s}.1", f"{s}.2"] for s in range(30))
-
-
-def test_last_drafts_come_in_beside_an_uploaded_namesake(workspace, assignment, inbox):
-    uploaded = pd.DataFrame({"id": ["Ana"], "name": "Ana", "text": "Uploaded", "problem": ""})
-    assignment.add_answers(uploaded, Roles(name="name"))
-    for token, name, text in [("a", "Ana", "First"), ("b", "ána", "Other"), ("a", "", "Last")]:
-        inbox.submit(token, "", name, text)
-    assert bring_in(assignment, draft_table(assignment), {}) == (2, 0)
-    inbox.submit("a", "", "", "Later")
-    assert bring_in(assignment, draft_table(assignment), {}) == (1, 1)
-    answers = workspace.open(assignment.id).answers
-    assert set(zip(answers["name"], answers["text"], strict=True)) == {
-        ("Ana", "Uploaded"),
-        ("Ana", "Later"),
-        ("ána (2)", "Other"),
+def test_a_printed_code_reaches_its_students_row_and_an_impostor_does_not(lesson):
+    assert work.list_names(lesson.now, ["Elif Demir", "", "Ann New", "Ann New"]) == 3
+    assert work.list_class(lesson.now) == 3
+    assert work.list_class(lesson.now) == work.list_names(lesson.now, ["ben okri", "Ann New"]) == 0
+    with pytest.raises(InputError, match="one a line"):
+        work.list_names(lesson.now, ["Zed", "A long paragraph " * 9])
+    lesson.write("impostor", "Ha", "Ben Okri")
+    for name in ("Elif Demir", "Ben Okri", "Ann New (2)"):
+        lesson.hand_out(name, name)
+        lesson.write(name, f"By {name}")
+    assert lesson.bring_in(trust=True) == dict.fromkeys(NAMES, "Old") | {
+        "Demir, Elif": "By Elif Demir",
+        "Ben Okri": "By Ben Okri",
+        "Ben Okri (2)": "Ha",
+        "Ann New (2)": "By Ann New (2)",
     }
 
 
-def test_a_draft_can_count_for_the_one_student_of_that_name_or_id(workspace, assignment, inbox):
-    names = ["Ruiz, Ana", "Ben Okri", "Cy Lee", "Di Wu"]
-    uploaded = pd.DataFrame({"id": ["s1", "s2", "s3", "s4"], "name": names, "text": "Old", "problem": ""})
-    assignment.add_answers(uploaded, Roles(name="name"))
-    for token, name in enumerate(["ana ruiz", "S2", "Cy Lee", "cy lee", "Eve"]):
-        inbox.submit(str(token), "", name, f"New {token}")
-    for _ in range(2):
-        assignment = workspace.open(assignment.id)
-        table = draft_table(assignment)
-        bring_in(assignment, table, namesakes(assignment, table))
-    answers = workspace.open(assignment.id).answers
-    assert list(answers["name"]) == [*names, "Cy Lee", "cy lee (2)", "Eve"]
-    assert list(answers["text"]) == ["New 0", "New 1", "Old", "Old", "New 2", "New 3", "New 4"]
+def test_a_student_who_began_twice_becomes_one_and_her_last_draft_reaches_her_row(lesson):
+    first, second = lesson.write("monday", "One", "Elif D."), lesson.write("friday", "Two", "Elif D.")
+    assert lesson.bring_in()["Elif D. (2)"] == "Two"
+    work.identify(lesson.now, second, first)
+    work.identify(lesson.now, first, work.class_of(lesson.now)["s1"])
+    lesson.write("friday", "Three")
+    assert lesson.inbox.visit("monday").drafts == ("One", "Two", "Three")
+    assert lesson.inbox.visit("friday").name == "Demir, Elif"
+    assert lesson.bring_in() == dict.fromkeys(NAMES, "Old") | {"Demir, Elif": "Three"}
+    lesson.writers.separate(second)
+    assert (lesson.inbox.visit("monday").drafts, lesson.inbox.visit("friday").name) == (("One",), "Elif D.")
 
 
-def test_progress_runs_from_the_first_draft_to_the_last_and_hides_names(assignment, inbox):
+def test_a_corrected_name_is_the_teachers_word(lesson):
+    work.rename(lesson.now, lesson.write("token", "Mine", "xX Benny Xx"), " Ben  Okri")
+    assert lesson.bring_in() == dict.fromkeys(NAMES, "Old") | {"Ben Okri": "Mine"}
+
+
+def test_deleting_erases_one_students_writing_from_the_file_and_nobody_elses(workspace, lesson):
+    person, _ = lesson.write("a", "Zzfirst", "Zzname"), lesson.write("b", "Stays", "Bo")
+    seen = lesson.now.drafts.all()[-1].number
+    lesson.write("a", "Zzsecond"), lesson.inbox.keep("a", "Zztyped")
+    with pytest.raises(StaleEdit, match="new draft"):
+        lesson.writers.erase(person, seen, with_name=False)
+    lesson.writers.erase(person, seen + 1, with_name=False)
+    assert (lesson.inbox.visit("a").drafts, lesson.inbox.visit("a").unsent) == ((), None)
+    lesson.writers.erase(person, seen + 1, with_name=True)
+    assert lesson.inbox.find("a") is None and b"Zz" not in workspace.path.read_bytes()
+    assert lesson.inbox.visit("b").drafts == ("Stays",)
+
+
+def test_removing_an_upload_takes_its_students_unused_codes(lesson):
+    work.list_class(lesson.now)
+    lesson.hand_out("token", "Cy Lee"), lesson.write("token", "Mine")
+    Removal(lesson.now, 1).carry_out()
+    assert list(work.names_of(lesson.now).values()) == ["Cy Lee"]
+    lesson.bring_in()
+    Removal(lesson.now, 2).carry_out()
+    assert lesson.writers.all() == lesson.now.drafts.all() == []
+
+
+def test_progress_runs_from_the_first_draft_to_the_last_and_hides_names(lesson):
     for text in ("One", "Two", "Three"):
-        inbox.submit("a", "", "Ana", text)
-    assignment.set_option(HIDE_NAMES, True)
-    found = progress(draft_table(assignment).assign(estimate=[2, 7, 5])).drop(columns="time")
+        lesson.write("a", text, "Ana")
+    lesson.now.set_option(HIDE_NAMES, True)
+    found = work.progress(work.draft_table(lesson.now).assign(estimate=[2, 7, 5])).drop(columns="time")
     assert found.to_dict("records") == [{"who": "Student 1", "drafts": 3, "first": 2, "last": 5}]
 
 
-def test_a_rubric_file_finds_the_same_assignment_each_time(workspace):
-    path = str(ROOT / "sample_data" / "darwin" / "rubric.toml")
-    made = find_assignment(workspace, path)
-    assert find_assignment(workspace, path).id == find_assignment(workspace, made.title).id == made.id
-    with pytest.raises(InputError, match="no assignment"):
-        find_assignment(workspace, "Dickens")
+def test_a_writer_of_the_first_release_gets_a_code_for_their_drafts(tmp_path):
+    old = Workspace(shutil.copy(ROOT / "tests/workspace/formats/1.sqlite", tmp_path))
+    records = next(each.records for e in old.assignments() if (each := old.open(e.id)).drafts.all())
+    inbox, (code,) = DraftInbox(records), Writers(records).codes().values()
+    inbox.sign_in("token", inbox.writer_of(code))
+    assert inbox.visit("token").drafts == ("Plants like light.",)
+
+
+def test_a_rubric_file_keeps_its_assignment_through_edits(workspace, tmp_path):
+    path = tmp_path / "bees.toml"
+
+    def saved(hint):
+        path.write_text(f'title = "Bees"\n[[axes]]\nname = "Food"\ndescriptors = "nectar"\nhint = "{hint}"')
+        return RubricFile(workspace, path).assignment()
+
+    made = saved("What?")
+    made.save_rubric(made.rubric.replace(method="coverage", min_words=5))
+    copy = workspace.duplicate(made.id)
+    assert saved("What?").rubric.min_words == 5  # the edit in the app is the later one
+    edited = saved("From where?")
+    assert (edited.id, edited.rubric.axes[0].hint, edited.rubric.method) == (
+        made.id,
+        "From where?",
+        "coverage",
+    )
+    assert workspace.open(copy.id).rubric.axes[0].hint == "What?" and len(workspace.assignments()) == 2
+    other = tmp_path / "other.toml"
+    other.write_text(path.read_text().replace("nectar", "pollen"))
+    assert RubricFile(workspace, other).assignment().title == "Bees (3)"

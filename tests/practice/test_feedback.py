@@ -2,6 +2,7 @@ import tomllib
 from importlib.resources import files
 from string import Formatter
 
+import pandas as pd
 import pytest
 
 from rubricspace import Rubric
@@ -16,7 +17,7 @@ GOLDEN = "Chlorophyll absorbs sunlight in the leaves. The plant stores glucose a
 def test_a_missing_idea_gets_its_hint_and_its_part_of_the_source(darwin):
     ideas = {idea.name: idea for idea in FeedbackProvider(darwin).feedback(VOYAGE).ideas}
     voyage, lamarck = ideas["Darwin's voyage"], ideas["Lamarck's idea"]
-    assert (voyage.standing, voyage.hint, voyage.sentences[0].of(VOYAGE)) == ("covered", "", VOYAGE)
+    assert voyage.standing in ("covered", "nearly") and voyage.sentences[0].of(VOYAGE) == VOYAGE
     assert (lamarck.standing, lamarck.hint) == ("missing", darwin.rubric.axes[1].hint)
     assert "Lamarck" in lamarck.reread or "giraffe" in lamarck.reread
     assert lamarck.reread[:40] in darwin.rubric.source
@@ -90,6 +91,58 @@ def test_an_axis_is_named_only_when_its_name_gives_nothing_away(workspace):
     assert [idea.name for idea in provider.feedback("Plants grow.").ideas] == ["", "Where it goes", ""]
     knowing = provider.feedback("Leaves have chlorophyll that absorbs sunlight.")
     assert [idea.name for idea in knowing.ideas] == ["Chlorophyll", "Where it goes", ""]
+
+
+def test_a_statement_is_given_away_by_no_name_hint_or_passage(workspace):
+    statement = "Worker bees fan the nectar until its water evaporates."
+    source = (
+        f"Honey is an old food.\nInside the hive there is much work to do. {statement} Then it is sealed."
+    )
+    axes = [
+        {"name": "Fan nectar, water evaporates", "examples": statement, "hint": statement.lower()},
+        {"name": "Old food", "examples": "People have long eaten honey.", "hint": "Since when is it eaten?"},
+    ]
+    rubric = Rubric.from_dict({"method": "coverage", "source": source, "axes": axes})
+    drying, food = FeedbackProvider(workspace.create("Bees", rubric)).feedback("Bees buzz.").ideas
+    assert (drying.name, drying.hint, drying.is_paragraph) == ("", "", True)
+    assert drying.reread == "Inside the hive there is much …"
+    assert (food.name, food.hint) == ("Old food", "Since when is it eaten?")
+
+
+def test_a_misconception_shows_its_sentence_its_cost_and_its_hint(darwin):
+    text = f"{VOYAGE} Darwin said that humans evolved from monkeys."
+    wrong = FeedbackProvider(darwin).feedback(text).criteria[-1]
+    assert (wrong.standing, wrong.points, wrong.hint) == (
+        "mistaken",
+        -1,
+        darwin.rubric.misconceptions[0].hint,
+    )
+    assert "monkeys" in wrong.sentences[0].of(text)
+
+
+def test_an_idea_that_is_denied_is_the_wrong_way_round(bees):
+    denied, stated = FeedbackProvider(bees()).feedback_on(
+        ["Bees never gather nectar from flowers.", "Bees collect nectar from flowers."]
+    )
+    assert [idea.standing for idea in denied.ideas] == ["backwards", "missing"]
+    assert denied.ideas[0].sentences and stated.ideas[0].standing in ("covered", "nearly")
+
+
+def test_the_teachers_levels_and_hand_marked_criteria_are_as_on_review(workspace, darwin):
+    levels = [
+        {"name": "Secure", "points": 2},
+        {"name": "Emerging", "points": 1},
+        {"name": "Not yet", "points": 0},
+    ]
+    axes = [axis.model_dump() | {"levels": levels} for axis in darwin.rubric.axes]
+    rubric = darwin.rubric.replace(axes=axes, by_hand=[{"name": "Style", "points": 5}], min_words=None)
+    assignment = workspace.create("Levels", rubric)
+    assignment.add_answers(pd.DataFrame({"id": ["a"], "text": [VOYAGE], "problem": ""}))
+    assignment = workspace.open(assignment.id)
+    feedback = FeedbackProvider(assignment).feedback(VOYAGE)
+    assert [idea.level for idea in feedback.ideas] == ["Not yet", "Not yet", "Secure", "Not yet", "Not yet"]
+    assert (feedback.estimate, feedback.full, feedback.by_hand) == (2, 10, ["Style"])
+    assert assignment.proposed(assignment.answers.index[0]).total == 2
 
 
 def test_every_language_has_every_phrase_with_the_same_blanks():

@@ -1,1 +1,1 @@
-"""Practice: taking students' drafts, giving feedback on them, and bringing them in for grading."""
+"""Practice: signing students in, taking their drafts, giving feedback, and bringing drafts in for grading."""

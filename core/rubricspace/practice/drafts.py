@@ -1,44 +1,48 @@
-"""The instructor's side of practice: who has written what, and bringing their last drafts in for grading."""
+"""The teacher's side of practice: who has written what, and bringing their last drafts in for grading."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from pathlib import Path
 
 import pandas as pd
 
+from rubricspace.errors import InputError
+from rubricspace.files.names import name_key
 from rubricspace.files.students import Person, match
-from rubricspace.rubric import Rubric
-from rubricspace.text import fold
+from rubricspace.practice.submissions import MAX_NAME
 from rubricspace.workspace import Added, Roles
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.drafts import BROUGHT_IN, Draft
 from rubricspace.workspace.storage.snapshot import Snapshot
-from rubricspace.workspace.store import Workspace
+from rubricspace.workspace.storage.writers import MAX_WRITERS, Writer, Writers
+from rubricspace.workspace.students import merge_students
+
+_OWN_ID = "practice-"
 
 
-def find_assignment(workspace: Workspace, name: str) -> Assignment:
-    """The assignment of this title or id, or the one that has this file's rubric, made if need be."""
-    if not name.lower().endswith(".toml") and not Path(name).is_file():
-        return workspace.find(name)
-    rubric = Rubric.load(name)
-    opened = (workspace.open(entry.id) for entry in workspace.assignments())
-    unsaid = {"method"} - rubric.model_fields_set  # then an assignment keeps the method that it has
-    wanted = rubric.model_dump(exclude=unsaid)
-    same = next((each for each in opened if each.rubric.model_dump(exclude=unsaid) == wanted), None)
-    return same or workspace.create(rubric.title or Path(name).stem, rubric)
+def students_of(assignment: Snapshot) -> dict[str, Writer]:
+    """By `person`, everyone who has a code."""
+    return {each.id: each for each in Writers(assignment.records).all() if each.id == each.person}
+
+
+def names_of(assignment: Snapshot) -> dict[str, str]:
+    """By `person`. Those of one name are numbered, and the class list's goes first."""
+    names, seen = {}, Counter[str]()
+    for writer in sorted(students_of(assignment).values(), key=lambda each: not each.listed):
+        seen[key := name_key(writer.name)] += 1
+        names[writer.id] = writer.name + f" ({seen[key]})" * (seen[key] > 1)
+    return names
 
 
 def draft_table(assignment: Snapshot) -> pd.DataFrame:
-    """Every draft, oldest first: student, label, version, text, time, name, who, draft (its number).
+    """Every draft, oldest first: the fields of `Draft`, name, who, and draft (its place among its student's).
 
-    `name` numbers students who typed the same name, and `who` is `name` unless names are hidden.
+    `who` is `name` unless names are hidden.
     """
     table = pd.DataFrame(map(asdict, assignment.drafts.all()), columns=list(Draft.__annotations__))
-    labels = table.groupby("student", sort=False)["label"].first().astype(str)
-    turns = labels.groupby(labels.map(lambda label: fold(label.casefold()))).cumcount() + 1
-    names = labels.where(turns == 1, labels + " (" + turns.astype(str) + ")")
-    numbered = "Student " + pd.Series(range(1, len(names) + 1), names.index).astype(str)
+    names = names_of(assignment)
+    numbered = {student: f"Student {n}" for n, student in enumerate(table["student"].unique(), 1)}
     return table.assign(
         name=table["student"].map(names),
         who=table["student"].map(numbered if Names(assignment).hidden else names),
@@ -58,34 +62,113 @@ def progress(drafts: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-_OWN_ID = "practice-"
+def class_of(assignment: Snapshot) -> dict[str, Person]:
+    """By id, the students whose answers were uploaded."""
+    rows = assignment.answers[["id", "name"]].to_numpy()
+    return {id_: Person(name, (id_,)) for id_, name in rows if not id_.startswith(_OWN_ID)}
+
+
+def rows_of(assignment: Snapshot) -> dict[str, Person]:
+    """By `person`, the student of the class that the teacher has said they are."""
+    listed = [each for each in students_of(assignment).values() if each.listed]
+    return _matched(assignment, class_of(assignment), listed)
 
 
 def namesakes(assignment: Snapshot, drafts: pd.DataFrame) -> dict[str, Person]:
-    """For each writer of `drafts`, the one student of the class whose name or id only they typed."""
-    answers, writers = assignment.answers, drafts.drop_duplicates("student")
-    uploaded = answers[~answers["id"].str.startswith(_OWN_ID)]
-    students = {id_: Person(name, (id_,)) for id_, name in uploaded[["id", "name"]].to_numpy()}
-    typed = {row: Person(label, (label,)) for row, label in enumerate(writers["label"])}
-    apart = _own_ids(writers).isin(answers["id"]).to_numpy()  # brought in before as a separate answer
-    found = match(students, typed)
-    return {writers["student"].iloc[row]: students[id_] for row, (id_, _) in found.items() if not apart[row]}
+    """For the other writers of `drafts`, the one student of the class whose name or id only they typed."""
+    writing, students = set(drafts["student"]), students_of(assignment)
+    taken = {row.ids[0] for person, row in rows_of(assignment).items() if person in writing}
+    free = {id_: row for id_, row in class_of(assignment).items() if id_ not in taken}
+    return _matched(assignment, free, [s for s in students.values() if s.id in writing and not s.listed])
 
 
-def bring_in(assignment: Snapshot, drafts: pd.DataFrame, known: Mapping[str, Person]) -> Added:
-    """Add each writer's last draft as an answer: a `known` student's, or else under an id of its own."""
-    last = drafts.drop_duplicates("student", keep="last")
-    rows = [
-        (known[writer].ids[0], known[writer].name, text) if writer in known else (own, name, text)
-        for own, (writer, name, text) in zip(
-            _own_ids(last), last[["student", "name", "text"]].to_numpy(), strict=True
+def _matched(assignment: Snapshot, rows: Mapping[str, Person], writers: list[Writer]) -> dict[str, Person]:
+    """One who was brought in before as a separate answer stays so, until the teacher says otherwise."""
+    here = set(assignment.answers["id"])
+    found = match(rows, {n: Person(w.name, (w.student or w.name,)) for n, w in enumerate(writers)})
+    return {
+        writers[n].id: rows[id_]
+        for n, (id_, _) in found.items()
+        if writers[n].student or _own_id(writers[n].id) not in here
+    }
+
+
+def without_code(assignment: Snapshot) -> list[Person]:
+    """The students of the class who are not on the list of codes."""
+    listed = {row.ids[0] for row in rows_of(assignment).values()}
+    return [row for id_, row in class_of(assignment).items() if id_ not in listed]
+
+
+def list_class(assignment: Snapshot) -> int:
+    """Give a code to every student of the class who has none, and say how many."""
+    return len(_add(assignment, [(str(row), row.ids[0]) for row in without_code(assignment)]))
+
+
+def list_names(assignment: Snapshot, names: Iterable[str]) -> int:
+    """Give a code to each name that is not on the list yet. A name that is given twice is two students."""
+    listed = Counter(name_key(each.name) for each in students_of(assignment).values() if each.listed)
+    new = []
+    for name in (_checked(each) for each in names if name_key(each)):
+        listed[name_key(name)] -= 1
+        if listed[name_key(name)] < 0:
+            new.append((name, ""))
+    return len(_add(assignment, new))
+
+
+def _add(assignment: Snapshot, students: list[tuple[str, str]]) -> list[str]:
+    if len(students) > MAX_WRITERS:
+        raise InputError(
+            f"That is {len(students):,} students, and practice takes {MAX_WRITERS:,}. Add fewer."
         )
-    ]
-    answers = pd.DataFrame(rows, columns=["id", "name", "text"]).assign(problem="")
+    return Writers(assignment.records).add_listed(students)
+
+
+def _checked(name: str) -> str:
+    name = " ".join(name.split())
+    if not name_key(name) or len(name) > MAX_NAME:
+        raise InputError(f'"{name[:MAX_NAME]}" is no name of up to {MAX_NAME} characters. Give one a line.')
+    return name
+
+
+def rename(assignment: Snapshot, person: str, name: str) -> None:
+    Writers(assignment.records).rename(person, _checked(name))
+
+
+def identify(assignment: Snapshot, person: str, other: str | Person) -> None:
+    """Say that a writer is another `person`, or a student of the class. Their drafts become one series."""
+    if isinstance(other, Person):
+        listed = (known for known, row in rows_of(assignment).items() if row == other)
+        other = next(listed, "") or _add(assignment, [(str(other), other.ids[0])])[0]
+    Writers(assignment.records).unite(person, other)
+
+
+def bring_in(assignment: Assignment, drafts: pd.DataFrame, trusted: Mapping[str, Person]) -> Added:
+    """Add each student's last draft to their row, or else under an id of its own.
+
+    `trusted` holds those of the `namesakes` that the teacher takes at their word, now and from now on.
+    """
+    known, rows = {**trusted, **rows_of(assignment)}, {}
+    for person, name, text in drafts[["student", "name", "text"]].to_numpy():
+        row = known.get(person) or Person(name, (_own_id(person),))
+        rows[person] = (row.ids[0], row.name, text)
+    answers = pd.DataFrame(list(rows.values()), columns=["id", "name", "text"]).assign(problem="")
     arrival = assignment.uploads.arrival(answers, Roles(name="name"), own_ids=True)
-    return assignment.uploads.save(arrival, BROUGHT_IN)
+    added = assignment.uploads.save(arrival, BROUGHT_IN)
+    _fold_in(assignment, {person: row[0] for person, row in rows.items()})
+    for person in trusted.keys() & rows.keys():
+        identify(assignment, person, trusted[person])
+    return added
 
 
-def _own_ids(drafts: pd.DataFrame) -> "pd.Series[str]":
-    """From the token and not from the name, so that a typed name alone displaces no answer."""
-    return _OWN_ID + drafts["student"].str[:8]
+def _fold_in(assignment: Assignment, ids: Mapping[str, str]) -> None:
+    """What was brought in before the teacher said who wrote it becomes an earlier attempt of that student."""
+    keys = {id_: str(key) for key, id_ in Snapshot.latest(assignment.records).answers["id"].items()}
+    for writer in Writers(assignment.records).all():
+        kept, stray = keys.get(ids.get(writer.person, "")), keys.get(_own_id(writer.id))
+        if kept and stray and kept != stray:
+            merge_students(assignment, kept, stray)
+
+
+def _own_id(writer: str) -> str:
+    """Not made from the name, so that a typed name alone displaces no answer."""
+    return _OWN_ID + writer[:8]

@@ -1,23 +1,29 @@
-"""Feedback on a practice draft. `Feedback` holds only what the student may see."""
+"""Feedback on a practice draft, from the account that the teacher would be proposed for the same text.
+
+`Task` and `Feedback` hold only what the student may see.
+"""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Self
 
 from rubricspace.cohesion import ConceptMap, concept_map
-from rubricspace.reports.advice import passages, standing
-from rubricspace.rubric import Axis
-from rubricspace.scoring import AxisEvidence
-from rubricspace.text import Span, tokenize
-from rubricspace.text.languages import content_stems
+from rubricspace.practice.disclosure import Disclosure
+from rubricspace.rubric.levels import level_of
+from rubricspace.scoring import AxisEvidence, Explanation
+from rubricspace.text import Span
+from rubricspace.workspace.account import Account, Line, Verdict
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.reading import RUBRIC
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.scorers import proposals
 
-_QUOTATION = 4  # words in a row
 _ONE_AT_A_TIME = threading.Lock()  # the tagger and the scorer's caches are shared by every student
+_WORTHLESS = ("off-topic", "no-claim")  # never said of a sentence that has earned something
+_EARNS_NOTHING = ("word-list", "scrambled", "no-claim")  # worth a note, however little there is of it
+_ON_A_CRITERION = ("contradicts", "misconception", "unsure")  # these flags are told with their criterion
 
 
 @dataclass(frozen=True)
@@ -31,80 +37,136 @@ class Task:
     best_of: int | None
     scale: Scale
 
+    @classmethod
+    def of(cls, assignment: Assignment) -> Self:
+        shown = cls.__annotations__.keys() - {"title", "scale"}
+        rubric = {name: getattr(assignment.rubric, name) for name in shown}
+        return cls(title=assignment.title, scale=assignment.scale, **rubric)
+
 
 @dataclass(frozen=True)
-class Idea:
+class Criterion:
+    """How a draft stands on an idea, on Detail, or on a misconception that it states."""
+
+    kind: str
     name: str  # empty if it would give something away
-    standing: str
-    hint: str
-    reread: str
-    sentences: Sequence[Span]  # the student's own, without labels
+    standing: str  # covered, nearly, partly, missing, backwards or mistaken
+    points: float
+    worth: float
+    sentences: Sequence[Span] = ()  # the student's own, without labels
+    hint: str = ""
+    reread: str = ""
+    is_paragraph: bool = False  # `reread` is only how the paragraph begins
+    level: str = ""  # the teacher's own name for it
 
 
 @dataclass(frozen=True)
 class Feedback:
-    estimate: float
+    """The points of the criteria and of the lines add up to `points`."""
+
+    task: Task
+    text: str
+    estimate: float  # on the teacher's scale, or else `points` if some criteria are marked `by_hand`
+    points: float
+    full: float
+    by_hand: Sequence[str]
+    criteria: Sequence[Criterion]
+    lines: Sequence[Line]
     words: int
-    ideas: Sequence[Idea]
     flags: Sequence[str]
-    stretches: dict[str, Sequence[Span]]  # by a flag's name, even where they are too few to raise it
+    stretches: Mapping[str, Sequence[Span]]  # by a flag's name, even where they are too few to raise it
     concept_map: ConceptMap
-    detail: str  # how it stands on Detail, or nothing if the rubric has none
+
+    @property
+    def ideas(self) -> list[Criterion]:
+        return [each for each in self.criteria if each.kind == "idea"]
 
 
 class FeedbackProvider:
-    """Gives feedback by the rubric, scale and calibration that an assignment has now."""
+    """Gives feedback by one snapshot's rubric, scale and calibration. It waits for what is not read."""
 
     def __init__(self, assignment: Assignment) -> None:
-        self._rubric = rubric = assignment.rubric
-        self._ideas, self._reading = assignment.idea_scorer, assignment.reading
-        self._scorer = assignment.scorer if assignment.scorer.scale else self._ideas
-        self.feedback = lru_cache(maxsize=256)(self._feedback)
-        shown = {name: getattr(rubric, name) for name in Task.__annotations__.keys() - {"title", "scale"}}
-        self.task = Task(title=assignment.title, scale=assignment.scale, **shown)
+        self.task, self.revision, self._assignment = Task.of(assignment), assignment.revision, assignment
+
+    @cached_property
+    def disclosure(self) -> Disclosure:
+        return Disclosure(self._assignment.uncorrected_scorer)
+
+    def warm_up(self) -> None:
+        """Load the model and the tagger, and fit the calibration, so that no student waits for them."""
+        statements = [each.text for each in self._assignment.uncorrected_scorer.statements.values()]
+        self.feedback(f"{statements[0]} {self.task.title}.")
 
     def estimates(self, texts: Sequence[str]) -> list[float]:
-        """The mark that each text would be proposed. It waits for those that are not read."""
-        if self._reading:
-            self._reading.now([RUBRIC, *texts])
+        return list(map(_estimate, self._accounts(texts)))
+
+    def feedback(self, text: str) -> Feedback:
+        return self.feedback_on([text])[0]
+
+    def feedback_on(self, texts: Sequence[str]) -> list[Feedback]:
+        accounts = self._accounts(texts)
         with _ONE_AT_A_TIME:
-            scores = self._scorer.score(texts)
-        return list(proposals(self._scorer, scores, self.task.scale)["proposal"])
+            return list(map(self._feedback, texts, accounts))
 
-    def _feedback(self, text: str) -> Feedback:
-        estimate = self.estimates([text])[0]
+    def _accounts(self, texts: Sequence[str]) -> list[Account]:
+        assignment = self._assignment
+        if reading := assignment.reading:
+            reading.now([RUBRIC, *texts])  # outside the lock, since the model has a core for each caller
         with _ONE_AT_A_TIME:
-            explanation = self._ideas.explain(text)
-            stretches = {**{flag.name: flag.spans for flag in explanation.flags}, **explanation.discounted}
-            return Feedback(
-                estimate=estimate,
-                words=explanation.words,
-                ideas=[self._idea(evidence, text) for evidence in explanation.axes],
-                flags=[flag.name for flag in explanation.flags],
-                stretches={name: _unlabelled(spans) for name, spans in stretches.items()},
-                concept_map=concept_map(text, self._rubric.language),
-                detail=standing(detail.points / detail.axis.points) if (detail := explanation.detail) else "",
-            )
+            ideas = assignment.idea_scorer  # it says why, if the rubric cannot score
+            accounts = assignment.proposed_for(texts)
+            if assignment.scorer.scale or assignment.rubric.by_hand:
+                return accounts
+            # A published method proposes no mark until it is calibrated, so the ideas' points stand in.
+            marks = proposals(ideas, ideas.score(texts), assignment.scale)["proposal"]
+        return [account.settled(mark, "worked out") for account, mark in zip(accounts, marks, strict=True)]
 
-    def _idea(self, evidence: AxisEvidence, text: str) -> Idea:
-        axis = evidence.axis
-        reached = standing(evidence.points / axis.points)
-        name = "" if self._gives_away(axis, text) else axis.name
-        if reached == "covered":
-            return Idea(name, reached, "", "", _unlabelled(evidence.sentences))
-        sentences = _unlabelled(evidence.sentences) if reached == "partly" else []
-        return Idea(name, reached, axis.hint, passages(self._ideas).get(axis.id, ""), sentences)
+    def _feedback(self, text: str, account: Account) -> Feedback:
+        found = self._assignment.idea_scorer.explain(text)
+        evidence = {each.axis.id: each for each in (*found.axes, *found.misconceptions, found.detail) if each}
+        criteria = [
+            self._criterion(verdict, evidence[verdict.id], text)
+            for verdict in account.verdicts
+            if verdict.kind in ("idea", "detail") or (verdict.kind == "misconception" and verdict.share)
+        ]
+        flags, stretches = _remarks(found)
+        return Feedback(
+            task=self.task,
+            text=text,
+            estimate=_estimate(account),
+            points=account.total,
+            full=account.full - sum(verdict.worth for verdict in account.awaited),
+            by_hand=[verdict.name for verdict in account.awaited],
+            criteria=criteria,
+            lines=account.lines,
+            words=found.words,
+            flags=flags,
+            stretches=stretches,
+            concept_map=_concept_map(text, self.task.language),
+        )
 
-    def _gives_away(self, axis: Axis, text: str) -> bool:
-        """Whether an axis's name quotes a golden summary, or holds a telling word new to the student."""
-        rubric = self._rubric
-        name, golden = (" ".join(tokenize([it]).of(0)) for it in (axis.name, " ".join(rubric.golden)))
-        if not rubric.axes or (len(name.split()) >= _QUOTATION and name in golden):
-            return True
-        telling = [golden, *(entry for other in rubric.axes for entry in other.descriptors + other.examples)]
-        seen = _stems(f"{rubric.question} {rubric.source} {axis.hint}", rubric.language)
-        secret = _stems(" ".join(telling), rubric.language) - seen - _stems(text, rubric.language)
-        return bool(_stems(name, rubric.language) & secret)
+    def _criterion(self, verdict: Verdict, evidence: AxisEvidence, text: str) -> Criterion:
+        axis, share, sentences = evidence.axis, verdict.share or 0, _unlabelled(evidence.sentences)
+        level = level_of(share, verdict.kind, axis.levels)
+        standing = "nearly" if level.id == "covered" and share < 1 else level.id
+        criterion = Criterion(verdict.kind, "", standing, verdict.points, verdict.worth)
+        if verdict.kind == "detail":
+            return criterion
+        if verdict.kind == "misconception":
+            return replace(criterion, standing="mistaken", sentences=sentences, hint=axis.hint)
+        if evidence.contradicted and level.id != "covered":
+            standing = "backwards"
+        criterion = replace(
+            criterion,
+            name=self.disclosure.name(axis, text),
+            standing=standing,
+            sentences=[] if standing == "missing" else sentences,
+            level=level.name if axis.levels else "",
+        )
+        if standing == "covered":
+            return criterion
+        reread, is_paragraph = self.disclosure.passage(axis)
+        return replace(criterion, hint=self.disclosure.hint(axis), reread=reread, is_paragraph=is_paragraph)
 
 
 @lru_cache(maxsize=2)
@@ -112,7 +174,34 @@ def provider_for(assignment: Assignment) -> FeedbackProvider:
     return FeedbackProvider(assignment)
 
 
-_stems = lru_cache(maxsize=256)(content_stems)
+@lru_cache(maxsize=512)
+def _concept_map(text: str, language: str) -> ConceptMap:
+    """It outlasts a change of rubric or calibration."""
+    return concept_map(text, language)
+
+
+def _estimate(account: Account) -> float:
+    return round(account.total, 2) if account.mark is None else account.mark
+
+
+def _remarks(found: Explanation) -> tuple[list[str], dict[str, Sequence[Span]]]:
+    """The flags to tell, and the stretches to mark."""
+    earning = [
+        span for each in found.axes if each.points and not each.contradicted for span in each.sentences
+    ]
+
+    def earns(span: Span) -> bool:
+        return any(span.start < other.end and other.start < span.end for other in earning)
+
+    stretches: dict[str, Sequence[Span]] = {
+        name: kept
+        for name, spans in found.discounted.items()
+        if name not in _ON_A_CRITERION
+        and (kept := _unlabelled([span for span in spans if not (name in _WORTHLESS and earns(span))]))
+    }
+    raised = [flag.name for flag in found.flags if flag.name in stretches or flag.name not in _WORTHLESS]
+    told = dict.fromkeys([*raised, *(name for name in _EARNS_NOTHING if name in stretches)])
+    return [name for name in told if name not in _ON_A_CRITERION], stretches
 
 
 def _unlabelled(spans: Sequence[Span]) -> list[Span]:

@@ -1,6 +1,7 @@
-"""Starting a server, the same way for the instructor's app and for practice."""
+"""Starting the instructor's app, and the listening and the addresses that practice shares with it."""
 
 import gc
+import re
 import socket
 import threading
 import tomllib
@@ -18,37 +19,44 @@ from rubricspace.ui.access import is_loopback
 
 # New objects between two garbage collections. At Python's own few, full ones stall a click now and then.
 _YOUNG_OBJECTS = 50_000
+_EVERYWHERE = ("0.0.0.0", "::")
+_VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vbox|vm|u?tun|tap|wg|tailscale)|virtual|vpn", re.I)
 
 
 @asynccontextmanager
 async def announce(app: st.App) -> AsyncIterator[None]:
     """A lifespan that prints the address. Streamlit's own message asks an outside server for it."""
     host, port = st.get_option("server.address"), st.get_option("server.port")
-    everywhere = host in ("0.0.0.0", "::")
-    here = _url("localhost" if everywhere else host, port)
-    print(f"Rubricspace is at {here}  (Ctrl+C stops it)", flush=True)
-    if not is_loopback(host):
-        urls = " or ".join(_url(name, port) for name in (_own_names() if everywhere else [host]))
-        print(f"Other computers reach it at {urls}", flush=True)
-    if app.state.get("browser"):
-        threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
+    print_addresses(host, port, browser=bool(app.state.get("browser")))
     yield
 
 
-def launch(app: st.App, *, host: str, port: int | None, browser: bool, **settings: Any) -> None:
+def print_addresses(host: str, port: int, *, browser: bool) -> None:
+    here = _url("localhost" if host in _EVERYWHERE else host, port)
+    print(f"Rubricspace is at {here}  (Ctrl+C stops it)", flush=True)
+    if not is_loopback(host):
+        print(f"Other computers reach it at {' or '.join(addresses(host, port))}", flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()
+
+
+def addresses(host: str, port: int) -> list[str]:
+    return [_url(name, port) for name in (_own_names() if host in _EVERYWHERE else [host])]
+
+
+def launch(app: st.App, *, host: str, port: int | None, browser: bool) -> None:
     """Serve until stopped, with the bundled settings. The default port is the first free from 8501."""
-    _check_address(host, port)
+    listen(host, port).close()
     bundled = dict(_flatten(tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8"))))
     app.state["browser"] = browser
     gc.set_threshold(_YOUNG_OBJECTS)
-    app.run(config={**bundled, "server.address": host, **({"server.port": port} if port else {}), **settings})
+    app.run(config={**bundled, "server.address": host, **({"server.port": port} if port else {})})
 
 
-def _check_address(host: str, port: int | None) -> None:
+def listen(host: str, port: int | None) -> socket.socket:
     try:
-        socket.create_server(
-            (host, port or 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        ).close()
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port or 0), family=family)
     except (OSError, OverflowError, TypeError) as error:
         raise InputError(
             f"Cannot serve at {_url(host, port or 8501)}: {error}. Choose another --port or --host."
@@ -56,13 +64,18 @@ def _check_address(host: str, port: int | None) -> None:
 
 
 def _own_names() -> list[str]:
-    """This computer's IPv4 addresses, which a phone can always use, and then its name.
+    """This computer's IPv4 addresses, those that a phone is likeliest to reach first, and then its name.
 
     The standard library can only look the name up, which on many computers gives a loopback address.
     """
-    found = (each for interface in psutil.net_if_addrs().values() for each in interface)
-    addresses = [each.address for each in found if each.family == socket.AF_INET]
-    return [*(address for address in addresses if not is_loopback(address)), socket.gethostname()]
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (bool(_VIRTUAL.search(name)), each.address.startswith("169.254."), each.address)
+        for name, interface in psutil.net_if_addrs().items()
+        for each in interface
+        if name in up and each.family == socket.AF_INET and not is_loopback(each.address)
+    ]
+    return [*(address for *_, address in sorted(found, key=lambda each: each[:2])), socket.gethostname()]
 
 
 def _url(host: str, port: int) -> str:

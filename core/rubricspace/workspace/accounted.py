@@ -1,6 +1,7 @@
 """The account of each of an assignment's marks and proposals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,8 +52,12 @@ class Accounted(Scored):
             return self.blank_account
         if key in self._found.keys:
             return self._found.account(key)
-        texts = self._read(texts_to_score(self.attempts.loc[[key]]))
-        return self._found_in(texts, pd.Index([key])).account(key)
+        return self.proposed_for(texts_to_score(self.attempts.loc[[key]]))[0]
+
+    def proposed_for(self, texts: Sequence[str | None]) -> list[Account]:
+        """The machine's accounts of any texts, such as practice drafts, were they handed in."""
+        keys = pd.RangeIndex(len(texts)).astype(str)
+        return list(map(self._found_in(self._read(texts), keys).account, keys))
 
     def account(self, key: str, fit: "Accounted | None" = None) -> Account:
         """The account of an attempt's mark, or else of its proposal, which may be an earlier snapshot's."""

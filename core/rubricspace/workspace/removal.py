@@ -6,23 +6,30 @@ from functools import cached_property
 
 import pandas as pd
 
+from rubricspace.workspace.storage import writers
 from rubricspace.workspace.storage.database import StaleEdit
 from rubricspace.workspace.storage.drafts import BROUGHT_IN
 from rubricspace.workspace.storage.snapshot import Snapshot
 
 _GOING = """SELECT key FROM answers WHERE assignment = ?1 AND upload = ?2
     EXCEPT SELECT key FROM answers WHERE assignment = ?1 AND upload != ?2"""
-_WRITERS = f"""SELECT DISTINCT student FROM drafts WHERE assignment = ?1 AND text IN (
+_WRITERS = f"""SELECT DISTINCT person FROM drafts
+    JOIN writers ON writers.assignment = ?1 AND id = drafts.student WHERE drafts.assignment = ?1 AND text IN (
     SELECT text FROM answers JOIN uploads USING (assignment)
     WHERE assignment = ?1 AND number = ?2 AND upload = ?2 AND filename = '{BROUGHT_IN}'
     AND key IN ({_GOING}))"""
+# Those who got a practice code as students of this upload alone, and have not used it.
+_LISTED = """SELECT person FROM writers WHERE assignment = ?1 AND student IN (
+        SELECT student FROM answers WHERE assignment = ?1 AND upload = ?2
+        EXCEPT SELECT student FROM answers WHERE assignment = ?1 AND upload != ?2)
+    EXCEPT SELECT person FROM writers WHERE assignment = ?1
+        AND id IN (SELECT student FROM drafts WHERE assignment = ?1)"""
 _RUNS = f"""SELECT number FROM runs WHERE assignment = ?1 AND EXISTS (
     SELECT 1 FROM json_tree(runs.tables) WHERE atom IN (
         SELECT text FROM answers WHERE assignment = ?1 AND text != '' AND key IN ({_GOING})
         EXCEPT SELECT text FROM answers WHERE assignment = ?1 AND upload != ?2))"""
 _ERASE = (
     f"DELETE FROM runs WHERE assignment = ?1 AND number IN ({_RUNS})",
-    f"DELETE FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})",
     f"DELETE FROM marks WHERE assignment = ?1 AND key IN ({_GOING})",
     f"""UPDATE changes SET kind = 'erased' WHERE assignment = ?1 AND (subject IN ({_GOING})
         OR kind IN ('mark', 'accept', 'clear', 'recompute', 'second', 'settle')
@@ -53,8 +60,8 @@ class Removal:
     @cached_property
     def drafts(self) -> int:
         """The practice drafts of the students whose last draft this upload brought in."""
-        query = f"SELECT count(*) FROM drafts WHERE assignment = ?1 AND student IN ({_WRITERS})"
-        return int(self.assignment.records.read(query, self.upload)[0][0])
+        students = {person for (person,) in self.assignment.records.read(_WRITERS, self.upload)}
+        return sum(draft.student in students for draft in self.assignment.drafts.all())
 
     @cached_property
     def runs(self) -> int:
@@ -77,5 +84,8 @@ class Removal:
             chosen = [key for key in current.assignment.option("chosen", []) if key not in current.keys]
             query = "UPDATE options SET value = ? WHERE assignment = ? AND name = 'chosen'"
             connection.execute(query, (json.dumps(chosen), records.assignment))
+            for query in (_WRITERS, _LISTED):
+                for (person,) in connection.execute(query, (records.assignment, self.upload)).fetchall():
+                    writers.erase(connection, records.assignment, person, with_name=True)
             for statement in _ERASE:
                 connection.execute(statement, (records.assignment, self.upload))

@@ -1,1 +1,1 @@
-"""The students' practice page, its server, and the instructor's view of the drafts."""
+"""The students' practice page and its server, and the teacher's Practice page."""

@@ -1,21 +1,24 @@
-"""The three parts of the instructor's Practice page."""
+"""The Preview and Drafts parts of the teacher's Practice page."""
 
 import math
-import os
-import shlex
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from rubricspace.places import WORKSPACE_VARIABLE, workspace_file
-from rubricspace.practice.drafts import bring_in, draft_table, namesakes, progress
+from rubricspace.files.students import Person
+from rubricspace.practice import drafts as work
 from rubricspace.practice.feedback import provider_for
-from rubricspace.practice.submissions import checked
-from rubricspace.ui import show
+from rubricspace.practice.submissions import checked_text
+from rubricspace.ui import errors, show
+from rubricspace.ui.grading.questions import buttons
 from rubricspace.ui.highlight import highlight
-from rubricspace.ui.practice import student
-from rubricspace.workspace import Assignment, Draft
+from rubricspace.ui.practice import wording
+from rubricspace.ui.writing import draw_map
+from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.storage.drafts import Refused
+from rubricspace.workspace.storage.writers import Writers
 
 _PREVIEWS = "practice.previews"
 _MERGES = {
@@ -24,67 +27,69 @@ _MERGES = {
 }
 
 
-def start(assignment: Assignment) -> None:
-    command = f"rubricspace practice {assignment.id} --host 0.0.0.0"
-    if os.environ.get(WORKSPACE_VARIABLE):
-        path = str(workspace_file())
-        command += " --workspace " + (f'"{path}"' if os.name == "nt" else shlex.quote(path))
-    st.markdown("**1.** Run this in a new terminal window, and leave it open while students write.")
-    st.code(command, language=None, wrap_lines=True)
-    st.markdown("**2.** Give students the address that it prints. They must be on the same network.")
-    st.markdown("**3.** Come back here, to *Drafts*, to follow them and to bring their work in for grading.")
-    st.caption(
-        "Students see the question, the source, your hints and their own drafts. They never see descriptors, "
-        "golden summaries, others' work or these pages. Anyone on the network can open the address; without "
-        "`--host 0.0.0.0`, only this computer can. After you change the rubric, stop it (Ctrl+C) and run "
-        "it again."
-    )
-    if unhinted := [axis.name for axis in assignment.rubric.axes if not axis.hint]:
-        show.info(f"A student who misses these ideas gets no hint yet: {', '.join(unhinted)}.")
-        show.link("rubric", "Add hints")
-
-
 def preview(assignment: Assignment) -> None:
-    if not assignment.is_ready:
-        show.empty("The preview appears once the rubric and your graded answers are read.")
+    if assignment.problem or not assignment.is_ready:
+        show.empty(
+            assignment.problem or "The preview appears once the rubric and your graded answers are read."
+        )
         return
-    drafts = st.session_state.setdefault(_PREVIEWS, [])
-
-    def submit(name: str, text: str) -> None:
-        name, text = checked(drafts[0].label if drafts else name, text)
-        drafts.append(Draft("", name, assignment.version, text, ""))
-
+    provider, texts = provider_for(assignment), st.session_state.setdefault(_PREVIEWS, [])
+    say = wording.task_phrases(provider.task)
     st.caption(
-        "This is what students see. Nothing that you write here is saved. An idea goes by its number while "
-        "its name would give the answer away."
+        "This is the feedback that students get. Nothing that you write here is saved. An idea goes by its "
+        "number while its name would give the answer away."
     )
-    st.session_state.setdefault("practice.name", "Preview")
     with st.container(border=True, width=760):
-        student.draw(provider_for(assignment), drafts, submit)
+        highlight(say["question"])
+        with st.form("practice.form", border=False):
+            text = st.text_area(say["answer"], key="practice.text", height=200)
+            submitted = st.form_submit_button(say["submit"], type="primary")
+        try:
+            if submitted and [checked_text(text)] != texts[-1:]:
+                texts.append(checked_text(text))
+        except Refused as refusal:
+            show.warning(say[str(refusal)])
+        if texts:
+            with st.spinner(say["reading"]):
+                feedback, estimates = provider.feedback(texts[-1]), provider.estimates(texts)
+            st.html(wording.PAGE / "feedback.css")
+            st.html(wording.feedback_html(feedback, texts, dict(zip(texts, estimates, strict=True))))
+            draw_map(
+                feedback.concept_map, key="practice.map", speak=say["language"], advise=wording.map_advice
+            )
 
 
 def drafts(assignment: Assignment) -> None:
-    table = draft_table(assignment)
+    table = work.draft_table(assignment)
     st.button("Check for new drafts", icon=":material/refresh:")
     if table.empty:
         show.empty("No drafts yet. They appear here as soon as students submit them.")
         return
     with st.spinner("Scoring the drafts…"):
         table["estimate"] = _estimates(assignment, table["text"].tolist())
-    students = progress(table)
+    students = work.progress(table)
+    who = {str(student): name for student, name in students["who"].items()}
     left, right = st.columns([5, 4], gap="medium")
     with left:
-        _students(students)
-        _bring_in(assignment, table, students["who"].to_dict())
+        _students(assignment, students)
+        _bring_in(assignment, table, who)
     with right:
-        who = students["who"].to_dict()
         chosen = st.selectbox("Read the drafts of", who, format_func=who.__getitem__, key="practice.student")
-        _history(table[table["student"] == chosen], Names(assignment))
+        own = table[table["student"] == chosen]
+        with st.container(horizontal=True):
+            hidden = Names(assignment).hidden
+            if st.button(
+                "Say who this is…", disabled=hidden, help="Show the names first." if hidden else None
+            ):
+                _identify(assignment, chosen)
+            if st.button("Delete their drafts…"):
+                _delete(assignment, chosen, who[chosen], own)
+        _history(own, Names(assignment))
 
 
 def _estimates(assignment: Assignment, texts: list[str]) -> list[float]:
     """Drafts that the practice server has not read under this rubric are read in the background."""
-    ready = list(dict.fromkeys(texts))
+    ready = [] if assignment.problem else list(dict.fromkeys(texts))
     if reading := assignment.reading:
         was_busy = reading.busy
         reading.ask("drafts", ready[::-1])
@@ -95,25 +100,33 @@ def _estimates(assignment: Assignment, texts: list[str]) -> list[float]:
     return [found.get(text, math.nan) for text in texts]
 
 
-def _students(students: pd.DataFrame) -> None:
+def _students(assignment: Assignment, students: pd.DataFrame) -> None:
+    writers = work.students_of(assignment)
     titles = {"who": "Student", "drafts": "Drafts", "first": "First estimate", "last": "Last estimate"}
-    when = st.column_config.DatetimeColumn("Last draft", format="distance")
-    show.table(students.rename(columns=titles), column_config={"time": when})
+    table = students.rename(columns=titles)
+    table.insert(
+        1, "Name from", ["You" if writers[str(each)].listed else "The student" for each in table.index]
+    )
+    show.table(
+        table, column_config={"time": st.column_config.DatetimeColumn("Last draft", format="distance")}
+    )
     st.caption(
-        "Students type their own names, so check them. “(2)” marks the same name from another browser."
+        "Check the names that students typed. “(2)” is the same name with another code."
+        + " Estimates are points, without the criteria that you mark by hand."
+        * bool(assignment.rubric.by_hand)
     )
 
 
-def _bring_in(assignment: Assignment, table: pd.DataFrame, who: dict[object, str]) -> None:
+def _bring_in(assignment: Assignment, table: pd.DataFrame, who: dict[str, str]) -> None:
     skipped = st.multiselect("Leave out", who, format_func=who.__getitem__, placeholder="Nobody")
-    wanted, known = table[~table["student"].isin(skipped)], namesakes(assignment, table)
+    wanted, known = table[~table["student"].isin(skipped)], work.namesakes(assignment, table)
     matched, merge = wanted["who"][wanted["student"].isin(known)].unique(), None
     if len(matched):
-        show.caption(f"Already in the class by name or id: {', '.join(matched)}.")
+        show.caption(f"These typed the name or id of a student in the class: {', '.join(matched)}.")
         merge = st.radio("For those students, a last draft is", _MERGES, None, _MERGES.__getitem__)
     undecided = len(matched) > 0 and merge is None
     if st.button("Bring the last drafts in", type="primary", disabled=wanted.empty or undecided):
-        added = bring_in(assignment, wanted, known if merge else {})
+        added = work.bring_in(assignment, wanted, known if merge else {})
         show.success(
             f"Drafts brought in: {added.new}." + f" Already here: {added.known}." * bool(added.known)
         )
@@ -125,6 +138,41 @@ def _history(own: pd.DataFrame, names: Names) -> None:
         estimate = "not read yet" if math.isnan(draft["estimate"]) else f"estimate {draft['estimate']:g}"
         label = f"Draft {draft['draft']} · {estimate}"
         with st.expander(label, expanded=draft["draft"] == len(own)):
-            highlight(names.without(draft["text"], own["label"]) if names.hidden else draft["text"])
+            called = {*own["label"], draft["name"]}
+            highlight(names.without(draft["text"], called) if names.hidden else draft["text"])
             when = draft["time"].to_pydatetime().astimezone()
             st.caption(f"{when:%d %b, %H:%M} · rubric version {draft['version']}")
+
+
+@st.dialog("Who is this?")
+def _identify(assignment: Assignment, person: str) -> None:
+    writers, names = Writers(assignment.records), work.names_of(assignment)
+    others: dict[str | Person, str] = {other: name for other, name in names.items() if other != person}
+    others |= {row: " · ".join(filter(None, (row.name, *row.ids))) for row in work.without_code(assignment)}
+    choices = sorted(others, key=others.__getitem__)
+    label = show.plain(f"{names.get(person, '')} is")
+    chosen = st.selectbox(label, choices, None, others.__getitem__, placeholder="Choose a student")
+    if chosen is None:
+        key, typed = f"practice.name.{person}", work.students_of(assignment).get(person)
+        st.text_input("Or correct the name", typed.name if typed else "", key=key)
+        buttons("Save", lambda: work.rename(assignment, person, st.session_state[key]), "practice.rename")
+    else:
+        st.caption(
+            "They become one student, and either code opens all their drafts. You can part them again."
+        )
+        buttons("Save", partial(work.identify, assignment, person, chosen), "practice.identify")
+    for writer in writers.all():
+        if writer.person == person != writer.id:
+            label = show.plain(f"“{writer.name}” is someone else after all")
+            part = errors.guarded(partial(writers.separate, writer.id))
+            if st.button(label, f"practice.separate.{writer.id}", on_click=part, type="tertiary"):
+                st.rerun()
+
+
+@st.dialog("Delete these drafts?")
+def _delete(assignment: Assignment, person: str, who: str, own: pd.DataFrame) -> None:
+    st.markdown(show.plain(f"This erases {show.count(len(own), 'draft')} of {who} for good."))
+    with_name = st.checkbox("Erase their name and code too")
+    st.caption("An answer that you have brought in for grading stays.")
+    erase = partial(Writers(assignment.records).erase, person, int(own["number"].max()), with_name=with_name)
+    buttons("Delete the drafts", erase, "practice.delete")

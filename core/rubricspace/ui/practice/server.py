@@ -1,91 +1,112 @@
-"""The practice server: one page for one assignment, in a process that never loads the instructor's app."""
+"""Starting and stopping practice. Its server has a port of its own, and runs in a thread of its starter.
 
-import re
-import secrets
+So it shares the loaded model with the teacher's app, and ends with it.
+"""
+
+import socket
 import sys
-from functools import partial
+import threading
+from contextlib import suppress
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
-from starlette.middleware import Middleware
-from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+import uvicorn
 
-from rubricspace.practice.feedback import FeedbackProvider
-from rubricspace.practice.submissions import DraftInbox
-from rubricspace.ui import access, server, show
-from rubricspace.ui.practice import student
-from rubricspace.ui.sidebar import DARKER_CAPTIONS, ICON
-from rubricspace.workspace import Assignment
+from rubricspace.errors import InputError
+from rubricspace.ui import server
+from rubricspace.ui.access import is_loopback
+from rubricspace.ui.practice.routes import HEARTBEAT, Practice
+from rubricspace.workspace import Assignment, Workspace
+from rubricspace.workspace.storage.database import Records
 
-COOKIE = "rubricspace-student"
-_TOKEN = re.compile("[0-9a-f]{64}")
-_NEEDED = re.compile(r"/|/static/.*|/favicon\.\w+|/_stcore/(health|host-config|stream|bidi-components/.*)")
-_REMEMBERED = 90 * 24 * 3600  # seconds, on a student's own device
-_SETTINGS = {"server.maxMessageSize": 4, "client.toolbarMode": "minimal"}  # megabytes; no English menu
+THIS_COMPUTER, NETWORK = "127.0.0.1", "0.0.0.0"
+_PORT = "practice_port"  # an option. A browser keeps unsent text for one address, so the port is used again.
+_PORTS = range(8501, 8601)
+_CLOSING = 2.5 * HEARTBEAT  # seconds in which every open page hears that the assignment has closed
+_OPEN_FILES = 4096  # a hall has more connections than the 256 that macOS allows at first
+_SERVERS: dict[Records, "PracticeServer"] = {}
+_STARTING = threading.Lock()
 
 
-def serve(assignment: Assignment, *, host: str, port: int | None, browser: bool) -> None:
-    """Serve the rubric as it is now, until stopped."""
-    provider, inbox = FeedbackProvider(assignment), DraftInbox(assignment.drafts, assignment.version)
-    provider.feedback("Warm up. The first student should not wait for the tagger to load.")
+class PracticeServer:
+    def __init__(self, workspace: Workspace, assignment: str, host: str, listener: socket.socket) -> None:
+        self.host, self.port = host, listener.getsockname()[1]
+        self.practice = Practice(workspace, assignment)
+        config = uvicorn.Config(
+            self.practice.app(host),
+            log_config=None,
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+            ssl_certfile=st.get_option("server.sslCertFile"),
+            ssl_keyfile=st.get_option("server.sslKeyFile"),
+        )
+        config.load()
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+        self.practice.queue.start()
 
-    def main() -> None:
-        st.set_page_config(page_title=provider.task.title, page_icon=ICON)
-        st.html(DARKER_CAPTIONS)
-        st.space("small")  # this page has no header bar to keep its title off the edge
-        token = st.context.cookies.get(COOKIE, "")
-        if _TOKEN.fullmatch(token):
-            submit = partial(inbox.submit, token, st.context.ip_address or "")
-            student.draw(provider, inbox.drafts(token), submit, served=True)
-        else:
-            show.error(student.phrases(provider.task.language)["no_cookie"])
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(self.host)
 
-    def report(error: Exception) -> bool:
-        """The cause may name a file or quote the rubric, so it goes to the terminal alone."""
-        print(error, file=sys.stderr, flush=True)
-        show.error(student.phrases(provider.task.language)["failed"])
-        return True
+    @property
+    def addresses(self) -> list[str]:
+        """Those that students can try, the likeliest first."""
+        return server.addresses(self.host, self.port)
 
-    guards = [Middleware(access.OwnSiteOnly), Middleware(StudentRoutesOnly)]
-    app = st.App(main, middleware=guards, lifespan=server.announce, on_script_error=report)
-    server.launch(app, host=host, port=port, browser=browser, **_SETTINGS)
+    def close(self) -> None:
+        """Take no more drafts, and stop once the open pages have been told."""
+        self.practice.is_closed = True
+        timer = threading.Timer(_CLOSING, self.stop)
+        timer.daemon = True
+        timer.start()
 
+    def stop(self) -> None:
+        self.practice.is_closed = self._server.should_exit = True
+        self.practice.queue.stop()
+        self.wait()
 
-class StudentRoutesOnly:
-    """Lets through only what the one page needs, and gives each browser a token that scripts cannot read."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_token(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("Set-Cookie", _cookie(secrets.token_hex(32)))
-            await send(message)
-
-        if scope["type"] != "http":
-            await self.app(scope, receive, send)
-            return
-        token, request = HTTPConnection(scope).cookies.get(COOKIE, ""), (scope["method"], scope["path"])
-        known = _TOKEN.fullmatch(token)
-        if request == ("POST", student.LEAVE):
-            await RedirectResponse("/", 303)(scope, receive, send_with_token)
-        elif request == ("GET", student.REMEMBER) and known:
-            headers = {"Set-Cookie": f"{_cookie(token)}; Max-Age={_REMEMBERED}", "Cache-Control": "no-store"}
-            await Response(None, 204, headers)(scope, receive, send)
-        elif scope["method"] not in ("GET", "HEAD") or not _NEEDED.fullmatch(scope["path"]):
-            await _turn_away(scope)(scope, receive, send)
-        else:
-            await self.app(scope, receive, send_with_token if scope["path"] == "/" and not known else send)
+    def wait(self) -> None:
+        while self._thread.is_alive():
+            self._thread.join(0.2)  # on Windows, Ctrl+C ends no wait that has no limit
 
 
-def _cookie(token: str) -> str:
-    """It ends with the browser's session, so that the next student at a shared computer starts afresh."""
-    return f"{COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax"
+def start(workspace: Workspace, assignment: Assignment, host: str, port: int | None = None) -> PracticeServer:
+    """Serve an assignment. A repeat gives the server that is running."""
+    with _STARTING:
+        if found := _SERVERS.get(assignment.records):
+            if not found.practice.is_closed and found.host == host:
+                return found
+            found.stop()
+        last = assignment.option(_PORT)
+        listener = server.listen(host, port) if port else _listen_anywhere(host, last)
+        _allow_connections()
+        _SERVERS[assignment.records] = started = PracticeServer(workspace, assignment.id, host, listener)
+        if started.port != last:
+            with suppress(InputError):  # students are told if the workspace cannot be written
+                assignment.set_option(_PORT, started.port)
+        return started
 
 
-def _turn_away(scope: Scope) -> Response:
-    wants_page = "text/html" in HTTPConnection(scope).headers.get("accept", "")
-    return RedirectResponse("/", 303) if wants_page else PlainTextResponse("Not found", 404)
+def running() -> dict[Records, PracticeServer]:
+    return {records: each for records, each in list(_SERVERS.items()) if not each.practice.is_closed}
+
+
+def _listen_anywhere(host: str, last: object) -> socket.socket:
+    for port in (*(each for each in [last] if isinstance(each, int) and each > 1023), *_PORTS):
+        with suppress(InputError):
+            server.listen(THIS_COMPUTER, port).close()  # macOS would let us listen beside the teacher's app
+            return server.listen(host, port)
+    return server.listen(host, 0)
+
+
+def _allow_connections() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, most))

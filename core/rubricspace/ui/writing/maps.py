@@ -5,6 +5,7 @@ fetches styles from the web and reads titles as HTML. The writer's words reach t
 """
 
 import json
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,27 +31,40 @@ _LONGEST_LABEL = 30
 _MOST_BUTTONS = 16
 
 
-def draw_map(concept_map: ConceptMap, *, key: str, speak: str = "en", with_advice: bool = True) -> None:
+def draw_map(
+    concept_map: ConceptMap,
+    *,
+    key: str,
+    speak: str = "en",
+    with_advice: bool = True,
+    advise: Callable[[ConceptMap, str], list[str]] = advice,
+) -> None:
     """The advice, then the map and its text, in the language `speak`. A long text is shown in parts."""
     say = phrases(speak)
     shown = _choose_part(concept_map, key, say)
     if with_advice:
-        verdict, *steps = advice(concept_map if shown is concept_map.overview else shown, speak)
+        verdict, *steps = advise(concept_map if shown is concept_map.overview else shown, speak)
         st.markdown(
             "\n".join([f"**{show.plain(verdict)}**", "", *(f"- {show.plain(step)}" for step in steps)])
         )
     if shown.concepts:
-        component = st.components.v2.component("concept_map", **_assets())
-        component(key=f"{key}-map", data={**_graph(shown), "pieces": _pieces(shown), "say": say})
+        component = st.components.v2.component("concept_map", **assets())
+        component(key=f"{key}-map", data=map_data(shown, speak))
     if concept_map.analyser == CONTENT_WORDS:
         show.caption(say["content_words"])
+
+
+def parts_of(whole: ConceptMap, say: dict[str, str]) -> dict[str, ConceptMap]:
+    """By name, the maps that a text is shown as."""
+    paragraphs = {f"¶ {number}": each for number, each in enumerate(whole.paragraphs, 1)}
+    return {say["overview"]: whole.overview, **paragraphs} if whole.overview else {say["map"]: whole}
 
 
 def _choose_part(whole: ConceptMap, key: str, say: dict[str, str]) -> ConceptMap:
     if whole.overview is None:
         return whole
-    parts = [whole.overview, *whole.paragraphs]
-    names = [say["overview"], *(f"¶ {number}" for number in range(1, len(parts)))]
+    named = parts_of(whole, say)
+    names, parts = list(named), list(named.values())
     key = f"{key}-part-{len(parts)}"
     if len(parts) > _MOST_BUTTONS:
         return parts[names.index(st.selectbox(say["paragraph"], names, key=key, width=200))]
@@ -59,11 +73,17 @@ def _choose_part(whole: ConceptMap, key: str, say: dict[str, str]) -> ConceptMap
 
 
 @cache
-def _assets() -> dict[str, Any]:
+def assets() -> dict[str, Any]:
+    """The script and the styles. The students' practice page uses them too, without Streamlit."""
     here = Path(__file__)
     library = package_file("pyvis", "lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
     script = f"if (!globalThis.vis) {{\n{library}\n}}\n{here.with_name('map.js').read_text('utf-8')}"
     return {"js": script, "css": here.with_name("map.css").read_text("utf-8")}
+
+
+def map_data(concept_map: ConceptMap, speak: str) -> dict[str, Any]:
+    """What the script draws."""
+    return {**_graph(concept_map), "pieces": _pieces(concept_map), "say": phrases(speak)}
 
 
 def _graph(concept_map: ConceptMap) -> dict[str, Any]:

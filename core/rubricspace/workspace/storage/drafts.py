@@ -1,6 +1,5 @@
-"""Practice drafts. A student is a secret token, of which only a digest is stored; a name is only a label."""
+"""Practice drafts. Saving one is a command: it has an id, and a repeat does nothing."""
 
-import hashlib
 from dataclasses import dataclass
 
 from rubricspace.errors import InputError
@@ -9,17 +8,24 @@ from rubricspace.workspace.storage.database import Records, now
 MAX_DRAFTS = 100  # of one student
 MAX_TOTAL = 20_000  # in an assignment
 BROUGHT_IN = "Practice drafts"  # the name of an upload that is made of last drafts
-_SELECT = "SELECT student, label, version, text, time FROM drafts WHERE assignment = ?1"
+_ALL = """SELECT number, person, label, version, text, drafts.time FROM drafts
+    JOIN writers ON writers.assignment = drafts.assignment AND id = drafts.student
+    WHERE drafts.assignment = ?1 ORDER BY number"""
+_OWN = """FROM drafts INDEXED BY drafts_by_writer WHERE assignment = ?1 AND student IN (
+    SELECT id FROM writers WHERE assignment = ?1
+    AND person = (SELECT person FROM writers WHERE assignment = ?1 AND id = ?2))"""
+TEXTS = f"SELECT text {_OWN} ORDER BY number"  # of the student who is writer ?2
 
 
 class Refused(InputError):
-    """A draft that was not saved. The message is the key of the phrase that tells the student why."""
+    """What a student asked for was not done. The message is the key of the phrase that tells them why."""
 
 
 @dataclass(frozen=True)
 class Draft:
-    student: str  # the digest of the token
-    label: str
+    number: int
+    student: str  # the `person` of its writer
+    label: str  # what the student was called at the time
     version: int  # of the rubric
     text: str
     time: str  # ISO 8601, in UTC
@@ -29,25 +35,24 @@ class Draft:
 class Drafts:
     records: Records
 
-    def add(self, token: str, label: str, version: int, text: str) -> None:
-        student = _digest(token)
+    def add(self, writer: str, label: str, version: int, text: str, command: str = "") -> bool:
+        """Save a draft, and its writer if they are new. False for a repeat, or the last draft again."""
+        own = (self.records.assignment, writer)
         with self.records.edit(revise=False) as connection:
-            total, own = connection.execute(
-                "SELECT count(*), total(student = ?) FROM drafts WHERE assignment = ?",
-                (student, self.records.assignment),
-            ).fetchone()
-            if own >= MAX_DRAFTS or total >= MAX_TOTAL:
+            query = "INSERT OR IGNORE INTO writers VALUES (?1, ?2, ?2, ?3, '', 0, ?4)"
+            connection.execute(query, (*own, label, now()))
+            earlier = connection.execute(f"SELECT command, text {_OWN} ORDER BY number", own).fetchall()
+            if command and any(command == other for other, _ in earlier):
+                return False
+            connection.execute("UPDATE codes SET unsent = NULL WHERE assignment = ? AND writer = ?", own)
+            if earlier and earlier[-1][1] == text:
+                return False
+            query = "SELECT count(*) FROM drafts WHERE assignment = ?"
+            if len(earlier) >= MAX_DRAFTS or connection.execute(query, own[:1]).fetchone()[0] >= MAX_TOTAL:
                 raise Refused("too_many")
-            self.records.append(connection, "drafts", student, label, version, text, now(), "")
-
-    def of(self, token: str) -> list[Draft]:
-        """One student's drafts, oldest first."""
-        rows = self.records.read(f"{_SELECT} AND student = ?2 ORDER BY number", _digest(token))
-        return [Draft(*row) for row in rows]
+            self.records.append(connection, "drafts", writer, label, version, text, now(), command)
+            return True
 
     def all(self) -> list[Draft]:
-        return [Draft(*row) for row in self.records.read(f"{_SELECT} ORDER BY number")]
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()[:16]
+        """Oldest first."""
+        return [Draft(*row) for row in self.records.read(_ALL)]

@@ -1,0 +1,78 @@
+"""The feedback as a student reads it."""
+
+import re
+
+import lxml.html
+import pytest
+
+from rubricspace.practice.feedback import FeedbackProvider, Task
+from rubricspace.text import sentences
+from rubricspace.ui.practice import wording
+
+VOYAGE = "On his Beagle voyage, Darwin saw that finches of the Galápagos islands had different beaks."
+
+
+def page_of(feedback):
+    html = wording.feedback_html(feedback, [feedback.text], {feedback.text: feedback.estimate})
+    return lxml.html.fromstring(html)
+
+
+def amount(element):
+    text = element.find_class("amount")[0].text.replace("\N{MINUS SIGN}", "-").replace(",", ".")
+    return [float(part) for part in text.split("/")]
+
+
+@pytest.mark.parametrize(
+    ("changes", "calibrated"),
+    [({}, False), ({"best_of": 2, "detail": 2, "weighting": "divide", "max_words": 60}, False), ({}, True)],
+)
+def test_every_lost_point_has_a_reason_in_the_students_language(workspace, by_coverage, changes, calibrated):
+    example = by_coverage("strangler_trees")
+    example.save_rubric(example.rubric.replace(**changes))
+    if calibrated:
+        workspace.open(example.id).adopt_file_grades()
+    assignment, say = workspace.open(example.id), wording.phrases("es")
+    source = assignment.rubric.source
+    texts = [*filter(None, assignment.texts[:14]), source[: sentences(source)[5].end]]
+    reasons = [re.escape(v).replace(r"\{count\}", r"\d+") for k, v in say.items() if k.startswith("line_")]
+    met = set()
+    for feedback in FeedbackProvider(assignment).feedback_on(texts):
+        page = page_of(feedback)
+        cards, (*lines, total) = page.find_class("card"), page.find_class("line")
+        assert sum(amount(each)[0] for each in cards + lines) == pytest.approx(amount(total)[0], abs=0.03)
+        scale = assignment.scale
+        assert scale.snap(scale.mark_at(amount(total)[0] / amount(total)[1])) == feedback.estimate
+        for card in cards:
+            assert bool(card.find_class("quiet")) == (len(set(amount(card))) == 2 or amount(card)[0] < 0)
+        met |= {line[0].text for line in lines}
+    assert len(met) > 1 and all(re.fullmatch("|".join(reasons), each) for each in met), met
+    assert (say["line_learned"] in met) == calibrated
+
+
+def test_a_sentence_that_earned_an_idea_is_to_be_linked_and_not_left_out(darwin):
+    text = f"{VOYAGE} Geologists showed that the Earth is millions of years old."
+    feedback = FeedbackProvider(darwin).feedback(text)
+    assert feedback.ideas[0].points > 1 and feedback.ideas[2].points > 1
+    _, *steps = wording.map_advice(feedback.concept_map, "en")
+    assert steps and all("relates to" in step and "leave" not in step for step in steps)
+
+
+def test_what_users_wrote_stays_text(workspace, darwin):
+    markup = '<img src="/x" onerror="alert(1)">'
+    axes = [
+        axis.model_dump() | {"name": f"{n}{markup}", "hint": markup}
+        for n, axis in enumerate(darwin.rubric.axes)
+    ]
+    assignment = workspace.create(markup, darwin.rubric.replace(axes=axes))
+    feedback = FeedbackProvider(assignment).feedback(f"{VOYAGE} {markup}")
+    slips = wording.code_slips(Task.of(assignment), [(markup, "K7QF29XM")])
+    for page in (page_of(feedback), lxml.html.fromstring(slips)):
+        assert not page.xpath("//img") and markup in page.text_content()
+    assert "K7QF-29XM" in slips
+
+
+def test_the_page_asks_for_no_phrase_that_is_not_there(darwin):
+    written = " ".join(path.read_text("utf-8") for path in wording.PAGE.iterdir())
+    assert set(re.findall(r'(?:data-say="|\bsay\.)(\w+)', written)) <= set(
+        wording.task_phrases(Task.of(darwin))
+    )
