@@ -149,9 +149,7 @@ def _change_one(assignment: Assignment) -> None:
 
     writers, names = Writers(assignment.records), names_of(assignment)
     choices = sorted(names, key=names.__getitem__)
-    person = names and st.selectbox(
-        "Look up a code", choices, None, names.__getitem__, placeholder="Choose a name"
-    )
+    person = st.selectbox("Look up a code", choices, None, names.__getitem__, placeholder="Choose a name")
     if not person:
         return
     st.code(spaced(writers.codes().get(person, "")), language=None)
