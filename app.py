@@ -8,6 +8,7 @@ from rubricspace.ui import access, errors, reading, server, sidebar
 SECTIONS = {
     "": [
         ("assignments", "Assignments", "folder_open"),
+        ("exam", "Exam", "grid_view"),
         ("rubric", "Rubric", "checklist"),
         ("grade", "Grade", "table_view"),
         ("review", "Review", "rate_review"),
@@ -24,7 +25,7 @@ SECTIONS = {
         ("spaces", "Spaces", "scatter_plot"),
     ],
 }
-_WITHOUT_PROGRESS = {"Class", "Writing", "Experiments", "Spaces", "Review"}  # Review draws its own
+_WITHOUT_PROGRESS = {"Exam", "Class", "Writing", "Experiments", "Spaces", "Review"}  # Review has its own
 
 
 def main() -> None:

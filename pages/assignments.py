@@ -3,13 +3,15 @@
 import streamlit as st
 
 from rubricspace.ui import assignments, show, state
+from rubricspace.workspace.store import wholes
 
 show.header("Assignments", "Write a rubric, upload the answers, review the proposed marks, and export them.")
 workspace, current = state.workspace(), state.current()
-entries = workspace.assignments()
+entries = wholes(workspace.assignments(), state.current_id())
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     assignments.start_form()
+    assignments.exam_button()
     assignments.example_menu()
     if st.button("Import", icon=":material/upload:"):
         assignments.import_dialog()

@@ -1,10 +1,20 @@
 """Export: marks to the gradebook, feedback to the students, and a report on the class."""
 
+import streamlit as st
+
 from rubricspace.grading.exports import exports_of
+from rubricspace.grading.totals import totals_of
 from rubricspace.ui import export, show, state
 from rubricspace.ui.grading import questions, status
 
 show.header("Export", "Send the marks to your gradebook, and feedback to your students.")
+if exam := state.exam():
+    if exam.record.answers.empty:
+        show.empty("This exam has no answers yet.", "exam", "Upload answers")
+    else:
+        export.exam_totals(totals_of(exam))
+    st.stop()
+
 assignment = state.with_answers()
 exports = exports_of(assignment)
 export.progress(exports)

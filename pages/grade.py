@@ -12,9 +12,17 @@ from rubricspace.workspace.names import Names
 
 
 def files(assignment: Assignment) -> None:
-    settings.list_uploads(Names(assignment))
-    upload_answers(assignment)
-    correct_students(assignment)
+    if state.workspace().exam_of(assignment.id):
+        show.empty("An exam's answers are uploaded once, for all its questions.", "exam", "Go to the exam")
+    elif assignment.answers.empty:
+        show.caption(
+            "Upload the answers just as your course system exports them. They stay on this computer."
+        )
+        upload_answers(assignment)
+    else:
+        settings.list_uploads(Names(assignment))
+        upload_answers(assignment)
+        correct_students(assignment)
 
 
 TABS = {
@@ -28,8 +36,7 @@ TABS = {
 bar = show.header("Grade")
 assignment = state.assignment()
 if assignment.answers.empty:
-    show.caption("Upload the answers just as your course system exports them. They stay on this computer.")
-    upload_answers(assignment)
+    files(assignment)
     st.stop()
 
 with st.spinner("Preparing the rubric…"):

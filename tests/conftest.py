@@ -110,3 +110,32 @@ def bees(workspace):
     made = workspace.create("Bees", Rubric.from_dict({"question": "How is honey made?", "axes": axes}))
     made.add_answers(pd.DataFrame({"id": list(answers), "text": list(answers.values()), "problem": ""}))
     return lambda: workspace.open(made.id)
+
+
+@pytest.fixture
+def canvas_quiz():
+    """Canvas's Student Analysis: `canvas_quiz({"Why?": 5}, [(7, 1, [("Because.", 0)])])`.
+
+    A row is a student's number, the attempt, and for each question its answer and points, or None if the
+    student did not draw it.
+    """
+
+    def write(questions, rows, first_id=501):
+        header = ["name", "id", "sis_id", "section", "submitted", "attempt"]
+        for number, (wording, worth) in enumerate(questions.items(), first_id):
+            header += [f"{number}: {wording}", f"{worth:.1f}"]
+        lines = [[*header, "n correct", "n incorrect", "score"]]
+        for student, attempt, answers in rows:
+            name = "".join("bcdfghjklm"[int(digit)] + "a" for digit in f"{student:03}").title()
+            when = f"2026-03-{8 + attempt:02} 15:{student % 60:02}:07 UTC"
+            cells = [cell for answer in answers for cell in answer or ("", "")]
+            who = [
+                f"{name} {name[::-1].title()}",
+                7000 + student,
+                f"00{4000 + student}",
+                "BIO " + "AB"[student % 2],
+            ]
+            lines.append([*who, when, attempt, *cells, 0, 0, sum(each[1] for each in answers if each)])
+        return "quiz.csv", pd.DataFrame(lines, dtype=object).to_csv(header=False, index=False).encode()
+
+    return write

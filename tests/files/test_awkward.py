@@ -5,7 +5,7 @@ import pytest
 from rubricspace.errors import InputError
 from rubricspace.files import guess_columns, read_answers, read_table, set_aside, to_grades
 from rubricspace.files.lms.gradebook import read_gradebook
-from rubricspace.files.lms.quiz import maximum_of
+from rubricspace.files.lms.points import maximum_of
 from rubricspace.files.students import Person, match
 
 A = "Plants use sunlight to make sugar from water."

@@ -1,16 +1,27 @@
 """`rubricspace score`."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import chain
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rubricspace.cli import model, options
 from rubricspace.cli.progress import counted, progress
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from rubricspace.rubric import Rubric
+    from rubricspace.scoring import Scorer
+
 
 def command(
-    rubric: options.RubricFile,
+    rubric: Annotated[
+        Path, typer.Argument(metavar="RUBRIC", help="TOML, a table or a list. For an exam, a folder of them.")
+    ],
     answers: options.AnswersFile,
     output: options.Output = None,
     method: options.Method = None,
@@ -37,7 +48,7 @@ def command(
         int | None, typer.Option(min=1, help="Give instead the N answers most worth grading, for --graded.")
     ] = None,
 ) -> None:
-    """Score answers against a rubric."""
+    """Score answers against a rubric, or an exam against a folder of rubrics."""
     import pandas as pd
 
     from rubricspace import files
@@ -46,9 +57,24 @@ def command(
     from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
     from rubricspace.scoring import Scorer
 
+    if rubric.is_dir():
+        alone = {
+            "graded": graded,
+            "scale": scale,
+            "pick": pick,
+            "text-column": text_column,
+            "question": question,
+        }
+        for name in (name for name, given in alone.items() if given):
+            raise typer.BadParameter("it is for one rubric, and not a folder.", param_hint=f"--{name}")
+        options.protect(output, answers, *rubric.glob("*.toml"))
+        make = partial(Scorer, method=method, weighting=weighting, descriptors=descriptors, space=space)
+        options.emit(_score_exam(rubric, answers, output, make, id_column, encoding, near_copies), output)
+        return
     options.protect(output, rubric, answers, graded)
     with progress("Scoring") as say:
         task = Rubric.load(rubric)
+        text_column = text_column or task.column or None
         chunks = files.iter_answers(
             answers, id_column=id_column, text_column=text_column, encoding=encoding, rubric=task,
             questions=question or (),
@@ -87,3 +113,29 @@ def command(
             f"Calibrated on {len(fit.grades):,} grades. Expect a score to be about {fit.error:.2g} off.",
             err=True,
         )
+
+
+def _score_exam(
+    folder: Path,
+    answers: Path,
+    output: Path | None,
+    make: "Callable[[Rubric], Scorer]",
+    id_column: str | None,
+    encoding: str | None,
+    near_copies: bool,
+) -> "DataFrame":
+    from rubricspace.files.exams import answers_to, questions_for, read_quiz, students_of, whole_papers
+    from rubricspace.reports.scores import copied_from, exam_table, score_table
+    from rubricspace.rubric.folder import load_folder
+
+    with progress("Scoring") as say:
+        rubrics = load_folder(folder, [answers, *filter(None, [output])])
+        quiz = read_quiz(answers, id_column=id_column, encoding=encoding)
+        students, tables = students_of(quiz), {}
+        for title, question in questions_for(quiz, rubrics).items():
+            scorer, own = make(rubrics[title]), answers_to(question, students)
+            table = score_table(scorer, model.reading(scorer, [own], say))
+            tables[title] = table.assign(note=own["problem"].tolist())
+            if near_copies:
+                tables[title]["near_copies"] = copied_from(scorer, own)
+        return exam_table(whole_papers(quiz, students).reset_index(drop=True), tables)

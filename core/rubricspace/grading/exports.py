@@ -1,5 +1,6 @@
 """What leaves an assignment. A proposal leaves only once a person has confirmed or accepted it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -7,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rubricspace.files.lms.file_names import MOODLE
-from rubricspace.files.lms.quiz import OTHER, POSSIBLE, WORTH
+from rubricspace.files.lms.questions import NOT_ASKED
+from rubricspace.files.lms.quiz import OTHER, POSSIBLE, UNGRADED, WORTH
 from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
 from rubricspace.reports.advice import passages
@@ -33,13 +35,18 @@ class Exports:
         """The assignment's marks, by key, with an empty row for each student who has none."""
         return self.assignment.marks.table.reindex(self.assignment.answers.index)
 
+    @cached_property
+    def not_asked(self) -> "pd.Series[bool]":
+        """By key, who drew another question and so needs no mark."""
+        return (self.assignment.answers["problem"] == NOT_ASKED) & self.marks["grade"].isna()
+
     def table(self) -> pd.DataFrame:
         """A row a student. docs/files.md describes the columns."""
         a, marks = self.assignment, self.marks
         table = a.answers[["id", "name"]].assign(
             mark=marks["grade"],
             out_of=a.scale.high,
-            status=marks["status"].fillna("unmarked"),
+            status=marks["status"].fillna("unmarked").mask(self.not_asked, "not asked"),
             proposal=marks["proposal"],
             rubric_version=marks["rubric_version"].astype("Int64"),
             method=marks["method"],
@@ -52,11 +59,20 @@ class Exports:
     @cached_property
     def feedback(self) -> Feedback:
         """A sheet for each student who has a mark."""
+        return self.feedback_for(self.marks.index[self.marks["grade"].notna()])
+
+    def feedback_for(self, keys: Iterable[str]) -> Feedback:
         a = self.assignment
-        marked = a.answers.loc[self.marks["grade"].notna(), ["id", "name", "text"]]
-        sheets = [self._sheet(*row) for row in marked.itertuples(name=None)]
+        sheets = [self._sheet(key, *self._answers[key]) for key in keys]
         high = None if a.scale.lowest_is_best else a.scale.high
-        return Feedback(a.title, a.rubric.language, high, a.rubric.best_of, sheets, is_assisted=not a.problem)
+        return Feedback(
+            a.title, a.rubric.language, high, a.rubric.best_of, sheets, is_assisted=bool(self._scorer)
+        )
+
+    @cached_property
+    def _answers(self) -> dict[str, list[str]]:
+        answers = self.assignment.answers
+        return dict(zip(answers.index, answers[["id", "name", "text"]].to_numpy().tolist(), strict=True))
 
     def _sheet(self, key: str, student: str, name: str, text: str) -> Sheet:
         """It shows a verdict only if a person gave it, or if the verdicts add up to the mark."""
@@ -80,7 +96,7 @@ class Exports:
         left_out = [v for v in account.verdicts if not (adds_up or v.own)]
         partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
         alone = account.mark_for(account.earned) if items and not (adds_up or partial) else None
-        points, participant = (max(account.earned, 0), account.full), _participant(a.people[key])
+        points, participant = (max(account.earned, 0), account.full), participant_of(a.people[key])
         told = (account.mark, mark.comment, mark.basis.notes)
         return Sheet(student, name, participant, text, *told, items, partial, points, alone)
 
@@ -98,21 +114,28 @@ class Exports:
             table = table.assign(id="", name=names.labels).loc[names.labels.index]
         return class_report(a.title, a.scale.ends, table, summary, with_students=with_students)
 
-    def marked(self, maximum: float | None = None) -> dict[str, Marked]:
-        """Each student for a gradebook column: the worst mark earns none of its points, and the best all.
+    def shares(self, maximum: float | None = None) -> "pd.Series[float]":
+        """By key, the share of a column's points that each mark earns: the worst none, and the best all.
 
         Where the column's `maximum` is the scale's own highest mark, marks go out as they are.
         """
-        a = self.assignment
-        as_they_are = maximum == a.scale.high and a.scale.low >= 0
-        shares = (self.marks["grade"] / a.scale.high if as_they_are else self.marks["share"]).tolist()
-        comments = self.marks["comment"].fillna("").tolist()
-        rows = zip(
-            a.answers.index, a.people.values(), shares, comments, self._numbers(OTHER).fillna(0), strict=True
+        scale = self.assignment.scale
+        return (
+            self.marks["grade"] / scale.high
+            if maximum == scale.high and scale.low >= 0
+            else self.marks["share"]
         )
+
+    def marked(self, maximum: float | None = None) -> dict[str, Marked]:
+        """Each student for a gradebook column."""
+        a, comments = self.assignment, self.marks["comment"].fillna("").tolist()
+        cells = a.columns.reindex(columns=[OTHER])[OTHER].tolist()
+        others = [None if cell == UNGRADED else float(np.nan_to_num(to_number(cell))) for cell in cells]
+        whys = self.not_asked.map({True: "Was not given this question", False: "No mark yet"})
+        rows = zip(a.people.items(), self.shares(maximum).tolist(), comments, others, whys, strict=True)
         return {
-            key: Marked(person, None if np.isnan(share) else share, comment, other)
-            for key, person, share, comment, other in rows
+            key: Marked(person, None if np.isnan(share) else share, comment, other, why)
+            for (key, person), share, comment, other, why in rows
         }
 
     @property
@@ -157,7 +180,7 @@ def exports_of(assignment: Assignment) -> Exports:
     return Exports(assignment)
 
 
-def _participant(person: Person) -> str:
+def participant_of(person: Person) -> str:
     """The number that Moodle's zip or worksheet gave the student. A username like "student12" is none."""
     if person.system == MOODLE:
         return person.ids[0]

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -55,28 +55,13 @@ class Feedback:
 
     def page(self, sheets: Sequence[Sheet] | None = None) -> str:
         """One HTML page that prints a sheet a student."""
-        say = phrases(self.language)
-        best_of = self.best_of and say["best_of"].format(count=self.best_of)
-        written = [self._written(sheet) for sheet in sheets or self.sheets]
-        return render(
-            "feedback.html",
-            title=self.title,
-            language=self.language,
-            say=say,
-            sheets=written,
-            best_of=best_of,
-            is_assisted=self.is_assisted,
-        )
+        return _page("feedback.html", self.title, self.language, map(self.written, sheets or self.sheets))
 
     def zipped(self) -> bytes:
-        """A page for each student, under the name that Moodle's upload of feedback files looks for."""
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-            for sheet, name in zip(self.sheets, distinct_titles([*map(_filename, self.sheets)]), strict=True):
-                archive.writestr(f"{name}.html", self.page([sheet]))
-        return buffer.getvalue()
+        return _zipped((sheet, self.page([sheet])) for sheet in self.sheets)
 
-    def _written(self, sheet: Sheet) -> dict[str, Any]:
+    def written(self, sheet: Sheet) -> dict[str, Any]:
+        """A sheet in words."""
         say = phrases(self.language)
         mistaken = [item for item in sheet.items if item.kind == "misconception"]
         ideas = [item for item in sheet.items if item not in mistaken]
@@ -112,6 +97,8 @@ class Feedback:
             "mark": f"{say['mark']}: {mark}",
             "notes": flag_notes(sheet.flags, self.language),
             "rows": rows,
+            "best_of": self.best_of and say["best_of"].format(count=self.best_of),
+            "is_assisted": self.is_assisted and bool(rows),
             "points": f"{points} → {say['mark']}: {mark}" if converted else points,
             "alone": ""
             if sheet.alone is None
@@ -119,12 +106,79 @@ class Feedback:
         }
 
     def _out_of(self, value: float, high: float | None) -> str:
-        mark = number(value, self.language)
-        return (
-            phrases(self.language)["out_of"].format(mark=mark, high=number(high, self.language))
-            if high
-            else mark
+        return _out_of(value, high, self.language)
+
+
+class ExamPart(NamedTuple):
+    number: int
+    wording: str
+    points: float
+    worth: float
+    own: Feedback | None  # with this student's sheet alone, if the question was marked here
+
+
+@dataclass(frozen=True)
+class ExamSheet:
+    id: str
+    name: str
+    participant: str
+    total: float
+    out_of: float
+    parts: Sequence[ExamPart]
+
+
+@dataclass(frozen=True)
+class ExamFeedback:
+    """A sheet for each student: the points of all their questions, and then each one's own feedback."""
+
+    title: str
+    language: str
+    sheets: Sequence[ExamSheet]
+
+    def page(self, sheets: Sequence[ExamSheet] | None = None) -> str:
+        return _page(
+            "exam_feedback.html", self.title, self.language, map(self._written, sheets or self.sheets)
         )
+
+    def zipped(self) -> bytes:
+        return _zipped((sheet, self.page([sheet])) for sheet in self.sheets)
+
+    def _written(self, sheet: ExamSheet) -> dict[str, Any]:
+        say = phrases(self.language)
+        own = [part.own and part.own.written(part.own.sheets[0]) for part in sheet.parts]
+        parts = [
+            {
+                "label": say["question"].format(number=part.number),
+                "wording": part.wording,
+                "points": _out_of(part.points, part.worth, self.language),
+                "own": written,
+            }
+            for part, written in zip(sheet.parts, own, strict=True)
+        ]
+        return vars(sheet) | {
+            "mark": f"{say['mark']}: {_out_of(sheet.total, sheet.out_of, self.language)}",
+            "parts": parts,
+            "is_assisted": any(each and each["is_assisted"] for each in own),
+        }
+
+
+def _page(template: str, title: str, language: str, sheets: Iterable[dict[str, Any]]) -> str:
+    return render(template, title=title, language=language, say=phrases(language), sheets=sheets)
+
+
+def _zipped(pages: Iterable[tuple[Sheet | ExamSheet, str]]) -> bytes:
+    """A page for each student, under the name that Moodle's upload of feedback files looks for."""
+    buffer, pages = io.BytesIO(), list(pages)
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        names = distinct_titles([_filename(sheet) for sheet, _ in pages])
+        for name, (_, page) in zip(names, pages, strict=True):
+            archive.writestr(f"{name}.html", page)
+    return buffer.getvalue()
+
+
+def _out_of(value: float, high: float | None, language: str) -> str:
+    mark = number(value, language)
+    return phrases(language)["out_of"].format(mark=mark, high=number(high, language)) if high else mark
 
 
 def _named(item: Item, level: Band, say: Mapping[str, str]) -> str:
@@ -132,7 +186,7 @@ def _named(item: Item, level: Band, say: Mapping[str, str]) -> str:
     return level.name if item.levels else "" if item.kind == "hand" else say[level.id]
 
 
-def _filename(sheet: Sheet) -> str:
+def _filename(sheet: Sheet | ExamSheet) -> str:
     """Moodle splits a name at its underscores. Any other id must not pass for a participant's number."""
     name, student = (
         " ".join(re.findall(r"[^\W_]+(?:[-'’][^\W_]+)*", text))[:60] for text in (sheet.name, sheet.id)

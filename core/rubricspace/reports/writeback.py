@@ -22,7 +22,8 @@ class Marked:
     person: Person
     share: float | None
     comment: str = ""
-    other_points: float = 0  # earned in the quiz's other questions
+    other_points: float | None = 0  # earned in the quiz's other questions: None while one is not graded
+    why_none: str = "No mark yet"
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,15 @@ class Plan:
     def enter(self, row: int, theirs: Person, marked: Marked, way: str, *, locked: bool) -> None:
         target, student = self.choices.target, str(theirs)
         before = self.book.cell(row, target)
-        if marked.share is None or locked:
-            why = "The gradebook does not allow a change" if locked else "No mark yet"
+        is_waiting = self.choices.quiz and marked.other_points is None
+        if marked.share is None or locked or is_waiting:
+            why = (
+                marked.why_none if marked.share is None else "Another question of the quiz has no points yet"
+            )
+            why = "The gradebook does not allow a change" if locked else why
             self.kept.append({"Student": student, "Column": target, "Stays": before, "Why": why})
             return
-        points = self.choices.points(marked.share, marked.other_points)
+        points = self.choices.points(marked.share, marked.other_points or 0)
         kind = "excused" if before.upper() in _EXCUSED else "marks"
         is_there = abs(to_number(before) - points) < 0.005
         if not is_there and not self._write(row, target, self.book.number(points), kind, student, way):

@@ -13,6 +13,7 @@ from rubricspace.ui.export import whole_assignment
 from rubricspace.ui.grading import questions, status
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.rubric.importing import preview
+from rubricspace.ui.upload import FOR_AN_EXAM
 from rubricspace.workspace import (
     EXAMPLES,
     Assignment,
@@ -46,6 +47,14 @@ def _start(title: str, rubric: Rubric | None = None) -> None:
     state.go("rubric")
 
 
+def exam_button() -> None:
+    if st.button(
+        "Start an exam", icon=":material/grid_view:", help="For a quiz or form with several questions"
+    ):
+        st.session_state.pop(FOR_AN_EXAM, None)
+        state.go("exam", new="1")
+
+
 def example_menu() -> None:
     name = st.menu_button(
         "Open an example", EXAMPLES, format_func=EXAMPLES.__getitem__, icon=":material/school:"
@@ -57,7 +66,7 @@ def example_menu() -> None:
 
 @st.dialog("Import", width="large")
 def import_dialog() -> None:
-    label = f"An exported assignment (.{SUFFIX}), or a rubric: a table, a list or a rubric file"
+    label = f"An exported assignment or exam (.{SUFFIX}), or a rubric: a table, a list or a rubric file"
     file = st.file_uploader(label, type=[SUFFIX, *SUFFIXES])
     if file is None:
         return
@@ -76,7 +85,7 @@ def card(entry: Entry, *, current: bool) -> None:
     """An assignment's name and progress, with what can be done to it."""
     row = st.container(horizontal=True, vertical_alignment="center")
     with row.container(gap="xxsmall"):
-        st.markdown(f"{'####' if current else '######'} {show.plain(entry.title)}", anchors=False)
+        st.markdown(f"{'####' if current else '######'} {show.plain(entry.whole[1])}", anchors=False)
         show.caption(_progress(entry))
     if not current:
         row.button("Open", key=f"assignments.open.{entry.id}", on_click=state.select, args=(entry.id,))
@@ -94,7 +103,9 @@ def card(entry: Entry, *, current: bool) -> None:
 
 def next_step(assignment: Assignment) -> None:
     """A button to the first page whose work is not done."""
-    if not (assignment.rubric.criteria or assignment.rubric.golden):
+    if state.workspace().exam_of(assignment.id):
+        state.next_button("Go to the exam", "exam")
+    elif not (assignment.rubric.criteria or assignment.rubric.golden):
         state.next_button("Write the rubric", "rubric")
     elif assignment.answers.empty:
         state.next_button("Upload answers", "grade")
@@ -153,10 +164,21 @@ def sample(assignment: Assignment) -> None:
 
 
 def _progress(entry: Entry) -> str:
-    students, marked = state.workspace().progress(entry.id)
-    work = f"{show.count(students, 'student')}, {marked:,} marked" if students else "No answers yet"
+    workspace = state.workspace()
+    (students, marked), *questions = map(workspace.progress, workspace.members(entry.whole[0]))
+    done = f"{marked:,} marked"
+    if questions:
+        done = (
+            f"{sum(own for _, own in questions):,} of {sum(asked for asked, _ in questions):,} answers marked"
+        )
+    work = f"{show.count(students, 'student')}, {done}" if students else "No answers yet"
+    kind = (
+        f"Exam, {show.count(len(questions), 'question')} to mark · "
+        if questions
+        else "Example · " * bool(entry.example)
+    )
     day = datetime.fromisoformat(entry.changed).astimezone()
-    return f"{'Example · ' * bool(entry.example)}{work} · changed {day.day} {day:%B %Y}"
+    return f"{kind}{work} · changed {day.day} {day:%B %Y}"
 
 
 def _open(assignment: Assignment) -> None:
@@ -165,38 +187,39 @@ def _open(assignment: Assignment) -> None:
 
 
 def _duplicate(entry: Entry) -> None:
-    _open(state.workspace().duplicate(entry.id))
+    _open(state.workspace().duplicate(entry.whole[0]))
 
 
 def _reuse(entry: Entry) -> None:
-    _open(state.workspace().reuse(entry.id))
+    _open(state.workspace().reuse(entry.whole[0]))
 
 
 @st.dialog("Rename")
 def _rename(entry: Entry) -> None:
     with st.form("assignments.rename", border=False):
-        title = st.text_input("Name", entry.title, max_chars=MAX_TITLE)
+        title = st.text_input("Name", entry.whole[1], max_chars=MAX_TITLE)
         if st.form_submit_button("Save", type="primary"):
             with errors.refusals():
-                state.workspace().rename(entry.id, title)
+                state.workspace().rename(entry.whole[0], title)
                 st.rerun()
 
 
 @st.dialog("Export to a file")
 def _export(entry: Entry) -> None:
     with errors.refusals():
-        whole_assignment(entry.id, entry.title)
+        whole_assignment(*entry.whole, "exam" if entry.exam else "assignment")
 
 
-@st.dialog("Delete this assignment?")
+@st.dialog("Delete it for good?")
 def _delete(entry: Entry) -> None:
-    st.markdown(f"**{show.plain(entry.title)}** will be erased with its rubric, answers and marks, for good.")
+    held = "all its questions, rubrics" if entry.exam else "its rubric"
+    st.markdown(f"**{show.plain(entry.whole[1])}** will be erased with {held}, answers and marks.")
     row = st.container(horizontal=True)
     if row.button("Keep it"):
         st.rerun()
     if row.button("Delete", type="primary", icon=":material/delete:"):
         with errors.refusals():
-            state.workspace().delete(entry.id)
+            state.workspace().delete(entry.whole[0])
             if state.current_id() == entry.id:
                 state.select(None)
             st.rerun()

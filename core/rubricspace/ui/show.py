@@ -40,9 +40,12 @@ def header(title: str, lead: str = "") -> DeltaGenerator:
     return bar
 
 
-def tabs(views: Mapping[str, Callable[..., None]], key: str, *arguments: object) -> None:
+def tabs(
+    views: Mapping[str, Callable[..., None]], key: str, *arguments: object, default: str | None = None
+) -> None:
     """Tabs of which only the open one is drawn, by calling its view with `arguments`."""
-    for tab, view in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+    made = st.tabs(list(views), default=default, key=key, on_change="rerun")
+    for tab, view in zip(made, views.values(), strict=True):
         if tab.open:
             with tab:
                 try:

@@ -1,14 +1,16 @@
 """The sidebar around every page: the current assignment, then the pages in the order of the work."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import streamlit as st
 
 from rubricspace.ui import show, state
+from rubricspace.workspace import Entry
+from rubricspace.workspace.store import wholes
 
 Section = Sequence[tuple[str, str, str]]  # each page's script, title and icon
 
-_PICKER = "shell.picker"
 _MARK = (
     '<rect width="32" height="32" rx="7" fill="#2B7FB8"/><path d="M8 9h16M8 16h8M8 23h12" stroke="#fff" '
     'stroke-width="4" stroke-linecap="round"/>'
@@ -32,16 +34,17 @@ def draw(sections: Mapping[str, Section]) -> None:
     entries = state.workspace().assignments()
     current = state.settle(entries)
     query = {"assignment": current} if current else None
+    in_exam = any(entry.exam for entry in entries if entry.id == current)
     with st.sidebar:
         if current:
-            titles = {entry.id: entry.title for entry in entries}
-            st.session_state[_PICKER] = current
-            st.selectbox("Assignment", titles, format_func=titles.__getitem__, key=_PICKER, on_change=_picked)
+            _pickers(entries, current)
         for section, pages in sections.items():
             with st.container(gap="xsmall"):
                 if section:
                     st.caption(section)
                 for name, title, icon in pages:
+                    if name == "exam" and not in_exam:
+                        continue
                     st.page_link(
                         f"pages/{name}.py",
                         label=title,
@@ -52,6 +55,20 @@ def draw(sections: Mapping[str, Section]) -> None:
     show.flashes()
 
 
-def _picked() -> None:
-    st.query_params.clear()
-    state.select(st.session_state[_PICKER])
+def _pickers(entries: list[Entry], current: str) -> None:
+    """An exam is listed once, and has its questions in a list of their own."""
+    titles = {entry.id: entry.whole[1] for entry in wholes(entries, current)}
+    exam = next(entry.exam for entry in entries if entry.id == current)
+    _picker("Exam" if exam else "Assignment", titles, current, "shell.picker")
+    if exam:
+        numbers = {entry.id: f"Question {entry.number}" for entry in entries if entry.exam == exam}
+        _picker("Question", numbers, current, "shell.question", label_visibility="collapsed")
+
+
+def _picker(label: str, titles: dict[str, str], current: str, key: str, **options: Any) -> None:
+    def picked() -> None:
+        st.query_params.clear()
+        state.select(st.session_state[key])
+
+    st.session_state[key] = current
+    st.selectbox(label, titles, format_func=titles.__getitem__, key=key, on_change=picked, **options)

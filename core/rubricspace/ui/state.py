@@ -5,7 +5,7 @@ from typing import NoReturn
 import streamlit as st
 
 from rubricspace.ui import show
-from rubricspace.workspace import Assignment, Entry, Workspace, open_workspace
+from rubricspace.workspace import Assignment, Entry, Exam, Workspace, open_workspace
 from rubricspace.workspace.background import follow
 
 _PARAMETER = "assignment"
@@ -62,6 +62,13 @@ def current() -> Assignment | None:
     opened = workspace()
     assignment = current_id() or settle(opened.assignments())
     return follow(opened.open(assignment)) if assignment else None
+
+
+def exam() -> Exam | None:
+    """The exam that the current assignment is a question of."""
+    opened, own = workspace(), current_id()
+    found = opened.exam_of(own) if own else None
+    return opened.open_exam(found) if found else None
 
 
 def assignment() -> Assignment:

@@ -1,6 +1,8 @@
 """Taking in answers: choose files or paste, check the guessed columns and the preview, save."""
 
+from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +14,7 @@ from rubricspace.files.answers import original_of
 from rubricspace.files.attempts import Keep
 from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
 from rubricspace.files.lms.questions import drawn_questions, rubric_questions
+from rubricspace.rubric import Rubric
 from rubricspace.ui import errors, show, state, who_is_who
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
@@ -30,6 +33,15 @@ _ENCODINGS = {
     "windows-1251": "Cyrillic, Windows",
 }
 _PREVIEW_ROWS = 500
+FOR_AN_EXAM = "upload.for_an_exam"
+
+
+class Handover(NamedTuple):
+    """Files that were given for one assignment, on their way to the Exam page."""
+
+    files: list[tuple[str, bytes]]
+    title: str
+    replaces: Assignment | None
 
 
 def upload_answers(assignment: Assignment) -> None:
@@ -43,7 +55,7 @@ def upload_answers(assignment: Assignment) -> None:
 
 def correct_students(assignment: Assignment) -> None:
     def draw() -> None:
-        who_is_who.correct(assignment, named=may_name(assignment, "who"))
+        who_is_who.correct(assignment, named=may_name(Names(assignment), "who"))
 
     show.expander("Merge or split students", "who.open", draw)
 
@@ -55,9 +67,30 @@ def choose_encoding(key: str) -> str | None:
     )  # fmt: skip
 
 
-def may_name(assignment: Assignment, key: str) -> bool:
+def may_name(names: Names, key: str) -> bool:
     """While names are hidden, a check of who is who is shown only on request."""
-    return not Names(assignment).hidden or st.checkbox("Show the names, to check them", key=f"{key}.names")
+    return not names.hidden or st.checkbox("Show the names, to check them", key=f"{key}.names")
+
+
+def is_another_class(counts: Counter[Status], key: str) -> bool:
+    label = "This is another class, whose ids or names only look the same"
+    return bool(counts[Status.NEW_ATTEMPT] + counts[Status.OLDER_ATTEMPT]) and st.checkbox(
+        label, key=f"{key}.other"
+    )
+
+
+def choose_attempt(key: str) -> Keep:
+    options: list[Keep] = ["latest", "first"]
+    label = "Of several attempts, count"
+    return st.radio(label, options, format_func="the {}".format, horizontal=True, key=f"{key}.keep")
+
+
+def _offer_exam(assignment: Assignment, source: list[tuple[str, bytes]]) -> None:
+    """An assignment that has nothing but a name yet gives that to the exam."""
+    if st.button("Mark them all, as an exam", "upload.exam", icon=":material/grid_view:"):
+        is_bare = assignment.version == 1 and assignment.rubric == Rubric(title=assignment.rubric.title)
+        st.session_state[FOR_AN_EXAM] = Handover(source, assignment.title, assignment if is_bare else None)
+        state.go("exam", new="1")
 
 
 def _choose_source(key: str) -> tuple[list[tuple[str, bytes]] | Pasted | None, int]:
@@ -108,6 +141,8 @@ def _check_and_save(assignment: Assignment, source: list[tuple[str, bytes]] | Pa
     if columns.text is None and guess.candidates:
         with notice:
             show.info("Several columns hold written text. Choose the one with the answers to grade.")
+            if assignment.answers.empty and not isinstance(source, Pasted):
+                _offer_exam(assignment, source)
         return
     if columns.text is None and _offer_names(assignment, source, key):
         return
@@ -117,19 +152,14 @@ def _check_and_save(assignment: Assignment, source: list[tuple[str, bytes]] | Pa
         return
     pending = PendingUpload(assignment, table, columns, questions=questions)
     doubts = pending.arrival.doubts  # may refuse, so before the button
-    named = may_name(assignment, key)
+    named = may_name(Names(assignment), key)
     if doubts:
         key = f"{key}.{hash(pending.arrival.roster)}"
         pending = replace(pending, decided=who_is_who.ask(doubts, key, named=named))
-    elif pending.counts[Status.NEW_ATTEMPT] + pending.counts[Status.OLDER_ATTEMPT] and st.checkbox(
-        "This is another class, whose ids or names only look the same", key=f"{key}.other"
-    ):
+    elif is_another_class(pending.counts, key):
         pending = replace(pending, same_students=False)
-    if pending.has_attempts:
-        options: list[Keep] = ["latest", "first"]
-        label = "Of several attempts, count"
-        keep = st.radio(label, options, format_func="the {}".format, horizontal=True, key=f"{key}.keep")
-        pending = pending if keep == "latest" else replace(pending, keep=keep)
+    if pending.has_attempts and choose_attempt(key) == "first":
+        pending = replace(pending, keep="first")
     with_wording = _offer_wording(pending, key)
     preview, notes = pending.preview(), pending.notes()
     _offer(pending, source, key, with_wording)
@@ -229,13 +259,12 @@ def _offer(pending: PendingUpload, source: Source, key: str, with_wording: bool)
         if Status.UNSURE in counts:
             show.caption("Say who is who first.")
         elif pending.arrival.roster.uploads and counts:
-            show.caption(f"{_census(pending)} Every mark and comment is kept.")
+            show.caption(f"{census(counts)} Every mark and comment is kept.")
         if scale := pending.new_scale:
             show.caption(f"The file gives a maximum of {scale.high:g}, so marks will run from {scale}.")
 
 
-def _census(pending: PendingUpload) -> str:
-    counts = pending.counts
+def census(counts: Counter[Status]) -> str:
     parts = [
         f"{counts[status]:,} already here"
         if status is Status.KNOWN

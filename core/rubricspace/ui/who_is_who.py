@@ -1,5 +1,7 @@
 """Asking who is who when an upload cannot tell, and putting it right afterwards."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -9,6 +11,9 @@ from rubricspace.ui import errors, show
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.storage.arrival import describe
 from rubricspace.workspace.students import merge_students, split_student
+
+Merge = Callable[[Assignment, str, str], None]
+Split = Callable[[Assignment, list[str]], str]
 
 _SAME, _NEW, _SINGLY = "The same students, with a new attempt", "Other students", "Decide one by one"
 _MOST_SINGLY = 60
@@ -63,15 +68,17 @@ def _label(who: str, text: str) -> str:
     return f"{who}: “{words[:50]}{'…' * (len(words) > 50)}”" if words else f"{who}: no text"
 
 
-def correct(assignment: Assignment, *, named: bool) -> None:
+def correct(
+    assignment: Assignment, *, named: bool, merge: Merge = merge_students, split: Split = split_student
+) -> None:
     """Merging and splitting the students who are saved."""
     if named:
         key = f"who.{st.session_state.setdefault('who.round', 0)}"
         left, right = st.columns(2, gap="large")
         with left:
-            _merge(assignment, key)
+            _merge(assignment, key, merge)
         with right:
-            _split(assignment, key)
+            _split(assignment, key, split)
 
 
 def _students(answers: pd.DataFrame) -> dict[str, str]:
@@ -82,7 +89,7 @@ def _students(answers: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def _merge(assignment: Assignment, key: str) -> None:
+def _merge(assignment: Assignment, key: str, merge: Merge) -> None:
     st.markdown("**One student is listed twice**")
     students = _students(assignment.answers)
     kept, other = (
@@ -93,18 +100,20 @@ def _merge(assignment: Assignment, key: str) -> None:
     if ready:
         marks = assignment.marks.table["grade"].reindex([kept, other]).dropna().map(show.number).tolist()
         outcomes = [
-            "The latest attempt will count.",
+            "The latest attempt will count."
+            if merge is merge_students
+            else "The paper with the most marks will count.",
             "The attempt with the mark {} will count.",
             "The mark {} will count. The mark {} stays with its attempt, which you can choose in Review.",
         ]
         show.caption(outcomes[len(marks)].format(*marks))
-    merge = errors.guarded(_save_merge)
+    save = errors.guarded(_save_merge)
     st.button(
-        "Merge them", f"{key}.merge", on_click=merge, args=(assignment, kept, other), disabled=not ready
+        "Merge them", f"{key}.merge", on_click=save, args=(merge, assignment, kept, other), disabled=not ready
     )
 
 
-def _split(assignment: Assignment, key: str) -> None:
+def _split(assignment: Assignment, key: str, split: Split) -> None:
     st.markdown("**Two students were taken for one**")
     students = _students(assignment.answers[assignment.answers["attempts"] > 1])
     if not students:
@@ -125,17 +134,17 @@ def _split(assignment: Assignment, key: str) -> None:
     keys = [own for own, label in labels.items() if st.checkbox(show.plain(label), key=f"{key}.{own}")]
     st.button(
         "Make them another student's", f"{key}.split", on_click=errors.guarded(_save_split),
-        args=(assignment, keys), disabled=not 0 < len(keys) < len(labels),
+        args=(split, assignment, keys), disabled=not 0 < len(keys) < len(labels),
     )  # fmt: skip
 
 
-def _save_merge(assignment: Assignment, kept: str, other: str) -> None:
-    merge_students(assignment, kept, other)
+def _save_merge(merge: Merge, assignment: Assignment, kept: str, other: str) -> None:
+    merge(assignment, kept, other)
     _done("They are now one student.")
 
 
-def _save_split(assignment: Assignment, keys: list[str]) -> None:
-    _done(f"The new student has the id {split_student(assignment, keys)}.")
+def _save_split(split: Split, assignment: Assignment, keys: list[str]) -> None:
+    _done(f"The new student has the id {split(assignment, keys)}.")
 
 
 def _done(message: str) -> None:

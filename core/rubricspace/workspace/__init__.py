@@ -1,6 +1,7 @@
 """A user's saved work: assignments with their rubrics, answers and marks, in one SQLite file."""
 
 from rubricspace.workspace.assignment import Assignment
+from rubricspace.workspace.exam import Exam
 from rubricspace.workspace.examples import EXAMPLES, open_example, open_workspace
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.scorers import scorer_for
@@ -17,6 +18,7 @@ __all__ = [
     "Assignment",
     "Draft",
     "Entry",
+    "Exam",
     "Roles",
     "Run",
     "Scale",

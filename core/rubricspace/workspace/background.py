@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rubricspace.workspace.assignment import Assignment
+from rubricspace.workspace.exam import Exam
 from rubricspace.workspace.reading import RUBRIC, stop_reading
 
 
@@ -17,6 +18,10 @@ def follow(assignment: Assignment) -> Assignment:
     reading.ask("answers", every, assignment.revision)
     reading.hurry(graded)
     return _as_far_as(assignment, reading.ready)
+
+
+def follow_exam(exam: Exam) -> Exam:
+    return replace(exam, assignments=tuple(map(follow, exam.assignments)))
 
 
 def read_so_far(assignment: Assignment) -> Assignment:

@@ -25,10 +25,11 @@ _STROKES = str.maketrans("łđı", "ldi")
 @dataclass(frozen=True)
 class Names:
     assignment: Snapshot
+    are_hidden_elsewhere: bool = False  # in another question of its exam
 
     @cached_property
     def hidden(self) -> bool:
-        return bool(self.assignment.option(HIDE_NAMES, False))
+        return self.are_hidden_elsewhere or bool(self.assignment.option(HIDE_NAMES, False))
 
     @cached_property
     def labels(self) -> "pd.Series[str]":

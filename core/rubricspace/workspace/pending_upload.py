@@ -21,8 +21,9 @@ from rubricspace.files import (
 )
 from rubricspace.files.attempts import Keep
 from rubricspace.files.labels import role_of
+from rubricspace.files.lms.points import worth_of
 from rubricspace.files.lms.questions import NOT_ASKED, choose_questions, own_question
-from rubricspace.files.lms.quiz import maximum_of, quiz_points
+from rubricspace.files.lms.quiz import quiz_points
 from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
 from rubricspace.workspace.scale import MAX_MARK, Scale
 from rubricspace.workspace.storage.arrival import Arrival, Status
@@ -47,6 +48,15 @@ class Reading(TypedDict, total=False):
 def roles_of(answers: pd.DataFrame) -> Roles:
     """Of a table from `read_answers`, only the column of whole names is taken without being asked for."""
     return Roles(next((title for title in answers.columns if role_of(str(title)) == "name"), None))
+
+
+def with_name_column(
+    answers: pd.DataFrame, columns: Columns, names: pd.Series
+) -> tuple[pd.DataFrame, str | None]:
+    """The answers with the whole names in one column, and its title, if the file has names."""
+    if not columns.name or (len(columns.name) == 1 and columns.name[0] in answers):
+        return answers, next(iter(columns.name), None)
+    return answers.assign(**{_NAME: names}), _NAME
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +96,8 @@ class PendingUpload:
     def arrival(self) -> Arrival:
         columns = self.columns
         extra = quiz_points(self._table, columns)
-        name = columns.name[0] if len(columns.name) == 1 and columns.name[0] in self.answers else None
-        if columns.name and not name:
-            extra, name = extra.assign(**{_NAME: self._names}), _NAME
         answers = self.answers.assign(**{title: extra[title] for title in extra.columns})
+        answers, name = with_name_column(answers, columns, self._names)
         roles = Roles(name, columns.grade, columns.raters, numbered=not (columns.id or columns.name))
         roles = self.assignment.with_axis_columns(roles, answers)
         return self.assignment.uploads.arrival(answers, roles, self.same_students, self.decided)
@@ -139,7 +147,8 @@ class PendingUpload:
     @cached_property
     def out_of(self) -> float | None:
         """The maximum that the file gives its grades."""
-        stated = maximum_of(self._table, self.columns.grade) if self.columns.grade else None
+        text, grade = self.columns.text or "", self.columns.grade
+        stated = worth_of(self._table, text, grade) if grade else None
         return stated if stated and 1 <= stated <= MAX_MARK else None
 
     @property
@@ -148,7 +157,7 @@ class PendingUpload:
         a, high = self.assignment, self.out_of
         if high is None or self.arrival.roster.uploads or a.option("scale") or high == a.scale.high:
             return None
-        return Scale(0, high, 1 if high > 20 else 0.5 if high > 2 else 0.25)
+        return Scale.out_of(high)
 
     @cached_property
     def wording(self) -> str:

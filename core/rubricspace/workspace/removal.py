@@ -68,19 +68,19 @@ class Removal:
         """The saved experiments that hold the text of one of its answers."""
         return len(self.assignment.records.read(_RUNS, self.upload))
 
+    def check(self) -> "Removal":
+        """The same removal as of now. It is refused if more would go than was shown."""
+        current = Removal(Snapshot.latest(self.assignment.records), self.upload)
+        shown, going = (set(each.marks["revision"].items()) for each in (self, current))
+        if not (set(current.keys) <= set(self.keys) and going <= shown):
+            raise StaleEdit("This file's answers or marks were changed in another tab. Look, and try again.")
+        return current
+
     def carry_out(self) -> None:
         """Erase it all for good, unless more would go by now. A repeat does nothing."""
-        records, keys, revisions = (
-            self.assignment.records,
-            set(self.keys),
-            set(self.marks["revision"].items()),
-        )
+        records = self.assignment.records
         with records.edit() as connection:
-            current = Removal(Snapshot.latest(records), self.upload)
-            if not (set(current.keys) <= keys and set(current.marks["revision"].items()) <= revisions):
-                raise StaleEdit(
-                    "This file's answers or marks were changed in another tab. Look, and try again."
-                )
+            current = self.check()
             chosen = [key for key in current.assignment.option("chosen", []) if key not in current.keys]
             query = "UPDATE options SET value = ? WHERE assignment = ? AND name = 'chosen'"
             connection.execute(query, (json.dumps(chosen), records.assignment))

@@ -27,6 +27,11 @@ class Scale:
         if not 0.001 <= self.step <= self.high - self.low:
             raise InputError(f"A step of {self.step:g} does not fit the scale. Try 1, 0.5 or 0.25.")
 
+    @classmethod
+    def out_of(cls, high: float) -> "Scale":
+        """From 0 to a maximum that a file states."""
+        return cls(0, high, 1 if high > 20 else 0.5 if high > 2 else min(0.25, high))
+
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g}" + f" ({self.low:g} is best)" * self.lowest_is_best
 

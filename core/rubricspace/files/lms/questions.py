@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 import pandas as pd
@@ -27,6 +28,8 @@ class Task(Protocol):
     @property
     def question(self) -> str: ...
     @property
+    def column(self) -> str: ...
+    @property
     def topic(self) -> Sequence[str]: ...
 
 
@@ -47,7 +50,7 @@ def not_drawn(table: pd.DataFrame, title: str) -> "pd.Series[bool]":
 def question_column(table: pd.DataFrame, title: str) -> str | None:
     """The column that shows which question each answer in this one is to."""
     titles = [each for each in table.columns if role_of(each) == "question" and each != title]
-    beside = [each for each in titles if _slot(each) == _slot(title)]
+    beside = [each for each in titles if slot_of(each) == slot_of(title)]
     return max(beside, key=lambda each: table[each][:50].str.len().sum(), default=None)
 
 
@@ -55,7 +58,7 @@ def drawn_questions(table: pd.DataFrame, title: str) -> list[str]:
     """The questions that this column answers, the commonest first. None, unless students differ in them."""
     if (column := question_column(table, title)) is None:
         return []
-    questions = _wordings(table[column]).value_counts().index.drop("", errors="ignore")
+    questions = wordings_in(table[column]).value_counts().index.drop("", errors="ignore")
     is_own_prose = len(questions) > 20 and len(questions) * 2 > len(table)
     return list(questions) if len(questions) > 1 and not is_own_prose else []
 
@@ -66,16 +69,12 @@ def rubric_questions(table: pd.DataFrame, title: str, rubric: Task) -> list[str]
     if not questions:
         return []
 
-    def stems(text: str) -> frozenset[str]:
-        words = " ".join(re.findall(r"[^\W\d]+", fold(text[:5000].casefold())))
-        return content_stems(phrases("picture", "printed").sub("", words), rubric.language)  # no "Explain"
-
-    asked, words = stems(rubric.question), {each: stems(each) for each in questions}
-    fit = {each: len(own & asked) / max(len(own | asked), 1) for each, own in words.items()}
-    if asked and max(fit.values()) >= 0.75:
-        return [each for each in questions if fit[each] == max(fit.values())]
-    topic = asked.union(*map(stems, rubric.topic))
-    answers = table[title].groupby(_wordings(table[str(question_column(table, title))]))
+    if alike := _worded_alike(questions, rubric):
+        return [questions[place] for place in alike]
+    stems = partial(_stems, language=rubric.language)
+    words, fit = {each: stems(each) for each in questions}, {}
+    topic = stems(rubric.question).union(*map(stems, rubric.topic))
+    answers = table[title].groupby(wordings_in(table[str(question_column(table, title))]))
     for each in questions:
         said = words[each].union(*(stems(plain_text(text)) for text in answers.get_group(each)[:_SAMPLE]))
         fit[each] = len(said & topic) / (len(said) + 1) + len(words[each] & topic) / (len(words[each]) + 1)
@@ -83,6 +82,32 @@ def rubric_questions(table: pd.DataFrame, title: str, rubric: Task) -> list[str]
     is_wordy = len(words[best]) > 2  # then the same words with other numbers are the same question
     same = [each for each in questions if each == best or (is_wordy and words[each] == words[best])]
     return same if all(fit[each] * 2.5 < fit[best] for each in questions if each not in same) else []
+
+
+def best_fitting(wordings: Sequence[str], rubric: Task) -> list[int]:
+    """The places of the wordings that are the rubric's question: exactly, nearly, or as a part of either."""
+    asked, *plain = (
+        " ".join(re.findall(r"\w+", fold(each.casefold()))) for each in (rubric.question, *wordings)
+    )
+    same = [place for place, each in enumerate(plain) if asked and each == asked]
+    within = [
+        place
+        for place, each in enumerate(plain)
+        if min(each.count(" "), asked.count(" ")) > 1
+        and (f" {each} " in f" {asked} " or f" {asked} " in f" {each} ")
+    ]
+    return same or within or _worded_alike(wordings, rubric)
+
+
+def _worded_alike(wordings: Sequence[str], rubric: Task) -> list[int]:
+    asked, *words = (_stems(each, rubric.language) for each in (rubric.question, *wordings))
+    fits = [len(own & asked) / max(len(own | asked), 1) for own in words]
+    return [place for place, fit in enumerate(fits) if fit == max(fits) >= 0.75]
+
+
+def _stems(text: str, language: str) -> frozenset[str]:
+    words = " ".join(re.findall(r"[^\W\d]+", fold(text[:5000].casefold())))
+    return content_stems(phrases("picture", "printed").sub("", words), language)  # no "Explain"
 
 
 def choose_questions(
@@ -106,28 +131,34 @@ def own_question(table: pd.DataFrame, title: str | None, questions: Sequence[str
         return table
     table = table.copy()
     for other in table.columns:
-        if _slot(other) and _SLOT.sub("", other) == _SLOT.sub("", column):
-            moved = _wordings(table[other]).isin(questions) & ~_wordings(table[column]).isin(questions)
+        if slot_of(other) and _SLOT.sub("", other) == _SLOT.sub("", column):
+            moved = wordings_in(table[other]).isin(questions) & ~wordings_in(table[column]).isin(questions)
             for ours, theirs in _slot_columns(table, column, other):
                 one, two = table[ours], table[theirs]
                 table[ours], table[theirs] = one.mask(moved, two), two.mask(moved, one)
-    table.loc[~_wordings(table[column]).isin(questions), [title, column]] = ""
+    table.loc[~wordings_in(table[column]).isin(questions), [title, column]] = ""
     return table
 
 
-def _slot(title: str) -> str:
+def slot_of(title: str) -> str:
+    """The place in the quiz that a title names, or ""."""
     return found[0] if (found := _SLOT.search(title)) else ""
 
 
 def _slot_columns(table: pd.DataFrame, one: str, other: str) -> list[tuple[str, str]]:
     """The columns of two places in a quiz, in pairs."""
     first, second = (
-        {_SLOT.split(each)[0]: each for each in table.columns if _slot(each) == _slot(title)}
+        {_SLOT.split(each)[0]: each for each in table.columns if slot_of(each) == slot_of(title)}
         for title in (one, other)
     )
     return [(first[each], second[each]) for each in first if each in second]
 
 
-def _wordings(cells: pd.Series) -> pd.Series:
+def wording_key(wording: str) -> str:
+    """Equal for one question, however its choices were shuffled."""
+    return " ".join(sorted(re.findall(r"\w+|[-+*/=<>^]", wording.casefold())))
+
+
+def wordings_in(cells: pd.Series) -> pd.Series:
     wordings = {cell: " ".join(plain_text(cell).split()) for cell in cells.unique()}
     return cells.map(wordings).mask(cells.str.fullmatch(NO_ANSWER), "")

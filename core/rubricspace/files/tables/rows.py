@@ -146,6 +146,16 @@ def _header(name: str, rows: list[Row]) -> tuple[Row, int]:
     return header, index + 1 + any(_spells_out(header, row) for row in below[:1])
 
 
+def full_titles(file: File, encoding: str | None = None) -> dict[str, str]:
+    """By short title, such as "Q1", what Qualtrics's second header row calls the column."""
+    book = sheets(file) if is_workbook(file) and file.suffix not in OFFICE else None
+    rows = book.get(main_sheet(book), []) if book else text_rows(file, encoding)
+    sample = list(islice(filter(_has_content, rows), SAMPLE_ROWS))
+    header, start = _header(file.name, sample)
+    index = header_index(sample)
+    return dict(zip(distinct_titles(header), sample[index + 1], strict=False)) if start > index + 1 else {}
+
+
 def _spells_out(header: Row, row: Row) -> bool:
     """Qualtrics follows its header with the same titles in full, and then with import ids."""
     if (header[0], row[0]) == ("V1", "ResponseID"):

@@ -1,34 +1,46 @@
 """How far the marking is, and the downloads that need no gradebook."""
 
+from collections.abc import Callable
+
+import pandas as pd
 import streamlit as st
 
 from rubricspace.files import write_table
+from rubricspace.files.lms.questions import NOT_ASKED
 from rubricspace.grading.exports import Exports
 from rubricspace.grading.review import review_of
+from rubricspace.reports.feedback import ExamFeedback, Feedback
 from rubricspace.ui import reading, show, state
 from rubricspace.ui.grading import questions, status
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.sharing import SUFFIX, export_assignment
 
-_STATUS = {"confirmed": "Confirmed by a person", "accepted": "Proposal accepted", "unmarked": "No mark yet"}
+_STATUS = {
+    "confirmed": "Confirmed by a person",
+    "accepted": "Proposal accepted",
+    "unmarked": "No mark yet",
+    "not asked": "Not asked",
+}
 
 
 def progress(exports: Exports) -> None:
     """Unconfirmed proposals stay in until the grader accepts them here."""
     with st.spinner("Scoring the answers…", show_time=True):
         waiting = len(exports.assignment.waiting)
-    statuses = exports.marks["status"]
+    statuses = exports.marks["status"][~exports.not_asked]
     counts = {
         "confirmed by a person": (statuses == "confirmed").sum(),
         "accepted as proposed": (statuses == "accepted").sum(),
-        "to mark by hand": (statuses.isna() & ~exports.assignment.is_unread).sum() - waiting,
+        "to mark by hand": (statuses.isna() & ~exports.assignment.is_unread[statuses.index]).sum() - waiting,
     }
     details = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         ready = f"**{statuses.count():,} of {len(statuses):,} marks ready**" + (details and f": {details}")
         left = f"  \n{show.count(waiting, 'proposal')} will stay out until you review or accept them."
-        st.markdown(f"{ready}.{left * bool(waiting)}", width="stretch")
+        others = exports.not_asked.sum()
+        drawn = f" {show.count(others, 'student')} drew another question." if others else ""
+        st.markdown(f"{ready}.{drawn}{left * bool(waiting)}", width="stretch")
         if waiting and st.button("Accept all proposals…", key="export.accept"):
             _accept_all(exports)
         if statuses.isna().any():
@@ -47,7 +59,9 @@ def progress(exports: Exports) -> None:
 
 def _list_left_out(assignment: Assignment) -> None:
     names, answers = Names(assignment), assignment.answers
-    keys = answers.index[answers["problem"] != ""].difference(assignment.marks.table.index, sort=False)
+    keys = answers.index[~answers["problem"].isin(["", NOT_ASKED])].difference(
+        assignment.marks.table.index, sort=False
+    )
     if len(keys):
         st.markdown(f"**{show.count(len(keys), 'student')}** will get no mark:")
         with st.container(height=200 if len(keys) > 3 else "content", border=False):
@@ -75,16 +89,17 @@ def _accept_all(exports: Exports) -> None:
     questions.buttons("Accept all", assignment.accept_all, "export.accept_all")
 
 
-def marks_table(exports: Exports) -> None:
-    assignment, table = exports.assignment, exports.table()
+def table_buttons(table: pd.DataFrame, name: str) -> None:
     with st.container(horizontal=True):
         show.download(
-            "Download for Excel",
-            lambda: write_table(table, "xlsx"),
-            f"{assignment.title} marks.xlsx",
-            type="primary",
+            "Download for Excel", lambda: write_table(table, "xlsx"), f"{name}.xlsx", type="primary"
         )
-        show.download("Download CSV", lambda: write_table(table), f"{assignment.title} marks.csv")
+        show.download("Download CSV", lambda: write_table(table), f"{name}.csv")
+
+
+def marks_table(exports: Exports) -> None:
+    assignment, table = exports.assignment, exports.table()
+    table_buttons(table, f"{assignment.title} marks")
     show.caption("The files also hold each criterion's points, the flags, and the rubric version and method.")
     shown = table[["id", "name", "mark", "status", "proposal", "comment"]].replace({"status": _STATUS})
     if (names := Names(assignment)).hidden:
@@ -114,7 +129,7 @@ def documents(exports: Exports) -> None:
 def _feedback(exports: Exports) -> None:
     st.subheader("Feedback sheets", anchor=False)
     feedback, title = exports.feedback, exports.assignment.title
-    sheets, students = feedback.sheets, len(exports.marks)
+    sheets, students = feedback.sheets, int((~exports.not_asked).sum())
     if not sheets:
         st.markdown("A student gets a sheet once they have a mark. Nobody has one yet.")
         return
@@ -128,16 +143,22 @@ def _feedback(exports: Exports) -> None:
             f"{lacking:,} of {len(sheets):,} lack some or all of the ideas, because the program's levels "
             "do not add up to the mark. A level that you set on Review is always shown."
         )
-    with st.container(horizontal=True):
-        show.download("Download to print", feedback.page, f"{title} feedback.html")
-        show.download("Download a file for each student", feedback.zipped, f"{title} feedback.zip")
+    feedback_buttons(lambda: feedback, title)
     unknown = sum(not sheet.participant for sheet in sheets)
     if unknown < len(sheets):
         by_hand = f" It will pass over {unknown:,} whose answers did not come from Moodle." * bool(unknown)
         show.caption(f"In Moodle, give the zip to “Upload multiple feedback files in a zip”.{by_hand}")
 
 
-def whole_assignment(assignment_id: str, title: str) -> None:
+def feedback_buttons(feedback: Callable[[], Feedback | ExamFeedback], title: str) -> None:
+    with st.container(horizontal=True):
+        show.download("Download to print", lambda: feedback().page(), f"{title} feedback.html")
+        show.download(
+            "Download a file for each student", lambda: feedback().zipped(), f"{title} feedback.zip"
+        )
+
+
+def whole_assignment(assignment_id: str, title: str, kind: str = "assignment") -> None:
     st.markdown(
         "One file for a colleague, or to keep, which the Assignments page imports. It holds the rubric, and "
         "also **students' names, answers, marks, practice drafts and the files you uploaded**, with any "
@@ -147,4 +168,4 @@ def whole_assignment(assignment_id: str, title: str) -> None:
         exported = export_assignment(state.workspace(), assignment_id)
     if exported.note:
         show.warning(exported.note)
-    show.download("Download the assignment", exported.content, f"{title}.{SUFFIX}")
+    show.download(f"Download the {kind}", exported.content, f"{title}.{SUFFIX}")

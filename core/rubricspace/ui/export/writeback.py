@@ -1,5 +1,6 @@
 """Filling in the teacher's own gradebook, with every change shown first."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
 import pandas as pd
@@ -8,10 +9,12 @@ import streamlit as st
 from rubricspace.errors import InputError
 from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
 from rubricspace.grading.exports import Exports
-from rubricspace.reports.writeback import Choices, Plan, plan
+from rubricspace.grading.totals import Totals
+from rubricspace.reports.writeback import Choices, Marked, Plan, plan
 from rubricspace.ui import show
 from rubricspace.ui.upload import choose_encoding, may_name, short_table
 from rubricspace.workspace import Assignment
+from rubricspace.workspace.names import Names
 from rubricspace.workspace.students import rival_classes, take_names
 from rubricspace.workspace.worksheets import SavedWorksheet, saved_worksheets
 
@@ -22,14 +25,61 @@ _REPLACE = {
 }
 
 
+_Points = (
+    tuple[dict[str, Marked], tuple[float, float] | None] | None
+)  # the students and `Choices.quiz`, once chosen
+
+
 def gradebook(exports: Exports) -> None:
-    found = _choose_gradebook(exports.assignment)
-    if found:
-        name, key, book = found
-        others = _choose_class(exports.assignment, key)
-        if others is not None and (choices := _choose_column(exports, book, key)):
-            marks = {own: each for own, each in exports.marked(choices.maximum).items() if own not in others}
-            _check_and_download(exports, plan(book, marks, choices), name, key)
+    def points(maximum: float, key: str) -> _Points:
+        quiz = _choose_quiz(exports, maximum, key)
+        if quiz is None and maximum != (scale := exports.assignment.scale).high:
+            worst, best = scale.ends
+            show.caption(f"Marks are converted: {best:g} earns {maximum:g} points, and {worst:g} earns none.")
+        return exports.marked(maximum), quiz
+
+    _fill_in(exports.assignment, Names(exports.assignment), points)
+
+
+def exam_gradebook(totals: Totals) -> None:
+    def points(maximum: float, key: str) -> _Points:
+        """Totals go out as they are, unless the column is out of something else and the teacher says so."""
+        out_of = totals.out_of
+        if out_of and out_of != maximum:
+            ways = {
+                maximum: "Write the totals as they are",
+                out_of: f"Convert them: {out_of:g} earns {maximum:g}",
+            }
+            label = f"The exam is out of {out_of:g}, and this column out of {maximum:g}"
+            chosen = st.radio(
+                label, ways, None, format_func=ways.__getitem__, horizontal=True, key=f"{key}.way"
+            )
+            if chosen is None:
+                return None
+            if chosen == maximum and (over := sum((each.points or 0) > maximum for each in totals.ready)):
+                show.warning(f"{show.count(over, 'total')} will be cut to {maximum:g}, the column's maximum.")
+            return totals.marked(chosen), None
+        return totals.marked(maximum), None
+
+    _fill_in(totals.exam.record, totals.exam.names, points)
+
+
+def _fill_in(assignment: Assignment, names: Names, points: Callable[[float, str], _Points]) -> None:
+    """`points` gets the column's maximum and a prefix for its widgets' keys."""
+    if not (found := _choose_gradebook(assignment)):
+        return
+    name, key, book = found
+    others = _choose_class(assignment, key)
+    if others is None or not (column := _choose_column(assignment, book, key)):
+        return
+    target, maximum = column
+    if not (chosen := points(maximum, f"{key}.{target}")):
+        return
+    marks = {own: each for own, each in chosen[0].items() if own not in others}
+    replaced = (st.session_state.get(f"{key}.{target}.{kind}", False) for kind in _REPLACE)
+    result = plan(book, marks, Choices(target, maximum, chosen[1], *replaced))
+    _check_and_download(result, name, key, has_marks=any(each.share is not None for each in marks.values()))
+    _lists(result, named=may_name(names, key))
 
 
 def _choose_class(assignment: Assignment, key: str) -> set[str] | None:
@@ -52,22 +102,22 @@ def _choose_gradebook(assignment: Assignment) -> tuple[str, str, Gradebook] | No
             help="Moodle: the assignment's submissions, Download grading worksheet. Canvas: Grades, Export.",
         )
         if not file:
-            st.caption("For any other system, download the Table of marks.")
+            st.caption("For any other system, download the table in the next tab.")
         encoding = choose_encoding(f"export.{file.file_id}") if file else None
     if not file:
         return _choose_worksheet(saved) if saved else None
     book = _read(file.name, file.getvalue(), encoding)
     if saved:
         st.text(f"Filling in {file.name}: {show.count(len(book.students), 'student')}.")
-    if st.session_state.get("export.named") != file.file_id:  # once for each file that is given
-        st.session_state["export.named"] = file.file_id
+    if st.session_state.get("export.names_taken") != file.file_id:  # once for each file that is given
+        st.session_state["export.names_taken"] = file.file_id
         if taken := take_names(assignment, book):
             show.flash(f"Took {show.count(taken, 'name')} from the gradebook.")
             st.rerun()
     return file.name, f"export.{file.file_id}", book
 
 
-def _check_and_download(exports: Exports, result: Plan, name: str, key: str) -> None:
+def _check_and_download(result: Plan, name: str, key: str, *, has_marks: bool) -> None:
     with st.container(horizontal=True):
         for kind in (kind for kind in _REPLACE if kind in result.conflicts):
             st.checkbox(_REPLACE[kind], key=f"{key}.{result.choices.target}.{kind}")
@@ -78,11 +128,13 @@ def _check_and_download(exports: Exports, result: Plan, name: str, key: str) -> 
             filename = f"{PurePath(name).stem} (marked).csv"
             show.download("Download the filled-in file", result.content, filename, type="primary")
             show.caption(result.book.how_to_import)
-    elif exports.assignment.marks.table.empty:
+    elif not has_marks:
         show.info("There are no marks to fill in yet.")
     else:
         show.info("No cell would change, so there is nothing to download.")
-    named = may_name(exports.assignment, key)
+
+
+def _lists(result: Plan, *, named: bool) -> None:
     _list("Cells that will change", result.changes, named=named, expanded=True)
     _list("Students not matched", result.unmatched, named=named, expanded=True)
     _list("Cells that stay as they are", result.kept, named=named, expanded=bool(result.conflicts))
@@ -124,9 +176,9 @@ def _worksheets(
     return saved_worksheets(_assignment.uploads)
 
 
-def _choose_column(exports: Exports, book: Gradebook, key: str) -> Choices | None:
+def _choose_column(assignment: Assignment, book: Gradebook, key: str) -> tuple[str, float] | None:
     left, right, _ = st.columns([2, 1, 1])
-    own = book.own_target([exports.assignment.title, exports.assignment.rubric.title])
+    own = book.own_target([assignment.title, assignment.rubric.title])
     place = list(book.targets).index(own) if own else None
     target = left.selectbox(
         "Column to fill", list(book.targets), place, placeholder="Choose one", key=f"{key}.target"
@@ -141,12 +193,7 @@ def _choose_column(exports: Exports, book: Gradebook, key: str) -> Choices | Non
     if not maximum:
         show.info("The file does not give this column's maximum. Enter it under “Out of”.")
         return None
-    quiz = _choose_quiz(exports, maximum, key)
-    if quiz is None and maximum != (scale := exports.assignment.scale).high:
-        worst, best = scale.ends
-        show.caption(f"Marks are converted: {best:g} earns {maximum:g} points, and {worst:g} earns none.")
-    marks, excused, feedback = (st.session_state.get(f"{key}.{kind}", False) for kind in _REPLACE)
-    return Choices(target, maximum, quiz, marks, excused, feedback)
+    return target, maximum
 
 
 def _choose_quiz(exports: Exports, maximum: float, key: str) -> tuple[float, float] | None:

@@ -19,6 +19,7 @@ from rubricspace.files.tables.grades import to_number
 from rubricspace.workspace.storage.database import Deleted, Records
 
 REGROUPED = "regrouped"  # an option that changes whenever saved rows get another student or name
+OPEN_AT_ONCE = 64  # assignments whose rows stay in memory: an exam's pages need all its questions
 _CELLS = TypeAdapter(list[dict[str, str]])
 
 
@@ -131,7 +132,7 @@ def roster_of(records: Records) -> Roster:
     return Roster(tuple(uploads.values()))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=OPEN_AT_ONCE)
 def _read_before(records: Records) -> dict[tuple[int, str, str | None], SavedUpload]:
     return {}
 
@@ -175,7 +176,7 @@ def grades_in(
     return grades, raters
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=OPEN_AT_ONCE)
 def rows_of(roster: Roster) -> Rows:
     uploads = roster.uploads
     keys = pd.Index([key for upload in uploads for key in upload.keys], dtype="str", name="key")

@@ -44,6 +44,7 @@ class Arrival:
     same_students: bool | None = None
     decided: Mapping[int, str | None] = field(default_factory=dict)
     own_ids: bool = False  # its ids are this assignment's, so there is nothing to find out
+    settled: Sequence[str] = ()  # each row's student, where an exam has found that out for all its questions
 
     @cached_property
     def listings(self) -> list[Listing]:
@@ -57,6 +58,9 @@ class Arrival:
 
     @cached_property
     def matches(self) -> list[Match]:
+        if self.settled:
+            rows = (entry for listing in self.listings for entry in listing.entries)
+            return [Match([entry], student=self.settled[entry.position]) for entry in rows]
         if self.own_ids:
             students = (entries for listing in self.listings for entries in listing.by_student.values())
             return [Match(entries, student=entries[0].student) for entries in students]

@@ -154,13 +154,17 @@ class Records:
     def edit(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
         """A transaction on the assignment. Unless `revise` is off, it outdates every snapshot."""
         with self.database.transaction() as connection:
-            found = connection.execute(
-                "UPDATE assignments SET revision = coalesce(?, revision), changed = ? WHERE id = ?",
-                (new_token() if revise else None, now(), self.assignment),
-            )
-            if not found.rowcount:
-                raise Deleted
+            self.touch(connection, revise=revise)
             yield connection
+
+    def touch(self, connection: sqlite3.Connection, *, revise: bool = True) -> None:
+        """What `edit` does first, for a transaction on several assignments."""
+        found = connection.execute(
+            "UPDATE assignments SET revision = coalesce(?, revision), changed = ? WHERE id = ?",
+            (new_token() if revise else None, now(), self.assignment),
+        )
+        if not found.rowcount:
+            raise Deleted
 
     def next_number(self, connection: sqlite3.Connection, table: str) -> int:
         query = f"SELECT coalesce(max(number), 0) + 1 FROM {table} WHERE assignment = ?"

@@ -157,7 +157,12 @@ class Snapshot:
     @cached_property
     def columns(self) -> pd.DataFrame:
         """The uploads' other columns for `answers`, as text."""
-        return self._rows.columns.loc[self.answers.index]
+        return self.attempt_columns.loc[self.answers.index]
+
+    @property
+    def attempt_columns(self) -> pd.DataFrame:
+        """The same for every attempt."""
+        return self._rows.columns
 
     @cached_property
     def people(self) -> dict[str, Person]:

@@ -1,6 +1,7 @@
 """Uploaded answers. Each upload is kept whole, with its original file, and none replaces another."""
 
 import json
+import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +11,15 @@ import pandas as pd
 
 from rubricspace.errors import InputError
 from rubricspace.files.attempts import counting
-from rubricspace.workspace.storage.answer_rows import REGROUPED, ROLES, Roster, grades_in, roster_of, rows_of
+from rubricspace.workspace.storage.answer_rows import (
+    OPEN_AT_ONCE,
+    REGROUPED,
+    ROLES,
+    Roster,
+    grades_in,
+    roster_of,
+    rows_of,
+)
 from rubricspace.workspace.storage.answer_rows import Roles as Roles
 from rubricspace.workspace.storage.answer_rows import Rows as Rows
 from rubricspace.workspace.storage.arrival import Arrival
@@ -76,6 +85,20 @@ class Uploads:
     def save(self, arrival: Arrival, filename: str, original: bytes = b"") -> Added:
         """Refused while it cannot be told who is who, or if the answers have changed since that was found."""
         arrival.check()
+        with self.records.edit() as connection:
+            self.check_unchanged(arrival)
+            return self.write(connection, arrival, filename, original, now())
+
+    def check_unchanged(self, arrival: Arrival) -> None:
+        """Call it in the transaction, before anything large is written."""
+        if self.roster() != arrival.roster:
+            raise StaleEdit(
+                "The answers were changed in another tab, so nothing was added. Look, and try again."
+            )
+
+    def write(
+        self, connection: sqlite3.Connection, arrival: Arrival, filename: str, original: bytes, time: str
+    ) -> Added:
         table = arrival.table
         others = table.drop(columns=_FIXED)
         cells = [json.dumps(dict(zip(others.columns, row, strict=True))) for row in others.to_numpy()]
@@ -83,19 +106,14 @@ class Uploads:
         new = sorted(
             (row for own in arrival.students.values() for row in own), key=lambda row: row.entry.position
         )
-        with self.records.edit() as connection:
-            if self.roster() != arrival.roster:
-                raise StaleEdit(
-                    "The answers were changed in another tab, so nothing was added. Look, and try again."
-                )
-            stored = (filename, ROLES.dump_json(arrival.roles).decode(), False, now(), original)
-            owner = (self.records.assignment, self.records.append(connection, "uploads", *stored))
-            rows = (
-                (*owner, place, key, student, entry.text, problems[entry.position], cells[entry.position],
-                 entry.given, entry.name, is_repeat)
-                for place, (entry, student, key, _, is_repeat) in enumerate(new)
-            )  # fmt: skip
-            insert(connection, "answers", rows)
+        stored = (filename, ROLES.dump_json(arrival.roles).decode(), False, time, original)
+        owner = (self.records.assignment, self.records.append(connection, "uploads", *stored))
+        rows = (
+            (*owner, place, key, student, entry.text, problems[entry.position], cells[entry.position],
+             entry.given, entry.name, is_repeat)
+            for place, (entry, student, key, _, is_repeat) in enumerate(new)
+        )  # fmt: skip
+        insert(connection, "answers", rows)
         known = sum(row.is_known for row in new)
         return Added(len(new) - known, known)
 
@@ -126,7 +144,7 @@ def _check(table: pd.DataFrame, roles: Roles) -> None:
     grades_in({title: table[title].tolist() for title in graded}, roles, len(table))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=OPEN_AT_ONCE)
 def rank_attempts(rows: Rows, with_marks: frozenset[str], chosen: tuple[str, ...]) -> pd.DataFrame:
     """Every attempt, by student, with the columns attempt, attempts, counts and newer.
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rubricspace.files.labels import role_of
 from rubricspace.files.lms.file_names import group_key
-from rubricspace.files.lms.quiz import maximum_of
+from rubricspace.files.lms.points import maximum_of
 from rubricspace.files.names import given_name_first, spells_out
 from rubricspace.files.students import Person, loose_id, match, people
 from rubricspace.files.tables.columns import Column, profiles

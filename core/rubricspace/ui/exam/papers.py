@@ -1,0 +1,101 @@
+"""Every student's points side by side, and one student's whole paper."""
+
+import streamlit as st
+
+from rubricspace.grading.totals import Part, State, Total, Totals
+from rubricspace.ui import errors, show
+from rubricspace.workspace import Exam
+from rubricspace.workspace.names import Names
+
+_STUDENT = "student"
+
+
+def draw(totals: Totals) -> None:
+    """The address names the student, so that the way back from Review leads to the same paper."""
+    exam, students = totals.exam, {each.key: each for each in totals.students}
+    labels, keys = exam.names.labels.to_dict(), exam.names.labels.index.tolist()
+    opened = st.query_params.get(_STUDENT)
+    place = keys.index(opened) if opened in students else 0
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.session_state["exam.student"] = keys[place]
+        st.selectbox(
+            "Student", keys, format_func=labels.__getitem__, key="exam.student", width=360,
+            on_change=lambda: _open(st.session_state["exam.student"]),
+        )  # fmt: skip
+        for label, step in (("Previous", -1), ("Next", 1)):
+            st.button(label, f"exam.{label}", on_click=_open, args=(keys[(place + step) % len(keys)],))
+    _paper(exam, students[keys[place]])
+
+
+def table(totals: Totals) -> None:
+    """An empty cell is a question without points, or one that the student was not asked."""
+    labels, whole = totals.exam.names.labels, totals.table()
+    questions = {each.label: str(each.number) for each in totals.exam.counted}
+    titles = {"name": "Student", "total": "Total", **questions, "why_no_total": "Why no total"}
+    show.table(whole.assign(name=labels).loc[labels.index, list(titles)].rename(columns=titles))
+
+
+def _open(key: str) -> None:
+    st.query_params[_STUDENT] = key
+
+
+def _paper(exam: Exam, total: Total) -> None:
+    if total.points is None:
+        st.markdown(f"**No total yet.** {total.why_none}.")
+    else:
+        st.markdown(f"**Total: {show.number(total.points)} out of {show.number(total.out_of)}**")
+    _attempts(exam, total)
+    for part in total.parts:
+        if part.key:
+            _answer(exam, part, part.key)
+    others = [part for part in total.parts if not part.key and part.state is not State.NOT_ASKED]
+    if others:
+        with st.container(border=True):
+            st.text(
+                "\n".join(
+                    f"{part.question.number}. {str(part.question)[:100]}  {_points(part)}" for part in others
+                )
+            )
+
+
+def _attempts(exam: Exam, total: Total) -> None:
+    papers = exam.papers[total.paper.student]
+    if len(papers) == 1:
+        return
+    is_mixed = any(part.state is State.OTHER_ATTEMPT for part in total.parts)
+    is_settled = not (is_mixed or exam.is_overtaken(total.paper))
+    label = (
+        "The questions count different attempts"
+        if is_mixed
+        else f"Attempt {total.paper.attempt} of {len(papers)} counts"
+    )
+    with st.expander(label, not is_settled):
+        for paper in papers:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button(
+                    f"Count attempt {paper.attempt}", f"exam.count.{paper.key}",
+                    on_click=errors.guarded(exam.choose), args=(paper,),
+                    disabled=is_settled and paper.key == total.paper.key,
+                )  # fmt: skip
+                st.text(exam.names.text(paper.key)[:600] or "No answers.", width="stretch")
+
+
+def _answer(exam: Exam, part: Part, key: str) -> None:
+    own = exam.marked_here[part.question]
+    names, mark = Names(own, exam.names.hidden), own.marks.get(key)
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{part.question.label}: {_points(part)}**", width="stretch")
+            label = "Change the mark" if mark else "Mark it"
+            show.link("review", label, icon=":material/rate_review:", assignment=own.id, answer=key)
+        if own.rubric.question:
+            show.caption(own.rubric.question[:500])
+        st.text(names.text(key) or names.problem(key) or "No answer was given.")
+        if mark and mark.comment:
+            show.caption(f"Comment: {names.masked(key, mark.comment)}")
+
+
+def _points(part: Part) -> str:
+    if part.points is None:
+        return str(part.state)
+    return f"{show.number(part.points)} out of {show.number(part.worth)}"

@@ -1,0 +1,76 @@
+"""What leaves an exam: each student's total, and one feedback sheet."""
+
+import streamlit as st
+
+from rubricspace.grading.exports import exports_of
+from rubricspace.grading.totals import Totals, totals_of
+from rubricspace.ui import reading, show, state
+from rubricspace.ui.exam import papers, progress
+from rubricspace.ui.export import downloads, writeback
+from rubricspace.ui.grading import questions, status
+from rubricspace.ui.upload import short_table
+from rubricspace.workspace.background import follow_exam
+
+
+def exam_totals(totals: Totals) -> None:
+    exam = totals.exam
+    progress.headline(totals)
+    for question, own in exam.marked_here.items():
+        if question.counts and (incomplete := status.incomplete(own)):
+            show.warning(f"{question.label}: {incomplete}")
+    if waiting := len(totals.students) - len(totals.ready):
+        show.expander(
+            f"Students without a total ({waiting:,})", "export.waiting", lambda: _list_waiting(totals)
+        )
+    current = next(each for each in exam.questions if each.assignment == state.current_id())
+    parts = {
+        "Fill in my gradebook": writeback.exam_gradebook,
+        "Table of totals": _table,
+        "Feedback": _feedback,
+        f"{current.label} alone": _question,
+        "Whole exam": lambda _: downloads.whole_assignment(exam.id, exam.title, "exam"),
+    }
+    show.tabs(parts, "export.exam_tab", totals)
+
+
+def _list_waiting(totals: Totals) -> None:
+    labels, table = totals.exam.names.labels, totals.table()
+    rows = table.assign(Student=labels, Why=table["why_no_total"]).loc[labels.index]
+    short_table(rows.loc[rows["total"].isna(), ["Student", "Why"]])
+
+
+def _table(totals: Totals) -> None:
+    downloads.table_buttons(totals.table(), f"{totals.exam.title} totals")
+    if totals.exam.names.hidden:
+        show.caption("Names are hidden here, but are in the files.")
+    papers.table(totals)
+
+
+def _feedback(totals: Totals) -> None:
+    if not totals.ready:
+        st.markdown("A student gets a sheet once they have a total. Nobody has one yet.")
+        return
+    totals = totals_of(follow_exam(totals.exam))
+    st.markdown(
+        f"**{show.count(len(totals.ready), 'sheet')}**, with the total, each question's points, and your "
+        "comments, the ideas' levels and the hints for every question that was marked here."
+    )
+    for question, own in totals.exam.marked_here.items():
+        if question.counts and (unread := reading.unread_note(own)):
+            show.warning(
+                f"{question.label}: {unread}. Their sheets show only the levels saved with the mark."
+            )
+    downloads.feedback_buttons(lambda: totals.feedback, totals.exam.title)
+
+
+def _question(_: Totals) -> None:
+    """Its own marks and report. Only the exam's totals go into a gradebook."""
+    assignment = state.assignment()
+    if assignment.answers.empty:
+        st.markdown("Nobody was asked this question.")
+        return
+    exports = exports_of(assignment)
+    downloads.progress(exports)
+    questions.offer_recompute(assignment)
+    downloads.documents(exports)
+    downloads.marks_table(exports)

@@ -1,0 +1,94 @@
+import pytest
+
+from rubricspace.files.exams import read_quiz
+from rubricspace.workspace.exam_upload import ExamUpload
+
+QUESTIONS = {"Which gas do plants give off?": 2, "Explain photosynthesis.": 10, "Why do leaves fall?": 3}
+
+
+def paper(student, second="Leaves lose water in the {}th frost of winter."):
+    first = f"Plants make sugar from light on day {student}."
+    return student, 1, [("Oxygen", 2), (first, 0), (second.format(student), 0)]
+
+
+@pytest.fixture
+def quiz(canvas_quiz):
+    return canvas_quiz(QUESTIONS, [paper(1), paper(2), paper(3, "")])
+
+
+@pytest.fixture
+def exam(workspace, quiz):
+    made = ExamUpload(workspace, read_quiz(quiz), title="Midterm").save(*quiz)
+    made.assignments[0].confirm(made.assignments[0].answers.index, 10)
+    made.assignments[1].confirm(made.assignments[1].answers.index[0], 3)
+    return made.latest()
+
+
+def said(app):
+    assert not app.exception and not app.error
+    return "\n".join(each.value for kind in (app.markdown, app.text) for each in kind)
+
+
+def in_tab(app, key, tab):
+    app.session_state[key] = tab
+    return app.run()
+
+
+def test_one_upload_and_one_click_make_an_exam(open_page, workspace, quiz):
+    app = open_page("exam")
+    app.file_uploader[0].set_value([(*quiz, "text/csv")]).run()
+    uses = [box.value for box in app.selectbox if box.label.startswith("What to do")]
+    assert uses == ["Keep its points", "Mark here", "Mark here"]
+    app.button(key="exam.save").click().run()
+    assert "0 of 3 totals ready**, out of 15" in said(app)
+    assert [each.title for each in workspace.assignments()] == ["quiz, question 2", "quiz, question 3"]
+    assert [box.options for box in app.sidebar.selectbox] == [["quiz"], ["Question 2", "Question 3"]]
+
+
+def test_a_file_of_several_questions_offers_to_become_an_exam(open_page, workspace, quiz):
+    app = open_page("grade", workspace.create("Midterm"))
+    app.file_uploader[0].set_value([(*quiz, "text/csv")]).run()
+    app.button(key="upload.exam").click().run()
+    app.switch_page("pages/exam.py").button(key="exam.save").click().run()
+    assert {each.whole[1] for each in workspace.assignments()} == {"Midterm"} and len(
+        workspace.assignments()
+    ) == 2
+
+
+def test_the_grid_the_paper_and_a_late_upload(open_page, exam, canvas_quiz):
+    app = open_page("exam", exam.assignments[0])
+    assert [bar.text for bar in app.get("progress")] == ["3 of 3 marked", "1 of 3 marked"]
+    app.button(key="exam.blanks").click().run().button(key="exam.mark_blanks").click().run()
+    assert in_tab(app, "exam.tab", "Students").dataframe[0].value["Total"].fillna(-1).tolist() == [15, -1, 12]
+    shown = said(in_tab(app, "exam.tab", "Papers"))
+    assert all(part in shown for part in ("Total: 15 out of 15", "on day 1", "1th frost", "2 out of 2"))
+    in_tab(app, "exam.tab", "Add or remove answers")
+    app.file_uploader[0].set_value([(*canvas_quiz(QUESTIONS, [paper(4)]), "text/csv")])
+    in_tab(app, "exam.tab", "Add or remove answers").button(key="exam.save").click()
+    assert "2 of 4 totals ready" in said(in_tab(app, "exam.tab", "Add or remove answers"))
+
+
+def test_any_question_exports_the_exams_totals(open_page, exam):
+    rows = [f"{each.name},{each.ids[0]},BIO," for each in exam.record.people.values()]
+    book = "\n".join(["Student,ID,Section,Midterm (881)", "Points Possible,,,15", *rows]).encode()
+    app = open_page("export", exam.assignments[1])
+    app.file_uploader[0].set_value(("book.csv", book, "text/csv")).run()
+    changes, kept = (table.value for table in app.dataframe)
+    assert changes["Becomes"].tolist() == ["15.00"]
+    assert kept["Why"].tolist() == ["Question 3: no mark yet"] * 2
+    app.file_uploader[0].set_value(("book.csv", book.replace(b",15\n", b",100\n"), "text/csv")).run()
+    assert not app.dataframe  # until the teacher says whether 15 is 100
+    assert app.radio[0].set_value(15).run().dataframe[0].value["Becomes"].tolist() == ["100.00"]
+    for tab in ("Table of totals", "Feedback", "Question 3 alone", "Whole exam"):
+        assert said(in_tab(app, "export.exam_tab", tab)) and app.get("download_button")
+
+
+def test_an_exam_is_one_card_and_a_single_assignment_sees_nothing_of_exams(open_page, workspace, exam):
+    single = workspace.create("Essay")
+    app = open_page("assignments", single)
+    assert [box.options for box in app.sidebar.selectbox] == [["Essay", "Midterm"]]
+    assert "Exam" not in [link.label for link in app.sidebar.get("page_link")]
+    assert any(
+        "Exam, 2 questions to mark · 3 students, 4 of 6 answers marked" in each.value for each in app.caption
+    )
+    assert not open_page("grade", exam.assignments[0]).file_uploader
