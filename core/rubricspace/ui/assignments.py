@@ -48,9 +48,7 @@ def _start(title: str, rubric: Rubric | None = None) -> None:
 
 
 def exam_button() -> None:
-    if st.button(
-        "Start an exam", icon=":material/grid_view:", help="For a quiz or form with several questions"
-    ):
+    if st.button("New exam", icon=":material/grid_view:", help="For a quiz or form with several questions"):
         st.session_state.pop(FOR_AN_EXAM, None)
         state.go("exam", new="1")
 
