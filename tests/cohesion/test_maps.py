@@ -86,7 +86,7 @@ def test_the_members_of_a_list_share_their_relations(draw):
 
 def test_results_name_the_analyser():
     assert concept_map("A cat.", parse=False).analyser == "HanTa"
-    assert concept_map("Un gato.", "es", parse=False).analyser == "content words"
+    assert concept_map("Un gato.", "es", parse=False).analyser == "word forms"
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_results_name_the_analyser():
         ("nl", "De steden hebben muren. De stad heeft een haven. De maan is een steen.", {"maan", "steen"}),
     ],
 )
-def test_other_languages_use_content_words(language, text, expected):
+def test_every_language_has_nouns_for_concepts(language, text, expected):
     assert groups(concept_map(text, language, parse=False))[1:] == [expected]
 
 
@@ -139,7 +139,7 @@ def test_advice_names_the_place_and_two_related_ideas(draw):
     assert (link.concept.label, link.partner.label) == ("boat", "ship")
     assert (
         advice(draw(text))[1]
-        == "“A boat needs paint” stands apart. Say how “boat” relates to “ship”, or leave it out."
+        == "“A boat needs paint” stands apart. Say how “boat” relates to “ship”."
     )
 
 
@@ -163,7 +163,7 @@ def test_a_long_text_has_a_map_for_each_paragraph_and_an_overview():
         {"ship", "wine"},
         {"cat", "mouse"},
     ]
-    assert groups(drawn.overview) == [{"¶ 1", "¶ 2", "ship"}, {"¶ 3"}]
+    assert groups(drawn.overview) == [{"¶ 1", "¶ 2", "ship"}, {"¶ 3", "cat", "mouse"}]
     assert concept_map("\n\n".join(paragraphs), parse=False).overview is None
 
 

@@ -41,7 +41,7 @@ def command(
             setting = setting.replace(language=chosen_language(texts, language))
         chosen = resolve_space(setting, space) if space or rubric else None
         found = measure(
-            texts, setting.language, window=window, step=step, space=chosen, parse=parse,
+            texts, language, window=window, step=step, space=chosen, parse=parse,
             progress=lambda done: say(f"Measured {done:,} of {len(texts):,}"),
         )  # fmt: skip
     found["note"] = found["note"].mask(table["problem"] != "", table["problem"])

@@ -6,14 +6,14 @@ The package itself can be called, as `rs.cohesion(texts, language="de")`.
 import sys
 from types import ModuleType
 
-from rubricspace.cohesion.analysers import CONTENT_WORDS, load_analyser
+from rubricspace.cohesion.analysers import load_analyser
 from rubricspace.cohesion.feedback import MissingLink, advice, missing_links, opening, phrases
+from rubricspace.cohesion.language import chosen_language, own_language
 from rubricspace.cohesion.maps import Concept, ConceptMap
-from rubricspace.cohesion.tables import chosen_language, coherence, cohesion, concept_map, measure, text_path
+from rubricspace.cohesion.tables import coherence, cohesion, concept_map, measure, text_path
 from rubricspace.cohesion.windows import STEP, WINDOW, TextPath
 
 __all__ = [
-    "CONTENT_WORDS",
     "STEP",
     "WINDOW",
     "Concept",
@@ -29,6 +29,7 @@ __all__ = [
     "measure",
     "missing_links",
     "opening",
+    "own_language",
     "phrases",
     "text_path",
 ]

@@ -58,10 +58,9 @@ def advice(concept_map: ConceptMap, speak: str = "en") -> list[str]:
     say, count = phrases(speak), len(concept_map.fragments)
     if len(concept_map.concepts) < 2:
         return [say["empty"]]
-    if count == 1:
-        return [say["whole"]]
+    verdict = "paragraph_" * bool(concept_map.paragraph) + ("whole" if count == 1 else "apart")
     return [
-        say["apart"].format(count=count),
+        say[verdict].format(count=count, number=concept_map.paragraph),
         *(
             say["gap"].format(
                 quote=opening(link.sentence.of(concept_map.text)),

@@ -1,6 +1,6 @@
 """A text's concept map (after CohViz, by Burkhart and colleagues), and the smaller maps of a long text."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,9 @@ LONG_TEXT = 350  # words; a longer text gets a map for each paragraph
 _PART = 150  # words in each part of a paragraph that is itself a long text
 _HEADING = 12  # words; a shorter paragraph goes with the next
 _MOST_PARAGRAPHS = 100
-_KEY_CONCEPTS = 12  # in an overview
+_KEY_CONCEPTS = 12  # in an overview, of those that paragraphs share
+_STRAY_CONCEPTS = 3  # there, of a fragment that has no such concept
+_MANY_FRAGMENTS = 12  # beyond this each gets only one
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class ConceptMap:
     concepts: tuple[Concept, ...] = ()  # in order of first mention
     relations: tuple[Relation, ...] = ()  # pairs of keys
     paragraphs: tuple["ConceptMap", ...] = ()  # of a long text only
-    overview: "ConceptMap | None" = None  # its paragraphs, and the concepts that they share
+    overview: "ConceptMap | None" = None  # its paragraphs and key concepts, in the same fragments
+    paragraph: int = 0  # its number, if it is one of a long text's
 
     @property
     def fragments(self) -> list[list[Concept]]:
@@ -70,7 +73,9 @@ def build(empty: ConceptMap, statements: list[Statement], axes: Sequence[Axis]) 
     parts = _paragraphs(empty.text, statements)
     if len(parts) < 2:
         return whole
-    paragraphs = tuple(_fill(empty, part, labels, owners) for part in parts)
+    paragraphs = tuple(
+        _fill(replace(empty, paragraph=n), part, labels, owners) for n, part in enumerate(parts, 1)
+    )
     return replace(whole, paragraphs=paragraphs, overview=_overview(whole, paragraphs))
 
 
@@ -132,20 +137,50 @@ def _words(statements: list[Statement]) -> int:
 
 
 def _overview(whole: ConceptMap, paragraphs: tuple[ConceptMap, ...]) -> ConceptMap:
-    """Paragraphs joined to the most widely shared concepts, and to any other that ties one of them in."""
-    signs = [f"¶ {number}" for number in range(1, len(paragraphs) + 1)]
-    places = defaultdict(list)
-    for sign, paragraph in zip(signs, paragraphs, strict=True):
-        for concept in paragraph.concepts:
-            places[concept.key].append(sign)
-    shared = sorted((c for c in whole.concepts if len(places[c.key]) > 1), key=lambda c: -len(places[c.key]))
-    kept: list[Concept] = []
-    groups = {sign: {sign} for sign in signs}
-    for concept in shared:
-        joined = set().union(*(groups[sign] for sign in places[concept.key]))
-        if len(kept) < _KEY_CONCEPTS or joined != groups[places[concept.key][0]]:
-            kept.append(concept)
-            groups.update(dict.fromkeys(joined, joined))
-    starts = (paragraph.sentences[0].start for paragraph in paragraphs)
-    nodes = [Concept(sign, sign, (Span(at, at, sign),), 0) for sign, at in zip(signs, starts, strict=True)]
-    return _joined(whole, nodes + kept, {(sign, c.key) for c in kept for sign in places[c.key]})
+    """A small map with exactly the fragments of the whole, so that one verdict fits both.
+
+    A paragraph is drawn in the fragment that most of it belongs to, joined to its key concepts there.
+    """
+    numbers = {concept.key: concept.fragment for concept in whole.concepts}
+    signs, homes = list[Concept](), defaultdict[str, list[str]](list)
+    for part in (part for part in paragraphs if part.concepts):
+        number = Counter(numbers[c.key] for c in part.concepts for _ in c.spans).most_common(1)[0][0]
+        sign, at = f"¶ {part.paragraph}", part.sentences[0].start
+        signs.append(Concept(sign, sign, (Span(at, at, sign),), number))
+        for concept in (c for c in part.concepts if numbers[c.key] == number):
+            homes[concept.key].append(sign)
+    ranked = sorted(whole.concepts, key=lambda c: (-len(homes[c.key]), -len(c.spans)))
+    chosen = [concept for concept in ranked[:_KEY_CONCEPTS] if len(homes[concept.key]) > 1]
+    shared, room = {c.fragment for c in chosen}, Counter[int]()
+    for concept in (c for c in ranked if c.fragment not in shared):
+        room[concept.fragment] += 1
+        if room[concept.fragment] <= (_STRAY_CONCEPTS if concept.fragment < _MANY_FRAGMENTS else 1):
+            chosen.append(concept)
+    places = [(sign, key) for key, found in homes.items() for sign in found]
+    paths = _paths([concept.key for concept in signs + chosen], [*places, *whole.relations])
+    kept = {concept.key for concept in chosen}.union(*paths)
+    relations = {(sign, key) for sign, key in places if key in kept} | (paths & set(whole.relations))
+    concepts = (*signs, *(concept for concept in whole.concepts if concept.key in kept))
+    return replace(whole, concepts=concepts, relations=tuple(sorted(relations)))
+
+
+def _paths(wanted: list[str], relations: list[Relation]) -> set[Relation]:
+    """Relations that join the wanted keys wherever they can be joined, through few others."""
+    neighbours, free = defaultdict[str, list[tuple[str, Relation]]](list), set(wanted)
+    for relation in relations:
+        neighbours[relation[0]].append((relation[1], relation))
+        neighbours[relation[1]].append((relation[0], relation))
+    reached: dict[str, tuple[str, Relation] | None] = {}
+    for start in (key for key in wanted if key not in reached):
+        reached[start], queue = None, deque([start])
+        while queue:
+            here = queue.popleft()
+            for key, relation in (pair for pair in neighbours[here] if pair[0] not in reached):
+                reached[key] = here, relation
+                queue.insert(0 if key in free else len(queue), key)
+    found = set()
+    for key in wanted:
+        while (step := reached[key]) and step[1] not in found:
+            key = step[0]
+            found.add(step[1])
+    return found

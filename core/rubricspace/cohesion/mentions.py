@@ -1,131 +1,213 @@
-"""Which words name a concept: nouns, and pronouns that can stand for only one."""
+"""Which words name a concept: nouns, and the pronouns and unsaid subjects that stand for them."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from rubricspace.cohesion.analysers import Sentence, Word
-from rubricspace.text import Span, fold, get_language
+from rubricspace.cohesion.analysers import Sentence
+from rubricspace.grammar import pronouns
+from rubricspace.grammar.lexicon import lexicon_of
+from rubricspace.grammar.phrases import main_verb, noun_phrases, subject_of
+from rubricspace.grammar.pronouns import PERSON, agree
+from rubricspace.grammar.tagging import lemma
+from rubricspace.grammar.tokens import Grammar, Token, Words, phrase_at
+from rubricspace.text import Span, fold
 from rubricspace.text.words import canonical
 
-_AGENT = "a"  # agreement of an English noun that may be a person, if no name is at hand: sailor, artist
-_AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "man")
-_THE_LATTER = frozenset(["dieser", "diese", "dieses"])  # by rule, the nearest noun that agrees
-_EMPTY_IT = re.compile(r"it (?:is|was|'s|seems|\w+ be) (?:\w+ ){0,3}(?:that|to|whether) |il (?:y|faut|s') ")
-_PEOPLE = frozenset(
-    "man woman boy girl child person mother father son daughter brother sister husband wife king queen "
-    "friend student teacher author writer reader doctor scientist narrator president".split()
-)
+_REMEMBERED = 3  # sentences in which a person stays in mind
+_THE_LATTER = frozenset(["dieser", "diese", "dieses"])  # by rule, the nearest noun
+SUBJECT, OBJECT, ASIDE = range(3)  # how prominent a mention is; an aside follows a preposition
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
     concept: str  # the same for every form of a word
     span: Span  # labelled with the lemma, or with nothing for a pronoun
-    agreement: str
+    agreement: str = ""  # nothing if no pronoun can stand for it, as for "cell" in "the cell wall"
+    kind: str = ""  # a person or an animal, if that is known
+    rank: int = ASIDE
+
+    @property
+    def is_noun(self) -> bool:
+        return bool(self.span.label)
 
 
-def mentions(sentence: Sentence, before: list[list[Mention]], language: str) -> dict[int, Mention]:
-    """A sentence's mentions by their word's index.
+@dataclass
+class Reader:
+    """Goes through a text's sentences in order, with the last few in mind."""
 
-    `before` holds those of the last few sentences, the latest sentence first and in each its subject first.
+    grammar: Grammar
+    before: list[list[Mention]] = field(default_factory=list)  # the latest first, each from its subject
+    surnames: dict[str, str] = field(default_factory=dict)  # by first name
+
+    def mentions(self, sentence: Sentence) -> dict[int, Mention]:
+        """The next sentence's mentions, by their word's index."""
+        words = [node.token for node in sentence]
+        nouns, found = self._nouns(sentence, words), dict[int, Mention]()
+        for i, node in enumerate(sentence):
+            if i in nouns:
+                found[i] = nouns[i]
+            elif meant := self._meant(words, i, found):
+                found[i] = replace(meant, span=Span(node.start, node.end))
+        if found:
+            self.before = [sorted(found.values(), key=lambda m: m.rank), *self.before][:_REMEMBERED]
+        return found
+
+    def _nouns(self, sentence: Sentence, words: Words) -> dict[int, Mention]:
+        """Nouns by lemma. A name of several words is one concept, known by its last: Darwin."""
+        found: dict[int, Mention] = {}
+        void = _in_idioms(words, self.grammar)
+        if self.grammar.code == "de" and any(token.text.istitle() for token in words[1:]):
+            void |= {i for i, token in enumerate(words) if token.text.islower()}  # its nouns have capitals
+        for i, (node, token) in enumerate(zip(sentence, words, strict=True)):
+            if i in void or not _is_concept(token, self.grammar):
+                continue
+            label = lemma(token, self.grammar)
+            key, span = fold(canonical(label)), Span(node.start, node.end, label)
+            if i - 1 in found and token.pos == words[i - 1].pos == "PROPN":
+                first = found.pop(i - 1)
+                span = Span(first.span.start, span.end, f"{first.span.label} {label}")
+                if pronouns.kind_of([words[i - 1]], self.grammar) == PERSON:
+                    self.surnames[first.concept] = key
+            found[i] = Mention(key, span)
+        for i, mention in found.items():
+            if words[i].pos == "PROPN":
+                found[i] = replace(mention, concept=self.surnames.get(mention.concept, mention.concept))
+        return found | _heads(words, found, self.grammar)
+
+    def _meant(self, words: Words, at: int, earlier: dict[int, Mention]) -> Mention | None:
+        """What a word that is no noun stands for, with the agreement and rank that it has here."""
+        grammar, token = self.grammar, words[at]
+        last = self.before[0] if self.before else []
+        if last and not earlier and (pointed := _pointed_at(words, at, last, grammar)):
+            return pointed
+        is_unsaid = token.is_finite and at == main_verb(words)
+        wanted = pronouns.unsaid_subject(words, grammar) if is_unsaid else pronouns.wanted(words, at, grammar)
+        if not wanted or (token.word == "es" and at):  # in German, too often it stands for nothing
+            return None
+        is_subject = is_unsaid or (token.word in grammar.pronouns and pronouns.is_subject(words, at))
+        rank = SUBJECT if is_subject else ASIDE if token.pos == "DET" else OBJECT
+        in_first_clause = sum(t.is_finite for t in words[:at]) <= (not is_subject or grammar.verb_second)
+        is_main = in_first_clause or main_verb(words) in (at, at + 1)
+        own = [m for i, m in earlier.items() if _may_precede(words, i, m, at, rank)]
+        meant = self._antecedent(wanted, own, rank, is_main=is_main, is_unsaid=is_unsaid)
+        if meant is None:
+            return None
+        narrowed = "".join(letter for letter in meant.agreement if letter in wanted)
+        is_person = grammar.code == "en" and wanted in ("m", "f") and not meant.kind
+        opens = token.pos == "DET" and not earlier and at < 2  # "His army froze" is still about him
+        rank = SUBJECT if opens else rank if is_main else max(rank, OBJECT)
+        return replace(meant, agreement=narrowed, kind=PERSON if is_person else meant.kind, rank=rank)
+
+    def _antecedent(
+        self, wanted: str, own: list[Mention], rank: int, *, is_main: bool, is_unsaid: bool
+    ) -> Mention | None:
+        """Look in the sentence itself, then in the one before, and for a person further back."""
+        last = _agreeing(self.before[0], wanted) if self.before else []
+        if own := _agreeing(own, wanted):
+            return _likeliest(sorted(own, key=lambda m: m.rank))
+        if len({mention.concept for mention in last}) > 1 and not is_main:
+            return None  # "Lamarck thought they changed" need not be about the last subject
+        if last and is_unsaid:
+            return last[0]
+        if last:
+            return _likeliest([m for m in last if rank == OBJECT == m.rank and wanted not in "mf"] or last)
+        people = _agreeing([m for said in self.before for m in said if _may_be_person(m)], wanted)
+        is_clear = wanted != "n" and len({mention.concept for mention in people}) == 1
+        return people[0] if is_clear else None
+
+
+def _agreeing(mentioned: list[Mention], wanted: str) -> list[Mention]:
+    """For "it" a thing comes before a name, and for "he" a person before what only may be one."""
+    found = [mention for mention in mentioned if agree(mention.agreement, wanted)]
+    if wanted == "n":
+        return [mention for mention in found if not _is_name(mention)] or found
+    if wanted in ("m", "f"):
+        return [m for m in found if m.rank == SUBJECT or m.agreement != "mfn" or m.kind == PERSON] or found
+    return found
+
+
+def _is_name(mention: Mention) -> bool:
+    """Whether it is a name that could be of a man, a woman or a place."""
+    return mention.agreement == "mfn" and mention.span.label.istitle()
+
+
+def _may_be_person(mention: Mention) -> bool:
+    return mention.kind == PERSON or (_is_name(mention) and mention.rank == SUBJECT)
+
+
+def _likeliest(candidates: list[Mention]) -> Mention | None:
+    """The most prominent, unless it is one of two people or two animals: "Darwin met Wallace. He ..."
+
+    One that a pronoun has already stood for is what the text is about, and has no rival.
     """
-    nouns = _nouns(sentence, language)
-    found = {}
-    for i, word in enumerate(sentence):
-        if i in nouns:
-            found[i] = nouns[i]
-        elif word.pos == "PRON" and (meant := _antecedent(sentence, i, [*found.values()], before, language)):
-            found[i] = Mention(meant.concept, Span(word.start, word.end), meant.agreement)
-    return found
+    first, *others = candidates
+    kind = PERSON if _may_be_person(first) else first.kind
+    is_topic = any(not m.is_noun and m.concept == first.concept for m in candidates)
+    has_rival = kind and any(other.kind == kind and other.concept != first.concept for other in others)
+    return None if has_rival and not is_topic else first
 
 
-def is_empty_it(words: list[str]) -> bool:
-    """Whether the first of these lower-case words stands for nothing, as in "it is clear that"."""
-    return bool(_EMPTY_IT.match("".join(f"{word} " for word in words)))
+def _may_precede(words: Words, place: int, mention: Mention, at: int, rank: int) -> bool:
+    """Whether a pronoun can stand for a mention earlier in its own sentence."""
+    between = words[place + 1 : at]
+    is_owner = any(token.word == "'s" for token in between[:1])
+    if rank == OBJECT and not is_owner:  # for its own clause's subject it would be "himself"
+        return any(t.pos in ("SCONJ", "CCONJ") or t.text in ",;" for t in between)
+    is_fronted = not any(token.is_finite for token in words[: at - 1]) and words[0].pos != "SCONJ"
+    return not (rank == SUBJECT and is_fronted and mention.is_noun)  # "Reading Malthus, he ..."
 
 
-def names_person(noun: str) -> bool:
-    """For an English noun in the singular."""
-    return noun.lower() in _PEOPLE
-
-
-def _nouns(sentence: Sentence, language: str) -> dict[int, Mention]:
-    """Nouns by lemma. A name of several words is one concept, known by its last: Charles Darwin is Darwin."""
-    found: dict[int, Mention] = {}
-    for i, word in enumerate(sentence):
-        if not _is_concept(word, language) or _ends_idiom(sentence, i, language):
-            continue
-        span = Span(word.start, word.end, _label(word, language))
-        if i - 1 in found and word.pos == sentence[i - 1].pos == "PROPN":
-            first = found.pop(i - 1).span
-            span = Span(first.start, span.end, f"{first.label} {span.label}")
-        found[i] = Mention(fold(canonical(word.lemma or word.text)), span, _agreement(sentence, i, language))
-    return found
-
-
-def _label(word: Word, language: str) -> str:
-    """The lemma; in English, a name as it was written and any other noun without a sentence's capital."""
-    label = word.lemma or word.text
-    if language != "en" or label.isupper():
-        return label
-    return word.text if word.pos == "PROPN" else label.lower()
-
-
-def _is_concept(word: Word, language: str) -> bool:
-    text = word.text
-    spelled = len(text) > 1 and text[-1].isalnum() and any(map(str.isalpha, text)) and "'" not in text
-    small = text.lower() in get_language(language).stop_words or word.lemma == "one"
-    return word.is_noun and spelled and not small
-
-
-def _ends_idiom(sentence: Sentence, i: int, language: str) -> bool:
-    """Two sentences are not linked by both giving an example."""
-    words = [word.text.lower() for word in sentence[max(i - 2, 0) : i + 1]]
-    return not get_language(language).idioms.isdisjoint(["_".join(words), "_".join(words[-2:])])
-
-
-def _agreement(sentence: Sentence, i: int, language: str) -> str:
-    """English nouns show no gender, but names and words for people are "he" or "she", and the rest "it"."""
-    word = sentence[i]
-    if language != "en" or "p" in word.agreement:
-        return word.agreement
-    lead = [w.text.lower() for w in sentence[max(i - 4, 0) : i] if w.pos not in ("ADJ", "ADV")]
-    if lead[-2:-1] in (["is"], ["was"]) and lead[-1] in ("a", "an", "the"):
-        return ""  # it says what the subject is, and is no rival to it
-    is_place = lead[-1:] in (["the"], ["in"], ["at"], ["on"])
-    if names_person(word.lemma) or (word.pos == "PROPN" and not is_place):
-        return "mf"
-    is_bare = i > 0 and sentence[i - 1].pos in ("VERB", "ADP")  # "needed water": a person has an article
-    return "n" + _AGENT * (not is_bare and word.lemma.endswith(_AGENT_ENDINGS))
-
-
-def _antecedent(
-    sentence: Sentence, i: int, earlier: list[Mention], before: list[list[Mention]], language: str
-) -> Mention | None:
-    """The one concept that agrees with a pronoun, in the nearest sentence where any does."""
-    pronoun, spoken = sentence[i].text.lower(), get_language(language)
-    if pronoun in spoken.resumptive and i < 3 and before and not earlier:
-        return before[0][0]
-    agreement = next(
-        (kind for kind, words in spoken.personal_pronouns.items() if pronoun in words.split()), ""
-    )
-    if not agreement or is_empty_it([word.text.lower() for word in sentence[i : i + 7]]):
+def _pointed_at(words: Words, at: int, last: list[Mention], grammar: Grammar) -> Mention | None:
+    """What a "this" or "these" with no noun takes up from the sentence before, if it opens its own."""
+    token = words[at]
+    if (
+        at > 3
+        or any(t.is_verb for t in words[:at])
+        or not any(t.is_verb or t.pos == "ADV" for t in words[at + 1 : at + 2])
+    ):
         return None
-    # A subject may as well continue the subject before: "Darwin sailed home. Reading Malthus, he ..."
-    rival = before[0][:1] if before and earlier and sentence[i].role == "subject" else []
-    nearby = [earlier + rival if _agreeing(earlier, agreement) else [], *before[:1]]
-    searches = [(mentioned, agreement) for mentioned in nearby]
-    if language == "en" and agreement != "p":
-        searches += [
-            (mentioned, "mf" if agreement == "n" else _AGENT) for mentioned in [earlier, *before[:1]]
-        ]
-        if agreement != "n":  # a person stays in mind for longer
-            searches.append(([mention for mentioned in before for mention in mentioned], agreement))
-    candidates = next(filter(None, (_agreeing(*search) for search in searches)), [])
-    if len({mention.concept for mention in candidates}) == 1 or (candidates and pronoun in _THE_LATTER):
-        return max(candidates, key=lambda mention: mention.span)
-    return None
+    if token.word in _THE_LATTER:
+        meant = max(last, key=lambda mention: mention.span)
+    elif pronouns.takes_up_all(words[at:], grammar) and token.pos != "SCONJ":
+        meant = last[0]
+    elif token.word in grammar.demonstratives and token.word.endswith(("s", "se")):
+        meant = next((mention for mention in last if "p" in mention.agreement), last[0])
+    else:
+        return None
+    return replace(meant, rank=SUBJECT)
 
 
-def _agreeing(mentioned: list[Mention], agreement: str) -> list[Mention]:
-    return [mention for mention in mentioned if set(agreement) & set(mention.agreement)]
+def _heads(words: Words, nouns: dict[int, Mention], grammar: Grammar) -> dict[int, Mention]:
+    """The nouns that a pronoun can stand for, each with what a pronoun needs to know of it."""
+    subject, found = subject_of(words, grammar) or range(0), {}
+    phrases = noun_phrases(words, grammar)
+    owners = [range(p.start, i) for p in phrases for i in p if words[i].word in ("'s", "'") and i > p.start]
+    for span in phrases + owners:
+        phrase = words[span.start : span.stop]
+        at, before = span.start + pronouns.head_of(phrase, grammar), words[max(span.start - 1, 0)]
+        is_leading = span.start == subject.start and bool(subject)
+        if at not in nouns or (before.word in grammar.copulas and subject and not is_leading):
+            continue  # in "Darwin was a scientist" there is only one man
+        kind, agreement = pronouns.kind_of(phrase, grammar), pronouns.offered(phrase, grammar)
+        link = words[span.start - 2] if before.word == "a" and span.start > 1 else before  # "vio a Ana"
+        if words[at].pos == "PROPN" and agreement == "mfn" and link.word in lexicon_of(grammar.code).meeting:
+            kind = PERSON
+        rank = SUBJECT if is_leading else ASIDE if span.start and before.pos == "ADP" else OBJECT
+        is_pair = is_leading and any(t.word == grammar.language.conjunction for t in words[span.stop :][:1])
+        found[at] = replace(nouns[at], agreement=agreement + "p" * is_pair, kind=kind, rank=rank)
+    return found
+
+
+def _is_concept(token: Token, grammar: Grammar) -> bool:
+    word = token.word
+    spelled = len(word) > 1 and word[-1].isalnum() and any(map(str.isalpha, word)) and "'" not in word
+    language = grammar.language  # an auxiliary can be a noun too: "el ser", "l'été"
+    is_small = word in language.stop_words and not (grammar.is_romance and word in language.auxiliaries)
+    if not token.is_noun or not spelled or is_small:
+        return False
+    return lexicon_of(grammar.code).not_concepts.isdisjoint([word, lemma(token, grammar)])
+
+
+def _in_idioms(words: Words, grammar: Grammar) -> set[int]:
+    """Two sentences are not linked by both giving an example."""
+    idioms = grammar.language.idioms | lexicon_of(grammar.code).idioms
+    return {at + i for at in range(len(words)) for i in range(phrase_at(words, at, idioms))}

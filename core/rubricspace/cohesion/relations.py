@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rubricspace.cohesion.analysers import ROOT, Sentence
-from rubricspace.cohesion.mentions import Mention, mentions
+from rubricspace.cohesion.mentions import Mention, Reader
+from rubricspace.grammar.tokens import grammar_of
 from rubricspace.text import Span
 
 Relation = tuple[str, str]  # two concepts, in alphabetical order
@@ -26,15 +27,13 @@ class Statement:
 
 def statements(sentences: list[Sentence], language: str) -> list[Statement]:
     found: list[Statement] = []
-    before: list[list[Mention]] = []
+    reader = Reader(grammar_of(language))
     for sentence in sentences:
-        named = mentions(sentence, before, language)
+        named = reader.mentions(sentence)
         pairs = ((named[i].concept, named[j].concept) for i, j in _pairs(sentence, list(named)))
         relations = {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
         span, words = Span(sentence[0].start, sentence[-1].end), sum(w.text[0].isalnum() for w in sentence)
         found.append(Statement(span, words, [*named.values()], relations))
-        if named:
-            before = [[named[i] for i in _subject_first(sentence, list(named))], *before[:2]]
     return found
 
 

@@ -1,5 +1,6 @@
 """The ways in: a table for many texts, and a map or a path for one."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -10,13 +11,14 @@ import pandas as pd
 from rubricspace.cohesion import maps, measures
 from rubricspace.cohesion.analysers import Analyser, load_analyser
 from rubricspace.cohesion.feedback import advice
+from rubricspace.cohesion.language import chosen_language, own_language
 from rubricspace.cohesion.maps import ConceptMap
 from rubricspace.cohesion.relations import statements
 from rubricspace.cohesion.windows import DISTANCES, STEP, WINDOW, TextPath, Windows, clean, distances, trace
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis
 from rubricspace.spaces import Space
-from rubricspace.text import MAX_WORDS, batches, get_language, language_of, tokenize
+from rubricspace.text import MAX_WORDS, batches, get_language, tokenize
 from rubricspace.text.inputs import each_text
 
 MEASURES = (
@@ -106,24 +108,30 @@ def measure(
     parse: bool = True,
     progress: Callable[[int], object] = lambda done: None,
 ) -> pd.DataFrame:
-    """The columns of `cohesion` and `coherence` together. `progress` is told how many texts are done."""
-    language, parts = chosen_language(texts, language, space), []
-    for done in range(0, len(texts) or 1, _BATCH):
-        progress(done)
-        batch = texts[done : done + _BATCH]
-        paths = coherence(batch, language, window=window, step=step, space=space)
-        parts.append(_side_by_side(cohesion(batch, language, space=space, parse=parse), paths))
-    return pd.concat(parts, ignore_index=True)
+    """The columns of `cohesion` and `coherence` together. `progress` is told how many texts are done.
+
+    Unless `language` is named, a text that is clearly in another language than the rest is read in its own.
+    """
+    usual, parts = chosen_language(texts, language, space), list[pd.DataFrame]()
+    places = defaultdict(list)
+    for place, text in enumerate(texts):
+        places[own_language(text, usual) if isinstance(text, str) and not language else usual].append(place)
+    for code, own in (places or {usual: []}).items():
+        fitting = space if code == usual else None
+        for start in range(0, len(own) or 1, _BATCH):
+            progress(sum(map(len, parts)))
+            rows = own[start : start + _BATCH]
+            batch = [texts[row] for row in rows]
+            paths = coherence(batch, code, window=window, step=step, space=fitting)
+            parts.append(
+                _side_by_side(cohesion(batch, code, space=fitting, parse=parse), paths).set_axis(rows)
+            )
+    return pd.concat(parts).sort_index()
 
 
 def _side_by_side(table: pd.DataFrame, paths: pd.DataFrame) -> pd.DataFrame:
     pairs = zip(table.pop("note"), paths.pop("note"), strict=True)
     return table.join(paths).assign(note=[" ".join(dict.fromkeys(pair)).strip() for pair in pairs])
-
-
-def chosen_language(texts: Sequence[str | None], named: str | None, space: Space | None = None) -> str:
-    """The language that is named, else the space's, else the one that the texts seem to be in."""
-    return get_language(named or (space.language if space else language_of(texts))).code
 
 
 def _check(text: object) -> None:

@@ -1,27 +1,13 @@
-"""Parts of speech and lemmas for English and German from HanTa."""
+"""HanTa's tags and lemmas for English, German and Dutch."""
 
 from functools import cache, lru_cache
 from typing import Any
 
 from rubricspace.bundled import package_file
-from rubricspace.grammar.sentences import Sentence, Word, lemma
+from rubricspace.grammar.lexicon import is_known, listed
 
 _FILES = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
-MODELS = ("en", "de")  # the languages whose tags `tag` knows
 _LONGEST_WORD = 40  # letters; HanTa's time grows with the square of a word's length
-# The beginnings of CLAWS5 and STTS tags, tried in order.
-_TAGS = {
-    "en": "NN:NOUN NP:PROPN PN:PRON DPS:PRON AT:DET DT:DET AJ:ADJ AV:ADV CJC:CCONJ CJ:SCONJ PR:ADP "
-    "VV:VERB V:AUX CRD:NUM ORD:ADJ PU:PUNCT POS:PART",
-    "de": "NN:NOUN NE:PROPN PPER:PRON PPOS:PRON PDS:PRON PIS:PRON PRELS:PRON PROAV:ADV ART:DET PDAT:DET "
-    "PIAT:DET ADJ:ADJ ADV:ADV KON:CCONJ KOU:SCONJ APP:ADP KOKOM:ADP VV:VERB V:AUX CARD:NUM $:PUNCT",
-}
-_RELATIVES = ("PNQ", "DTQ", "PRELS", "PRELAT")
-_FEMININE = ("ung", "heit", "keit", "ion", "schaft", "tät", "enz", "anz", "ik", "ie", "ur")
-# The singular genders that a German article, or a word declined like one, can stand before.
-_GENDERS = {"die": "f", "eine": "f", "einer": "f", "zur": "f", "das": "n", "ins": "n", "der": "mf"}
-_GENDERS |= dict.fromkeys(["den", "einen"], "m") | dict.fromkeys(["diese", "jede", "keine"], "f")
-_GENDERS |= dict.fromkeys("ein dem des einem eines im am vom zum beim dieses diesem".split(), "mn")
 
 
 @cache
@@ -34,21 +20,18 @@ def load(language: str) -> Any:
     return tagger
 
 
-def tag(sentence: Sentence, language: str) -> None:
-    """Fill in each word's part of speech, and each noun's lemma and agreement."""
-    tags = load(language).tag_sent([_last_part(word.text) for word in sentence], taglevel=0)
-    for i, (word, name, following) in enumerate(zip(sentence, tags, [*tags[1:], ""], strict=True)):
-        word.pos = _universal(name, language)
-        if word.pos == "ADJ" and following == "POS":  # giraffe's
-            word.pos, name = "NOUN", "NN1"
-        elif name == "DT0" and following.startswith(("V", "AV")):  # this shows
-            word.pos = "PRON"
-        if word.is_noun:
-            word.lemma = _lemma(word.text, name, language)
-            english = {"NN2": "p", "NN0": "np"}.get(name, "mfn")
-            word.agreement = _german(word, sentence[max(i - 3, 0) : i]) if language == "de" else english
-        elif name in _RELATIVES:
-            word.lemma = "<relative>"
+def tags(words: list[str], language: str) -> list[str]:
+    """Of a sentence, in the tag set of the language's model: CLAWS5, STTS or CGN."""
+    return list(load(language).tag_sent([_last_part(word) for word in words], taglevel=0))
+
+
+@lru_cache(50_000)
+def lemma(noun: str, tag: str, language: str) -> str:
+    """The dictionary form of a noun that has this tag."""
+    part = _last_part(noun)
+    base: str = load(language).analyze(part, tag)[0] or part
+    base = part[0] + base[1:] if part[0].lower() == base[0].lower() else base
+    return noun[: -len(part)] + _checked(part, base, language)
 
 
 def _last_part(word: str) -> str:
@@ -56,26 +39,13 @@ def _last_part(word: str) -> str:
     return (word.rpartition("-")[2] or word)[-_LONGEST_WORD:]
 
 
-@cache
-def _universal(name: str, language: str) -> str:
-    pairs = (pair.split(":") for pair in _TAGS[language].split())
-    return next((pos for prefix, pos in pairs if name.startswith(prefix)), "X")
-
-
-@lru_cache(50_000)
-def _lemma(noun: str, name: str, language: str) -> str:
-    """The dictionary form of a noun with the tag `name`."""
-    part = _last_part(noun)
-    base: str = load(language).analyze(part, name)[0]
-    base = part[0] + base[1:] if part[0].lower() == base[0].lower() else base
-    return noun[: -len(part)] + lemma(part, base, language)
-
-
-def _german(noun: Word, before: list[Word]) -> str:
-    if noun.text.casefold() != noun.lemma.casefold() and not noun.text.endswith("s"):
-        return "p"
-    if noun.lemma.endswith(_FEMININE):
-        return "f"
-    lead = [word.text.lower() for word in before if word.pos not in ("ADJ", "ADV")]
-    genders = _GENDERS.get(lead[-1], "mfn") if lead else "mfn"
-    return genders + "p" * (noun.lemma.endswith(("er", "el", "en")) and "f" in genders)
+def _checked(word: str, guess: str, language: str) -> str:
+    """HanTa cuts too much ("specie", "giraff"), and the dictionary takes "meeting" for a verb."""
+    if not is_known(word, language):
+        return guess
+    found = listed(word, language)
+    if found.lower() == word.lower():
+        return found if language == "de" else word
+    if guess.lower() != word.lower() and is_known(guess, language):
+        return guess
+    return found if language != "en" or word.lower().endswith("s") else guess

@@ -105,19 +105,6 @@ def has_own_subject(words: Words, grammar: Grammar) -> bool:
     )
 
 
-def agreement_of(phrase: Words, grammar: Grammar) -> str:
-    """What it could be, of m, f, n (singular by gender) and p (plural)."""
-    nouns = [token for token in phrase if token.is_noun]
-    if grammar.code == "en":
-        first = noun_phrases(phrase, grammar)
-        head = phrase[first[0].stop - 1] if first else phrase[-1]
-        return "p" if head.plural else "mfn"
-    shown = "".join(kind for kind, listed in grammar.genders.items() if phrase[0].word in listed.split())
-    if "p" in shown or (nouns and nouns[0].plural and not (shown and grammar.is_romance)):
-        return "p"
-    return shown or "mfn"
-
-
 def as_main_clause(words: Words, grammar: Grammar) -> Words:
     """A German or Dutch clause with its verb moved from the end, or from the start, to the second place."""
     end = next((i for i, token in enumerate(words) if token.is_mark(",")), len(words))

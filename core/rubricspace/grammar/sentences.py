@@ -1,15 +1,13 @@
-"""What every analyser starts from and fills in: sentences of words, each with its place in the text."""
+"""Sentences of words, each with its place in the text."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from rubricspace.text import Span, sentences
 from rubricspace.text.words import is_invisible
 
-ROOT = -1
 _LONGEST_SENTENCE = 150  # words; a longer run is cut, since taggers and parsers lose their way in it
 _LETTERS = r"[\w\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]"
 _WORD = rf"{_LETTERS}+(?:-{_LETTERS}+)*"
@@ -27,25 +25,11 @@ _INITIALS = re.compile(r"(?<![\w'’])[^\W\d]\. ?[^\W\d]\.")
 _SHORT_WORD = re.compile(r"(?:\b\w{1,4}|\d\w*)\.\W*$")
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Word:
     start: int
     end: int
     text: str
-    pos: str = "X"  # a Universal Dependencies part of speech
-    lemma: str = ""
-    agreement: str = ""  # what it could be, of: m, f, n (singular by gender) and p (plural)
-    head: int = ROOT  # the index in its sentence of the word that it depends on
-    role: str = ""  # towards its head: "subject", "conjunct", "modifier" or nothing special
-    finite: bool = False  # a verb with a tense, which makes a clause
-
-    @property
-    def is_noun(self) -> bool:
-        return self.pos in ("NOUN", "PROPN")
-
-    @property
-    def is_verb(self) -> bool:
-        return self.pos in ("VERB", "AUX")
 
 
 Sentence = list[Word]
@@ -57,7 +41,7 @@ def split(text: str, language: str) -> list[Sentence]:
     found = []
     for span in _whole_sentences(text):
         matches = pattern.finditer(text, span.start, span.end)
-        words = [Word(*match.span(), spelling) for match in matches if (spelling := _plain(match[0]))]
+        words = [Word(*match.span(), spelling) for match in matches if (spelling := plain(match[0]))]
         found += [words[i : i + _LONGEST_SENTENCE] for i in range(0, len(words), _LONGEST_SENTENCE)]
     return found
 
@@ -80,23 +64,9 @@ def _whole_sentences(text: str) -> list[Span]:
     return whole
 
 
-def _plain(word: str) -> str:
+def plain(word: str) -> str:
+    """Without invisible characters, and with one kind of apostrophe."""
     if word.isascii():
         return word
     visible = "".join(c for c in word if not is_invisible(c))
     return unicodedata.normalize("NFKC", visible.encode(errors="replace").decode()).replace("’", "'").strip()
-
-
-@lru_cache(100_000)
-def lemma(word: str, guess: str, language: str) -> str:
-    """Taggers cut too much ("specie", "giraff"); the dictionary takes "leaves" and "meeting" for verbs."""
-    from simplemma import is_known, lemmatize
-
-    if not is_known(word, language):
-        return guess
-    listed = lemmatize(word, language)
-    if listed.lower() == word.lower():
-        return listed
-    if guess.lower() != word.lower() and is_known(guess, language):
-        return guess
-    return listed if language != "en" or word.lower().endswith("s") else guess

@@ -1,4 +1,4 @@
-"""What drafting knows of a language, and the tagged words that it works on."""
+"""A language's small words and endings, and the tagged words of a sentence."""
 
 import tomllib
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from rubricspace.grammar.sentences import plain
 from rubricspace.text import Language, get_language
 
 Form = Literal["", "finite", "infinitive", "participle", "gerund"]
@@ -22,8 +23,12 @@ class Token:
     nested: bool = False  # inside brackets or a number, where nothing is cut
 
     @property
+    def spelling(self) -> str:
+        return plain(self.text)
+
+    @property
     def word(self) -> str:
-        return self.text.lower().replace("’", "'")
+        return plain(self.text).lower()
 
     @property
     def is_noun(self) -> bool:
@@ -46,6 +51,7 @@ class Token:
 
 
 Words = list[Token]
+NOTHING = Token("", "PUNCT")  # before the first word and after the last
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,7 @@ class Grammar:
 
     language: Language
     pronouns: dict[str, str]  # with what each agrees: m, f, n (singular by gender) and p (plural)
+    objects: dict[str, str]  # the pronouns that are never subjects
     possessives: dict[str, str]
     demonstratives: dict[str, str]  # and the article that can replace each
     genders: dict[str, str]  # the determiners that show each, the definite article first

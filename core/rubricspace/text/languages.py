@@ -35,7 +35,6 @@ class Language:
     name: str  # in English, as Snowball calls its stemmer
     accented: str  # its letters beyond a to z
     conjunction: str  # "and"
-    personal_pronouns: dict[str, str]  # by what they agree with: m, f, n (singular by gender) and p (plural)
     opposite_prefixes: list[str]
     opposites: list[str]
     articles: frozenset[str]

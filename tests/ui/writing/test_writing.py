@@ -53,9 +53,9 @@ def test_a_pasted_text_needs_no_assignment(open_page):
     assert "too short" in said(open_tab(app, "Coherence"))
 
 
-def test_a_text_in_another_language_says_that_its_map_is_rough(open_page, darwin):
+def test_a_text_in_another_language_is_read_in_its_own(open_page, darwin):
     app = paste(open_page("writing", darwin), "Os pássaros deixam as sementes em uma árvore da floresta.")
-    assert "content words" in said(app)
+    assert [node["label"] for node in maps(app)[0]["nodes"]] == ["pássaro", "semente", "árvore", "floresta"]
 
 
 def test_a_long_text_is_shown_paragraph_by_paragraph(open_page):

@@ -1,63 +1,46 @@
-"""The analysers. Each turns texts into sentences of words with parts of speech, lemmas and heads."""
+"""The analysers. Each turns texts into sentences of tagged words, and gives every word a head.
+
+The tags are the same under each, so a text has the same concepts and fragments with or without spaCy.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from rubricspace.cohesion.analysers import chunks, content, parser
-from rubricspace.grammar import hanta
-from rubricspace.grammar.sentences import ROOT, Sentence, Word, split
+from rubricspace.cohesion.analysers import chunks, parser
+from rubricspace.cohesion.analysers.tree import ROOT, Node, Sentence
+from rubricspace.grammar.sentences import split
+from rubricspace.grammar.tagging import tag
+from rubricspace.grammar.tokens import grammar_of
 from rubricspace.text import get_language
 
-__all__ = ["CONTENT_WORDS", "ROOT", "Analyser", "Sentence", "Word", "load_analyser"]
-
-CONTENT_WORDS = "content words"
+__all__ = ["ROOT", "Analyser", "Node", "Sentence", "load_analyser"]
 
 
 @dataclass(frozen=True)
 class Analyser:
     name: str
     language: str
-    annotate: Callable[[list[Sentence]], None]
+    attach: Callable[[list[Sentence]], None]
     parses: bool = False
 
     def read(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        documents = [split(text, self.language) for text in texts]
-        self.annotate([sentence for document in documents for sentence in document])
+        documents = [self._tagged(text) for text in texts]
+        self.attach([sentence for document in documents for sentence in document])
         return documents
+
+    def _tagged(self, text: str) -> list[Sentence]:
+        grammar = grammar_of(self.language)
+        return [
+            [Node(w.start, w.end, t, t.pos) for w, t in zip(words, tag(text, words, grammar), strict=True)]
+            for words in split(text, self.language)
+        ]
 
 
 def load_analyser(language: str, *, parse: bool = True) -> Analyser:
-    """The best analyser at hand for a language, loaded; with `parse` off, the best but spaCy."""
+    """The best analyser at hand for a language; with `parse` off, the best but spaCy."""
     get_language(language)
     if parse and (pipeline := parser.installed(language)):
         parser.load(pipeline)
-        return Analyser(f"spaCy {pipeline}", language, partial(_parse, pipeline, language), parses=True)
-    if language in hanta.MODELS:
-        hanta.load(language)
-        return Analyser("HanTa", language, partial(_chunk, hanta.tag, language))
-    return Analyser(CONTENT_WORDS, language, partial(_chunk, content.tag, language))
-
-
-def _parse(pipeline: str, language: str, sentences: list[Sentence]) -> None:
-    parser.parse(sentences, pipeline)
-    if language == "de":
-        for sentence in sentences:
-            _check_german_nouns(sentence)
-
-
-def _check_german_nouns(sentence: Sentence) -> None:
-    """Take the nouns and their lemmas from HanTa, which knows compounds where spaCy guesses by endings."""
-    tagged = [Word(word.start, word.end, word.text) for word in sentence]
-    hanta.tag(tagged, "de")
-    for i, (word, other) in enumerate(zip(sentence, tagged, strict=True)):
-        if other.is_noun and (word.is_noun or word.text[0].isupper()):
-            word.pos, word.lemma = other.pos, other.lemma
-        elif word.is_noun and not (i and word.text[0].isupper()):
-            word.pos = "X"
-
-
-def _chunk(tag: Callable[[Sentence, str], None], language: str, sentences: list[Sentence]) -> None:
-    for sentence in sentences:
-        tag(sentence, language)
-        chunks.attach(sentence)
+        return Analyser(f"spaCy {pipeline}", language, partial(parser.parse, name=pipeline), parses=True)
+    return Analyser("word forms" if grammar_of(language).is_romance else "HanTa", language, chunks.attach)

@@ -1,13 +1,21 @@
 """A rough dependency tree from parts of speech alone, for the analysers that have no parser."""
 
-from rubricspace.grammar.sentences import ROOT, Sentence, Word
+from rubricspace.cohesion.analysers.tree import ROOT, Node, Sentence
 
 _PAUSES = frozenset(",;:()–—-")
-_OF = frozenset("of von vom de del du des d' do da dos das".split())
+_OF = frozenset("of von vom de del du des d' do da dos das di della van".split())
+_RELATIVES = frozenset(
+    "who whom whose which der die das den dem denen dessen deren welche que qui che".split()
+)
 _GENITIVE = frozenset("des der eines einer dieser dieses".split())
 
 
-def attach(sentence: Sentence) -> None:
+def attach(sentences: list[Sentence]) -> None:
+    for sentence in sentences:
+        _attach(sentence)
+
+
+def _attach(sentence: Sentence) -> None:
     """Give every word a head. A noun's is the noun that it modifies or is listed with, or else its verb."""
     previous = ROOT
     for clause in _clauses(sentence):
@@ -33,7 +41,9 @@ def _clauses(sentence: Sentence) -> list[range]:
 
 def _antecedent(sentence: Sentence, start: int, otherwise: int) -> int:
     """The noun that a relative clause describes."""
-    relative = any(word.lemma == "<relative>" for word in sentence[start : start + 3])
+    relative = any(
+        word.pos == "SCONJ" and word.token.word in _RELATIVES for word in sentence[start : start + 3]
+    )
     nouns = [i for i in range(max(start - 2, 0), start) if sentence[i].is_noun]
     return nouns[-1] if relative and nouns else otherwise
 
@@ -54,7 +64,7 @@ def _attach_nouns(sentence: Sentence, clause: list[int], verb: int) -> None:
         last = i if word.is_noun else last
 
 
-def _role_after_noun(between: list[Word]) -> str:
+def _role_after_noun(between: list[Node]) -> str:
     if any(word.is_verb or word.pos == "PRON" for word in between):
         return ""
     if not between or between[0].text.lower() in _OF | _GENITIVE | {"'s", "(", ":"}:

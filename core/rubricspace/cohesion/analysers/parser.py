@@ -1,11 +1,11 @@
-"""Parts of speech, lemmas and dependencies from a spaCy pipeline, where one is installed."""
+"""Dependencies from a spaCy pipeline, where one is installed."""
 
 from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
-from rubricspace.grammar.sentences import ROOT, Sentence, Word, lemma
+from rubricspace.cohesion.analysers.tree import ROOT, Node, Sentence
 
 # The labels of the English (ClearNLP), German (TIGER) and other (Universal Dependencies) pipelines.
 _LABELS = {
@@ -27,18 +27,18 @@ def installed(language: str) -> str | None:
 def load(name: str) -> Any:
     import spacy
 
-    return spacy.load(name, exclude=["ner"])
+    return spacy.load(name, exclude=["ner", "lemmatizer"])
 
 
 def parse(sentences: list[Sentence], name: str) -> None:
-    """Fill in everything about each word."""
+    """Give each word its head and role."""
     from spacy.tokens import Doc
 
     pipeline = load(name)
     docs = (
         Doc(
             pipeline.vocab,
-            words=[word.text for word in sentence],
+            words=[sentence[0].text[0].upper() + sentence[0].text[1:], *(word.text for word in sentence[1:])],
             spaces=[a.end < b.start for a, b in pairwise(sentence)] + [False],
             sent_starts=[True] + [False] * (len(sentence) - 1),
         )
@@ -49,14 +49,11 @@ def parse(sentences: list[Sentence], name: str) -> None:
             _copy(token, word)
 
 
-def _copy(token: Any, word: Word) -> None:
+def _copy(token: Any, word: Node) -> None:
     word.pos, word.role = token.pos_, _ROLES.get(token.dep_, "")
-    word.lemma = lemma(word.text, token.lemma_ or word.text, token.lang_) if word.is_noun else ""
     word.head = ROOT if token.head.i == token.i else token.head.i
     word.finite = word.is_verb and token.morph.get("VerbForm") == ["Fin"]
     if token.morph.get("Poss"):
         word.pos = "PRON"
     if word.pos == "ADJ" and token.head.pos_ in ("NOUN", "PROPN") and word.role != "conjunct":
         word.role = "modifier"
-    genders = "".join(gender[0].lower() for gender in token.morph.get("Gender"))
-    word.agreement = "p" if token.morph.get("Number") == ["Plur"] else genders or "mfn"

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from rubricspace.cohesion import measure
+from rubricspace.cohesion import chosen_language, measure, own_language
 from rubricspace.files import write_table
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import resolve_space
-from rubricspace.text import LANGUAGES, language_of
+from rubricspace.text import LANGUAGES
 from rubricspace.ui import show
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
@@ -16,7 +16,7 @@ _ANSWER, _PASTED = "An answer", "Pasted text"
 
 def choose_text(assignment: Assignment | None) -> tuple[str, Rubric]:
     """The text, and the rubric to read it by. Stops the page while there is no text."""
-    rubric = assignment.rubric if assignment else Rubric()
+    rubric = _class_rubric(assignment) if assignment else Rubric()
     row = st.container(horizontal=True, vertical_alignment="center")
     if assignment and not assignment.answers.empty:
         kind = row.segmented_control(
@@ -25,15 +25,23 @@ def choose_text(assignment: Assignment | None) -> tuple[str, Rubric]:
             default=_ANSWER,
             required=True,
             key="writing.kind",
+            persist_state="session",
             label_visibility="collapsed",
         )
         if kind == _ANSWER:
             with row:
                 key = _choose_answer(assignment)
-            return _answer(Names(assignment), key), rubric
+            text = _answer(Names(assignment), key)
+            return text, _in_language(rubric, own_language(text, rubric.language))
     languages = {"": "Detect the language", **LANGUAGES}
     code = row.selectbox(
-        "Language", languages, format_func=languages.__getitem__, width=220, label_visibility="collapsed"
+        "Language",
+        languages,
+        format_func=languages.__getitem__,
+        key="writing.language",
+        persist_state="session",
+        width=220,
+        label_visibility="collapsed",
     )
     with st.form("writing.paste", border=False):
         text = st.text_area(
@@ -42,8 +50,24 @@ def choose_text(assignment: Assignment | None) -> tuple[str, Rubric]:
         st.form_submit_button("Draw the map", type="primary")
     if not text.strip():
         st.stop()
-    code = code or language_of([text], rubric.language)
-    return text, rubric if code == rubric.language else Rubric().replace(language=code)
+    return text, _in_language(
+        rubric, code or own_language(text, rubric.language if _is_written(rubric) else None)
+    )
+
+
+def _class_rubric(assignment: Assignment) -> Rubric:
+    """An empty rubric's language is only a default, so the answers' own counts."""
+    rubric = assignment.rubric
+    return rubric if _is_written(rubric) else _in_language(rubric, chosen_language(assignment.texts, None))
+
+
+def _is_written(rubric: Rubric) -> bool:
+    return bool(rubric.axes or rubric.golden)
+
+
+def _in_language(rubric: Rubric, code: str) -> Rubric:
+    """A rubric's words and space say nothing about a text in another language."""
+    return rubric if code == rubric.language else Rubric().replace(language=code)
 
 
 def _choose_answer(assignment: Assignment) -> str:
@@ -79,12 +103,12 @@ def class_download(assignment: Assignment) -> None:
     place = st.empty()
     if not place.button("Measure the whole class", icon=":material/table:"):
         return
-    rubric, labels = assignment.rubric, Names(assignment).labels
+    rubric, labels = _class_rubric(assignment), Names(assignment).labels
 
     def report(done: int) -> None:
         place.progress(done / len(labels), f"Measuring {done + 1:,} of {len(labels):,}…", width=240)
 
-    table = measure(assignment.texts, rubric.language, space=resolve_space(rubric), progress=report)
+    table = measure(assignment.texts, space=resolve_space(rubric), progress=report)
     place.empty()
     table = labels.to_frame("student").join(table.set_axis(assignment.answers.index))
     show.download(

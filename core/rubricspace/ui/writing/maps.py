@@ -13,7 +13,7 @@ from typing import Any
 import streamlit as st
 
 from rubricspace.bundled import package_file
-from rubricspace.cohesion import CONTENT_WORDS, Concept, ConceptMap, advice, phrases
+from rubricspace.cohesion import Concept, ConceptMap, advice, phrases
 from rubricspace.ui import palette, show
 
 _OPTIONS = {
@@ -50,8 +50,6 @@ def draw_map(
     if shown.concepts:
         component = st.components.v2.component("concept_map", **assets())
         component(key=f"{key}-map", data=map_data(shown, speak))
-    if concept_map.analyser == CONTENT_WORDS:
-        show.caption(say["content_words"])
 
 
 def parts_of(whole: ConceptMap, say: dict[str, str]) -> dict[str, ConceptMap]:

@@ -7,6 +7,7 @@ from rubricspace.cohesion import STEP, WINDOW, ConceptMap, concept_map, measure,
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import resolve_space
+from rubricspace.text import LANGUAGES
 from rubricspace.ui import show
 from rubricspace.ui.writing.maps import draw_map
 
@@ -37,7 +38,9 @@ def _map(text: str, rubric: Rubric) -> ConceptMap:
 def map_tab(text: str, rubric: Rubric) -> None:
     own = _map(text, rubric)
     draw_map(own, key="writing.own")
-    show.caption(f"{'Whole text · ' if own.overview else ''}{_counts(own)} · read with {own.analyser}")
+    show.caption(
+        f"{'Whole text · ' if own.overview else ''}{_counts(own)} · read as {LANGUAGES[own.language]}"
+    )
 
 
 def _counts(drawn: ConceptMap) -> str:
@@ -66,13 +69,30 @@ def coherence_tab(text: str, rubric: Rubric) -> None:
     with st.expander("Window, step and distances"):
         left, middle, right = st.columns(3, gap="medium")
         window = left.slider(
-            "Window", 5, 50, round(100 * WINDOW), 5, "%d%% of the text", key="writing.window"
+            "Window",
+            5,
+            50,
+            round(100 * WINDOW),
+            5,
+            "%d%% of the text",
+            key="writing.window",
+            persist_state="session",
         )
         step = middle.slider(
-            "Step", 1, 50, STEP, format="%d words", key="writing.step", help="At most half a window."
+            "Step",
+            1,
+            50,
+            STEP,
+            format="%d words",
+            key="writing.step",
+            persist_state="session",
+            help="At most half a window.",
         )
         in_space = right.radio(
-            "Compare by", ["Meaning (the assignment's space)", "Shared words (TF-IDF)"], key="writing.by"
+            "Compare by",
+            ["Meaning (the assignment's space)", "Shared words (TF-IDF)"],
+            key="writing.by",
+            persist_state="session",
         )
         try:
             with result, st.spinner("Tracing the text…"):

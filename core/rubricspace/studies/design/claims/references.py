@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rubricspace.cohesion.mentions import is_empty_it, names_person
+from rubricspace.grammar import pronouns
 from rubricspace.grammar.phrases import (
-    agreement_of,
     has_own_subject,
     main_verb,
     noun_phrases,
@@ -15,7 +14,8 @@ from rubricspace.grammar.phrases import (
 from rubricspace.grammar.tokens import Grammar, Token, Words, size
 
 _REMEMBERED = 4  # claims
-_FRENCH_OBJECTS = {"le": "m", "la": "f", "l'": "mf", "les": "p"}
+_FRENCH_OBJECTS = ("le", "la", "l'", "les")
+_ARTICLES = {"es": "el la los las", "pt": "o a os as", "fr": "le la les les"}
 _NOMINATIVE = {"den": "der", "einen": "ein"}
 
 
@@ -59,7 +59,7 @@ class Context:
             is_person = self.grammar.code == "en" and wanted in "mf"
             if token.pos == "DET" and at > 1 and not is_person:
                 continue  # too often its noun is in the sentence after all
-            if token.pos == "DET" or not _is_subject(words, at):  # it more often means the text's theme
+            if token.pos == "DET" or not pronouns.is_subject(words, at):  # it more often means the theme
                 subjects = self._subjects()
                 asked = [
                     each for each in (known if is_person else subjects) if {t.word for t in each} & self.asked
@@ -71,12 +71,6 @@ class Context:
                 self.topic = meant
                 return _replaced(words, at, meant, self.grammar)
         return words
-
-
-def _is_subject(words: Words, at: int) -> bool:
-    return any(token.is_finite for token in words[at + 1 : at + 3]) or (
-        at > 0 and main_verb(words) == at - 1 == 0
-    )
 
 
 def _is_explained(words: Words, at: int, wanted: str, grammar: Grammar) -> bool:
@@ -93,37 +87,18 @@ def _is_explained(words: Words, at: int, wanted: str, grammar: Grammar) -> bool:
 
 
 def _wanted(words: Words, at: int, grammar: Grammar) -> str:
-    """What the word at `at` agrees with, if it is a pronoun that stands for something."""
-    token, ahead = words[at], [token.word for token in words[at : at + 7]]
-    is_remark = ahead[0] == "it" and [t.pos for t in words[at + 1 : at + 4]] == ["AUX", "ADJ", "ADP"]
-    is_object = ahead[0] in ("it", "them") and not _is_subject(words, at)  # too often it is no noun at all
-    if (
-        token.nested
-        or is_remark
-        or is_object
-        or is_empty_it(ahead)
-        or (token.word in ("es", "il") and grammar.impersonal.intersection(ahead[1:2]))
-    ):
-        return ""
-    if grammar.code == "fr" and token.pos == "PRON" and token.word in _FRENCH_OBJECTS and ahead[1:]:
-        return _FRENCH_OBJECTS[token.word]
-    wanted = grammar.pronouns.get(token.word) or grammar.possessives.get(token.word, "")
-    if not grammar.verb_second:
-        return wanted
-    if at and (token.word == "es" or not words[at - 1].is_finite):  # it may be an object, in another case
-        return ""
-    verb = next((t.word for t in words[max(at - 1, 0) :] if t.is_finite), "")
-    return "p" if "p" in wanted and verb.endswith(("n", "sind")) else wanted.replace("p", "")
-
-
-def takes_up_all(words: Words, grammar: Grammar) -> bool:
-    """Whether it opens with a "this" that stands for the whole sentence before."""
-    return (
-        len(words) > 2
-        and words[0].word in grammar.language.resumptive
-        and main_verb(words) in (1, 2)
-        and not words[1].is_noun
-    )
+    """What the word at `at` agrees with, if it is a pronoun that a noun can safely replace."""
+    token, code = words[at], grammar.code
+    is_remark = token.word == "it" and [t.pos for t in words[at + 1 : at + 4]] == ["AUX", "ADJ", "ADP"]
+    is_object = token.word in ("it", "them") and not pronouns.is_subject(words, at)  # often of no noun at all
+    if token.word in grammar.possessives:
+        can_move = code in ("en", *_ARTICLES)
+    elif token.word in grammar.objects:
+        can_move = code == "en" or (code == "fr" and token.word in _FRENCH_OBJECTS and at + 1 < len(words))
+    else:  # in German and Dutch it may be an object, in another case
+        can_move = not (grammar.verb_second and at and (token.word == "es" or not words[at - 1].is_finite))
+    is_safe = can_move and not (token.nested or is_remark or is_object)
+    return pronouns.wanted(words, at, grammar) if is_safe else ""
 
 
 def leans_back(words: Words, grammar: Grammar) -> bool:
@@ -168,15 +143,7 @@ def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
 
 
 def _agrees(phrase: Words, wanted: str, grammar: Grammar) -> bool:
-    agreement = agreement_of(phrase, grammar)
-    if grammar.code == "en" and agreement != "p":
-        head = (
-            phrase[noun_phrases(phrase, grammar)[0].stop - 1] if noun_phrases(phrase, grammar) else phrase[-1]
-        )
-        is_name = head.pos == "PROPN" and phrase[0].pos != "DET"
-        agreement = "mfn" if is_name else "mf" if names_person(head.word) else "n"
-        agreement += "mf" * head.word.endswith(("ist", "ian")) + "n" * head.word.endswith(("er", "or"))
-    return bool(set(agreement) & set(wanted))
+    return pronouns.agree(pronouns.offered(phrase, grammar), wanted)
 
 
 def _meant(wanted: str, known: Sequence[Words], grammar: Grammar) -> Words:
@@ -208,17 +175,13 @@ def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
 def _article(phrase: Words, grammar: Grammar) -> Token:
     """The definite article for a Romance noun phrase that opens with a possessive."""
     noun = next(token for token in phrase if token.is_noun)
-    shown = agreement_of(phrase, grammar)
-    feminine = (
-        shown == "f"
-        or phrase[0].word == "suas"
-        or (
-            shown != "m"
-            and any(t.word.endswith(("a", "as", "ión", "iones", "dad", "dades", "íces")) for t in phrase[1:])
-            and phrase[0].word != "seus"
-        )
+    shown = pronouns.offered(phrase, grammar)
+    feminine = phrase[0].word == "suas" or (
+        shown != "m"
+        and phrase[0].word != "seus"
+        and (shown == "f" or any(t.word.endswith(("a", "as", "iones", "dades", "íces")) for t in phrase[1:]))
     )
-    forms = {"es": "el la los las", "pt": "o a os as", "fr": "le la les les"}[grammar.code].split()
+    forms = _ARTICLES[grammar.code].split()
     elided = grammar.code == "fr" and shown != "p" and noun.word[0] in "aeiouéh"
     return Token("l'" if elided else forms[2 * (shown == "p") + feminine], "DET")
 
@@ -250,15 +213,10 @@ def _with_article(words: Words, own: range, known: Sequence[Words], grammar: Gra
 def _unsaid_subject(words: Words, known: Sequence[Words], grammar: Grammar) -> Words:
     """Spanish, Portuguese and Italian leave out a subject that stays the same."""
     verb = main_verb(words)
-    if not grammar.drops_subjects or verb is None or not all(t.word in grammar.clitics for t in words[:verb]):
+    if (
+        verb is None
+        or words[verb].word.endswith("ría")
+        or any(t.word not in grammar.clitics for t in words[:verb])
+    ):
         return []
-    word, after = words[verb].word, {token.pos for token in words[verb + 1 : verb + 2]}
-    is_passive = any(token.word in ("se", "si", "ci") for token in words[:verb]) and after & {"DET", "NOUN"}
-    is_remark = (
-        word in grammar.copulas
-        and "ADJ" in after
-        and any(t.word in grammar.language.that for t in words[: verb + 4])
-    )
-    if word in grammar.impersonal or word.endswith("ría") or is_passive or is_remark:
-        return []
-    return _meant("p" if word.endswith(("n", "m", "ão", "no")) else "mf", known, grammar)
+    return _meant(pronouns.unsaid_subject(words, grammar), known, grammar)

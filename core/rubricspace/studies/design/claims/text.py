@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rubricspace.grammar.phrases import main_verb, noun_phrases, with_complement
+from rubricspace.grammar.pronouns import takes_up_all
 from rubricspace.grammar.sentences import split
 from rubricspace.grammar.tagging import tagged
 from rubricspace.grammar.tokens import (
@@ -20,7 +21,7 @@ from rubricspace.grammar.tokens import (
 )
 from rubricspace.scoring.ideas.golden_axes import POINTS_NOTE
 from rubricspace.studies.design.claims.cutting import LONG, PLAIN, framed, ideas_in
-from rubricspace.studies.design.claims.references import Context, leans_back, takes_up_all
+from rubricspace.studies.design.claims.references import Context, leans_back
 
 _BULLET = re.compile(r"(?m)^[ \t]*(?:[-–•*·▪]+(?!\d)|\(?(?:\d{1,2}|[a-h])[.)](?=\s))[ \t]*")
 _NUMBERING = re.compile(r"(?<!\S)(?:\((?:\d|[a-h]|i{1,3}|iv)\)|\d\))\s+")
