@@ -137,10 +137,7 @@ def test_advice_names_the_place_and_two_related_ideas(draw):
     (link,) = missing_links(draw(text))
     assert link.sentence.of(text) == "A boat needs paint."
     assert (link.concept.label, link.partner.label) == ("boat", "ship")
-    assert (
-        advice(draw(text))[1]
-        == "“A boat needs paint” stands apart. Say how “boat” relates to “ship”."
-    )
+    assert advice(draw(text))[1] == "“A boat needs paint” stands apart. Say how “boat” relates to “ship”."
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

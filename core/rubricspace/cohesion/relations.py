@@ -8,6 +8,7 @@ from rubricspace.cohesion.mentions import Mention, Reader
 from rubricspace.grammar.tokens import grammar_of
 from rubricspace.text import Span
 
+_HEADING = 8  # words, at most
 Relation = tuple[str, str]  # two concepts, in alphabetical order
 
 
@@ -28,13 +29,24 @@ class Statement:
 def statements(sentences: list[Sentence], language: str) -> list[Statement]:
     found: list[Statement] = []
     reader = Reader(grammar_of(language))
-    for sentence in sentences:
-        named = reader.mentions(sentence)
+    for at, sentence in enumerate(sentences):
+        named = {} if _is_heading(sentences, at) else reader.mentions(sentence)
         pairs = ((named[i].concept, named[j].concept) for i, j in _pairs(sentence, list(named)))
         relations = {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
         span, words = Span(sentence[0].start, sentence[-1].end), sum(w.text[0].isalnum() for w in sentence)
         found.append(Statement(span, words, [*named.values()], relations))
     return found
+
+
+def _is_heading(sentences: list[Sentence], at: int) -> bool:
+    """A few words with no verb and no full stop, over prose. They say nothing, so they cannot stand apart."""
+    sentence, is_under_prose = sentences[at], not at or sentences[at - 1][-1].text in ".!?"
+    is_bare = len(sentence) <= _HEADING and sentence[-1].text not in ".!?" and not _has_verb(sentence)
+    return is_bare and is_under_prose and any(map(_has_verb, sentences[at + 1 : at + 2]))
+
+
+def _has_verb(sentence: Sentence) -> bool:
+    return any(node.token.is_finite for node in sentence)
 
 
 def _subject_first(sentence: Sentence, nodes: list[int]) -> list[int]:

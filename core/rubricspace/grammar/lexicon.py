@@ -49,9 +49,10 @@ class Lexicon:
 @cache
 def lexicon_of(code: str) -> Lexicon:
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    entry = {name: tuple(v.split()) if isinstance(v, str) else v for name, v in entries[code].items()}
-    for group, listed in entry.pop("words").items():
-        entry[group] = frozenset([*listed.split(), *entries["names"].get(group, "").split()])
+    entry = entries[code]
+    entry |= {name: tuple(value.split()) for name, value in entry.items() if isinstance(value, str)}
+    for group, words in entry.pop("words").items():
+        entry[group] = frozenset([*words.split(), *entries["names"].get(group, "").split()])
     return Lexicon(**entry)
 
 
