@@ -54,7 +54,7 @@ def main(data: Path) -> None:
     essays = pd.read_csv(data / "asap_aes/set1_computers/texts.csv")
     for name, space in (("TF-IDF", None), ("the default space", default_space(Rubric()))):
         for column in ("grade", "organization"):
-            sweep = sweep_windows(list(essays["text"]), essays[column], space=space)
+            sweep = sweep_windows(list(essays["text"]), essays[column], space=space).table
             print(f"\n{column}, in {name}\n{sweep.round(3).to_string(index=False)}")
     for parse in (True, False):
         name = cohesion.load_analyser("en", parse=parse).name

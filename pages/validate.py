@@ -2,30 +2,38 @@
 
 import streamlit as st
 
+from rubricspace.errors import InputError
 from rubricspace.ui import show, state
-from rubricspace.ui.studies import controls, plots, validation
+from rubricspace.ui.studies import controls, grade_sets, plots, validation
 from rubricspace.workspace import studies
 
 bar = show.header("Validate", "See how closely the scores agree with people's grades.")
 assignment = state.all_read()
-source = controls.usable(assignment, controls.choose_source(assignment, bar))
-if source is None:
+key = grade_sets.usable(assignment, grade_sets.choose(assignment)) or ""
+if not key:
     plots.golden_alone(assignment)
     st.stop()
 
 with bar:
-    validation.grade_range(assignment, source)
+    validation.calibration(assignment, key)
 with st.spinner("Comparing scores with grades…"):
-    study = studies.validation_of(assignment, source)
+    try:
+        study = studies.validation_of(assignment, key)
+    except InputError as refusal:  # the grades that calibrate have become too few
+        show.error(f"{refusal} Or choose other grades under Calibration.")
+        st.stop()
+    controls.source_line(study.provenance)
     validation.verdict(study)
-validation.offer_calibration(assignment, study)
+validation.offer_calibration(assignment, key, study)
 with bar:
     validation.downloads(assignment, study)
 show.tabs(
     {
         "Scores and grades": lambda: plots.against_grades(assignment, study),
+        "Methods": lambda: validation.methods(assignment, key, study),
         "Golden Summary": lambda: plots.against_golden(assignment, study),
-        "Axes": lambda: validation.axes(study),
+        "Axes": lambda: validation.axes(assignment, study),
+        "Change of basis": lambda: plots.change_of_basis(assignment, study),
         "Raters": lambda: validation.raters(study),
         "Fairness": lambda: validation.groups(study),
         "All statistics": lambda: validation.statistics(study),
@@ -33,4 +41,4 @@ show.tabs(
     "validate.tab",
 )
 controls.left_out(assignment, study.left_out)
-show.caption(" ".join(study.notes))
+controls.source(study.provenance, study.notes)

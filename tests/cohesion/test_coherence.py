@@ -78,7 +78,12 @@ def test_the_sweep_matches_scikit_learns_leave_one_out():
     counts = np.random.default_rng(1).integers(60, 200, 30)
     texts = [" ".join(words(SEA + BANK, count, count)) for count in counts]
     grades = np.round(counts / 40 + np.random.default_rng(2).normal(0, 0.5, 30))
-    table = sweep_windows([*texts, None, "Ungraded."], [*grades, 1, np.nan], windows=[0.01, 0.25], steps=[10])
+    others = [None, "Ungraded.", "The ship sank."]
+    table, left_out, too_small = sweep_windows(
+        [*texts, *others], [*grades, 1, np.nan, 2], windows=[0.01, 0.25], steps=[10]
+    )
+    assert [left_out[row][:9] for row in (30, 31, 32)] == ["No text t", "No grade", "Too short"]
+    assert [setting.share for setting in too_small] == [0.01]
     assert table[["window", "step", "texts"]].to_numpy().tolist() == [[0.25, 10, 30]]
     for name, features in {
         "coherence": rs.coherence(texts)[list(DISTANCES)],

@@ -95,3 +95,29 @@ def test_raters_who_show_nothing_give_nan(ratings):
 )
 def test_step_of_grades(grades, step):
     assert stats.step_of(grades) == step
+
+
+@pytest.mark.parametrize(
+    ("grades", "step"),
+    [
+        ([0, 25, 50, 75, 100], 25),
+        ([0, 25, 50, 75, 100] * 20 + [60], 25),
+        ([0, 2.5, 5, 7.5, 10] * 2, 2.5),
+        ([0, 0.2, 0.4, 1] * 5, 0.2),
+        ([0, 1, 2, 3, 4] * 24 + [2.5], 1),
+        ([0, 1, 2, 2.5, 3] * 24, 0.5),
+        ([0, 2, 4, 6, 8], 1),  # too few to tell
+        ([0, 10] * 50, 1),
+        ([0] * 100 + [0.5, 1], 0.5),
+    ],
+)
+def test_a_step_may_be_wide_and_a_stray_grade_does_not_halve_it(grades, step):
+    assert stats.step_of(grades) == step
+    assert np.allclose(stats.to_step(grades, stats.step_of(grades, strays=0)), grades)
+
+
+@given(st.integers(1, 200), st.floats(0, 1))
+def test_a_share_has_wilsons_interval(n, part):
+    hits = round(part * n)
+    expected = reference.binomtest(hits, n).proportion_ci(method="wilson")
+    assert stats.share(hits, n) == pytest.approx((hits / n, *expected, n), abs=1e-9)

@@ -18,8 +18,7 @@ COCOR = [
 
 @pytest.mark.parametrize(("given_values", "williams", "dunn"), COCOR)
 def test_two_methods_match_cocor(given_values, williams, dunn):
-    first, second, between, n = given_values
-    methods = Reliabilities(np.array([first, second]), np.array([[1, between], [between, 1]]), n)
+    methods, n = two_methods(*given_values), given_values[-1]
     assert methods.pair(0, 1) == pytest.approx((williams[0], n - 3, williams[1]))
     assert methods.equal() == pytest.approx((dunn[0] ** 2, 1, dunn[1]))
 
@@ -27,6 +26,50 @@ def test_two_methods_match_cocor(given_values, williams, dunn):
 def test_two_assignments_match_fishers_test_in_cocor():
     first, second = (Reliabilities(np.array([r]), np.eye(1), n) for r, n in [(0.67, 81), (0.47, 85)])
     assert first.equal_to(second) == pytest.approx((1.90102733682**2, 1, 0.05729843206))
+
+
+def two_methods(first, second, between, n):
+    return Reliabilities(np.array([first, second]), np.array([[1, between], [between, 1]]), n)
+
+
+def test_williams_gives_howells_worked_example():
+    """Howell, Statistical Methods for Psychology, 6th edition, p. 262, as Weaver (2012) works it out at
+    imaging.mrc-cbu.cam.ac.uk/statswiki/FAQ/Will."""
+    assert stats.williams(0.80, 0.72, 0.89, 26) == pytest.approx((1.361, 23, 0.187), abs=5e-4)
+
+
+def test_both_tests_give_the_worked_examples_in_rmcorrs_manual():
+    """The R package's article "Comparing Correlations". It prints the overlapping r to four places."""
+    walks = two_methods(0.8066, 0.2383, 0.2255, 177)
+    assert walks.pair(0, 1)[:2] == pytest.approx((9.3823, 174), rel=2e-4)
+    assert walks.equal()[:2] == pytest.approx((8.7407**2, 1), rel=4e-4)  # the square of Dunn and Clark's z
+    first, second = (
+        Reliabilities(np.array([r]), np.eye(1), n) for r, n in [(-0.5890471, 57), (-0.406097, 34)]
+    )
+    assert first.equal_to(second) == pytest.approx((1.0885**2, 1, 0.2764), abs=2e-4)
+
+
+def test_chi_square_of_three_methods_follows_from_the_covariances_in_metafors_manual():
+    """The example of `rcalc`: three correlations with performance in study 1 of Craft et al. (2003).
+
+    It prints the covariances of r, over n - 1. Those of Fisher's z are over n - 3, and scaled by 1 - r².
+    """
+    r, n = np.array([-0.55, -0.48, 0.66]), 142
+    between = np.array([[1, 0.47, -0.38], [0.47, 1, -0.46], [-0.38, -0.46, 1]])
+    printed = np.array(
+        [
+            [0.0034503989, 0.0013265149, -0.0005545798],
+            [0.0013265149, 0.0042005969, -0.0009521407],
+            [-0.0005545798, -0.0009521407, 0.0022592011],
+        ]
+    )
+    covariance = printed * (n - 1) / (n - 3) / np.outer(1 - r**2, 1 - r**2)
+    # Cochran's Q by generalised least squares, which needs no contrasts.
+    weights, z = np.linalg.inv(covariance), np.arctanh(r)
+    residuals = z - (weights @ z).sum() / weights.sum()
+    methods = Reliabilities(r, between, n)
+    assert methods.covariance == pytest.approx(covariance, rel=1e-6)
+    assert methods.equal()[:2] == pytest.approx((residuals @ weights @ residuals, 2), rel=1e-6)
 
 
 def equally_good_methods(rng, n):

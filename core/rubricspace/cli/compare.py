@@ -12,7 +12,7 @@ from rubricspace.cli.progress import progress
 from rubricspace.errors import InputError
 
 if TYPE_CHECKING:
-    from rubricspace.studies.experiments import Experiment
+    from rubricspace.studies.experiments import Design, Experiment
     from rubricspace.studies.experiments.grid import Progress
 
 
@@ -26,6 +26,9 @@ def command(
         Path | None, typer.Option(help="Run a run file again, in place of RUBRIC ANSWERS.")
     ] = None,
     against: Annotated[Path | None, typer.Option(help="Test against another assignment's run file.")] = None,
+    methods: Annotated[
+        str | None, typer.Option(help="To vary: inbuilt (the default), coverage and meaning.")
+    ] = None,
     descriptors: Annotated[str | None, typer.Option(help="Such as 1-8. Default: few,many.")] = None,
     subsets: Annotated[str | None, typer.Option(help="given (the default) and random.")] = None,
     weighting: Annotated[
@@ -43,7 +46,7 @@ def command(
     ] = False,
     method: Annotated[
         str | None,
-        typer.Option(help="For those two and --graded. meaning also gets a row. Default: the rubric's."),
+        typer.Option(help="For those two and --graded. meaning also joins --methods. Default: the rubric's."),
     ] = None,
     draws: Annotated[int | None, typer.Option(help="Repetitions of anything random. Default: 5.")] = None,
     seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
@@ -63,9 +66,10 @@ def command(
     from rubricspace.files import read_answers
     from rubricspace.reports.studies import experiments
     from rubricspace.rubric import Rubric
-    from rubricspace.studies.experiments import Experiment, ExperimentPlan, compare
+    from rubricspace.studies.experiments import Design, Experiment, ExperimentPlan
+    from rubricspace.studies.grades import read_sample
 
-    study_output.protect([output, report, save], rubric, answers, grades, graded, rerun, against)
+    study_output.protect([output, report, save], rubric, answers, *(grades or []), graded, rerun, against)
     settings = {name: arguments[name] for name in ExperimentPlan.model_fields if arguments[name] is not None}
     settings = {name: value for name, value in settings.items() if value is not False}
     other, raters = Experiment.load(against) if against else None, grade_columns or []
@@ -74,43 +78,46 @@ def command(
     elif rubric and answers and not rerun:
         column = raters[0] if len(raters) == 1 else None
         known = (
-            options.load_graded(graded, answers, id_column, text_column, column, encoding) if graded else None
+            options.load_graded(graded, answers, id_column, text_column, column, encoding)
+            if graded
+            else pd.DataFrame()
         )
         rows = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
-        loaded = Rubric.load(rubric)
-        studied = loaded.method if ablation or learning_curve or graded else ""
-        with _stages(method or studied, loaded.language) as stages:
-            run = compare(loaded, rows, grades, raters=raters, graded=known, progress=stages, **settings)
+        loaded, plan = Rubric.load(rubric).check(), ExperimentPlan.of(**settings)
+        sample = read_sample(loaded, rows, grades or None, raters, answers.name)
+        design = Design(loaded, sample, plan, known, graded_name=graded.name if graded else "")
+        with _stages(design) as stages:
+            run = design.run(stages)
     else:
         raise InputError(
             "Give either RUBRIC and ANSWERS, or --rerun with a run file, which has its own settings."
         )
     between = run.between(other) if other else None
-    options.emit(pd.concat([run.table, between]), output)
+    options.emit(run.provenance.stamped(pd.concat([run.results, between])), output)
     if report:
-        options.save([experiments.report(run, between).encode(errors="replace")], report)
+        options.save([experiments.report(run, other).encode(errors="replace")], report)
     if save:
         options.save([run.to_json().encode()], save)
-    study_output.tell([*experiments.in_short(run, between), *run.notes], run.left_out)
+    there = [f"The other run: {other.provenance}"] if other else []
+    study_output.tell([*experiments.in_short(run, other), *run.notes, *there], run.provenance, run.left_out)
 
 
 def _again(saved: "Experiment") -> "Experiment":
-    method, language = saved.plan.method or "", saved.rubric.language
-    with _stages(method, language, "start a new run with --method coverage") as stages:
+    with _stages(saved.design, "start a new run with --method coverage") as stages:
         run = saved.rerun(stages)
     if run.matches(saved):
         typer.echo("The numbers are the same as in the saved run.", err=True)
     else:
         typer.echo(
-            f"The numbers DIFFER from the saved run, made by Rubricspace {saved.version}. "
-            "Check that the version and any saved space are the same.",
+            f"The numbers DIFFER from the saved run, made by Rubricspace {saved.provenance.release}. "
+            + (" ".join(run.provenance.differences(saved.provenance)) or "The scoring has changed since."),
             err=True,
         )
     return run
 
 
 @contextmanager
-def _stages(method: str, language: str, *otherwise: str) -> Iterator["Progress"]:
+def _stages(design: "Design", *otherwise: str) -> Iterator["Progress"]:
     with progress("Preparing") as say:
-        model.fetch_for(method, language, say, *otherwise)
+        model.fetch_for("meaning" * design.reads, design.rubric.language, say, *otherwise)
         yield lambda stage, share: say(f"{stage}: {share:.0%}")

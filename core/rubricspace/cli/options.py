@@ -63,7 +63,7 @@ def load_graded(
     encoding: str | None,
 ) -> "DataFrame":
     """`text` and `grade` from a file of graded answers, or of ids and grades that belong to `answers`."""
-    from rubricspace.studies.calibration_grades import read_graded
+    from rubricspace.studies.grades.calibration import read_graded
 
     return read_graded(
         path,

@@ -76,12 +76,18 @@ def list_() -> None:
 
 
 @command.command()
-def delete(name: str) -> None:
+def delete(
+    name: str,
+    force: Annotated[
+        bool, typer.Option("--force", help="Even if a saved experiment needs it to rerun.")
+    ] = False,
+) -> None:
     """Delete a saved space that no assignment uses."""
     from rubricspace.workspace.examples import open_workspace
-    from rubricspace.workspace.spaces import remove_space
+    from rubricspace.workspace.spaces import remove_space, runs_needing
 
-    remove_space(open_workspace(), name)
+    workspace = open_workspace()
+    remove_space(workspace, name, runs_needing(workspace, name) if force else ())
 
 
 @command.command()

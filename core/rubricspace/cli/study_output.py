@@ -12,10 +12,13 @@ from rubricspace.errors import InputError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from rubricspace.studies.provenance import Provenance
+
 _LISTED = 20
 
 Grades = Annotated[
-    Path | None, typer.Option(help="A file of grades, joined by id: wide, or long (id, rater, axis, grade).")
+    list[Path] | None,
+    typer.Option(help="A file of grades, joined by id: wide, or long. Repeat it to add raters or axes."),
 ]
 GradeColumns = Annotated[
     list[str] | None,
@@ -33,9 +36,9 @@ def protect(outputs: Iterable[Path | None], *inputs: Path | None) -> None:
             raise InputError(f"Two results would be written to {path.name}. Give each a file of its own.")
 
 
-def tell(sentences: Iterable[str], left_out: "DataFrame") -> None:
+def tell(sentences: Iterable[str], provenance: "Provenance", left_out: "DataFrame") -> None:
     """The result in words, on standard error so that standard output stays CSV."""
-    for sentence in sentences:
+    for sentence in [*sentences, *(f"{name}: {line}" for name, line in provenance.lines.items())]:
         typer.echo(sentence, err=True)
     for reason, ids in left_out.groupby("reason", sort=False)["id"]:
         more = f" and {len(ids) - _LISTED:,} more, which --report lists" * (len(ids) > _LISTED)

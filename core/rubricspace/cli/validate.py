@@ -34,10 +34,10 @@ def command(
     """Judge the scores against people's grades."""
     from rubricspace.files import read_answers
     from rubricspace.reports.studies import validation
-    from rubricspace.studies.ratings import read_sample
-    from rubricspace.studies.validation import validate
+    from rubricspace.studies.grades import read_sample
+    from rubricspace.studies.validation import Validation
 
-    study_output.protect([output, report], rubric, answers, grades, graded)
+    study_output.protect([output, report], rubric, answers, *(grades or []), graded)
     with progress("Comparing scores with grades") as say:
         scorer, raters = (
             options.load_scorer(rubric, method, weighting, descriptors, space),
@@ -49,10 +49,11 @@ def command(
             model.read(scorer, known["text"], say, "graded answers")
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
         rows = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
-        model.read(scorer, read_sample(scorer.rubric, rows, grades, raters).texts, say)
+        sample = read_sample(scorer.rubric, rows, grades or None, raters, answers.name).within(scale)
+        model.read(scorer, sample.texts, say)
         say("Comparing scores with grades")
-        result = validate(scorer, rows, grades, raters=raters, groups=group or [], scale=scale)
+        result = Validation.of(scorer, sample, group or [], graded.name if graded else "")
     options.emit(result.table, output)
     if report:
         options.save([validation.report(result).encode(errors="replace")], report)
-    study_output.tell([*validation.in_short(result), *result.notes], result.left_out)
+    study_output.tell([*validation.in_short(result), *result.notes], result.provenance, result.left_out)

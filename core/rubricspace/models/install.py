@@ -14,7 +14,7 @@ from rubricspace.errors import InputError
 from rubricspace.models.catalogue import GRAPH, Model
 from rubricspace.places import MODELS_VARIABLE
 
-Progress = Callable[[float, int], None]  # is told the megabytes that have arrived, and their total
+Progress = Callable[[float, int], object]  # is told the megabytes that have arrived, and their total
 
 
 class ModelMissing(InputError):

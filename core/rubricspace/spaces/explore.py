@@ -9,6 +9,8 @@ import pandas as pd
 
 from rubricspace.arrays import Floats, unit_rows
 from rubricspace.errors import InputError
+from rubricspace.rubric import Rubric
+from rubricspace.spaces.catalogue import JOINED
 from rubricspace.spaces.space import Space
 from rubricspace.text import get_language, tokenize
 from rubricspace.text.languages import is_number
@@ -71,6 +73,28 @@ def known_vocabulary(space: Space, texts: Iterable[str | None]) -> Vocabulary:
     unknown = words[~words.known].sort_values(["uses", "word"], ascending=[False, True], ignore_index=True)
     share = float(np.average(words.known, weights=words.uses)) if len(words) else np.nan
     return Vocabulary(share, float(words.known.mean()), unknown[["word", "uses"]])
+
+
+def rubric_vocabulary(rubric: Rubric, space: Space) -> Vocabulary:
+    """How much a space knows of the words that say what the rubric's ideas are."""
+    worded = [text for axis in rubric.axes for text in axis.descriptors or axis.examples]
+    return known_vocabulary(space, worded or rubric.golden)
+
+
+def reach_note(rubric: Rubric, space: Space) -> str:
+    """What a result does not owe to the space that it names, or nothing."""
+    if space.name == "default" or not space.tables:
+        return ""
+    name = space.name.removeprefix(JOINED)
+    known = rubric_vocabulary(rubric, Space(name, space.language, space.tables[-1:])).share_of_words
+    if not known < 1:
+        return ""
+    rest = (
+        "For the others, scores rest on general word vectors and spelling."
+        if space.general
+        else "Meaning and Coverage find the others by their stems alone. The published methods ignore them."
+    )
+    return f'The space "{name}" has {int(100 * known)}% of the rubric\'s words. {rest}'
 
 
 def _own_text(space: Space, text: str) -> Space | None:

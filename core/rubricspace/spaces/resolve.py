@@ -6,11 +6,14 @@ from pathlib import Path
 
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
-from rubricspace.spaces.catalogue import JOINED, find_space
+from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
+from rubricspace.spaces.explore import rubric_vocabulary
 from rubricspace.spaces.lsa import build
 from rubricspace.spaces.recipe import Recipe
 from rubricspace.spaces.space import Space
 from rubricspace.text import LANGUAGES
+
+_LEAST_KNOWN = 1 / 3  # of the rubric's words, by a space that scores alone
 
 
 def _material(rubric: Rubric) -> tuple[str, ...]:
@@ -51,7 +54,22 @@ def resolve_space(
         return lsa_space(rubric)
     if isinstance(choice, str) and choice.startswith(JOINED):
         return default_space(rubric).join(_suited(rubric, find_space(choice.removeprefix(JOINED), folder)))
-    return _suited(rubric, choice if isinstance(choice, Space) else find_space(choice, folder))
+    return _knowing(
+        rubric, _suited(rubric, choice if isinstance(choice, Space) else find_space(choice, folder))
+    )
+
+
+def _knowing(rubric: Rubric, space: Space) -> Space:
+    """Words also match by their stems, so a space that knows nothing would still seem to score well."""
+    if space.general or space.name in BUILT_IN:
+        return space
+    if (known := rubric_vocabulary(rubric, space).share_of_words) < _LEAST_KNOWN:
+        raise InputError(
+            f'The space "{space.name}" knows only {int(100 * known)}% of the rubric\'s words, so the scores '
+            f'would not come from it. Join it to the default ("{JOINED}{space.name}"), '
+            "or choose another space."
+        )
+    return space
 
 
 def _suited(rubric: Rubric, space: Space) -> Space:

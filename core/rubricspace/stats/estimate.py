@@ -51,6 +51,16 @@ def mean(values: ArrayLike) -> Estimate:
     return Estimate.around(known.mean(), known.std(ddof=1) / np.sqrt(n) if n > 1 else np.nan, n)
 
 
+def share(hits: int, n: int) -> Estimate:
+    """A proportion with Wilson's score interval, which holds at 0 and 1 too."""
+    if not n:
+        return Estimate.undefined(0)
+    square = NORMAL_975**2
+    middle = (hits + square / 2) / (n + square)
+    margin = NORMAL_975 * np.sqrt(hits * (n - hits) / n + square / 4) / (n + square)
+    return Estimate(hits / n, max(float(middle - margin), 0), min(float(middle + margin), 1), n)
+
+
 def jackknife(samples: Floats) -> Estimate:
     """From a statistic of all n cases followed by its n values with one case left out."""
     n = len(samples) - 1

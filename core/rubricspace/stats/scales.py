@@ -6,16 +6,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rubricspace.arrays import Floats
+from rubricspace.arrays import Bools, Floats
 from rubricspace.stats.estimate import complete
 
 _STEPS = (1.0, 0.5, 0.25, 0.1)
+_STRAYS = 0.04  # the share of grades that may lie between the steps
+_BY_CHANCE = 0.001
 
 
-def step_of(grades: ArrayLike) -> float | None:
-    """The coarsest of 1, 1/2, 1/4 and 1/10 that every grade is a multiple of. None for continuous grades."""
+def step_of(grades: ArrayLike, strays: float = _STRAYS) -> float | None:
+    """The step that grades go in, but for a few `strays`. None for continuous grades.
+
+    It is the coarsest of 1, 1/2, 1/4 and 1/10 that fits, or a multiple of that, such as 25, if the grades
+    have three levels or more and are too many to fall on it by chance.
+    """
     (known,) = complete(np.ravel(np.asarray(grades)))
-    return next((s for s in _STEPS if np.allclose(known / s, np.round(known / s), 0, 1e-6)), None)
+    levels, counts = np.unique(known[known != 0], return_counts=True)  # zero is on every step
+
+    def on(step: float) -> Bools:
+        return np.asarray(np.isclose(levels / step, np.round(levels / step), 0, 1e-6))
+
+    def fits(step: float) -> bool:
+        return bool(counts[~on(step)].sum() <= strays * counts.sum())
+
+    def is_shown(step: float, times: int) -> bool:
+        return bool(on(step).sum() + (known == 0).any() >= 3 and times ** -float(counts.sum()) < _BY_CHANCE)
+
+    if (fine := next(filter(fits, _STEPS), None)) is None:
+        return None
+    coarser = ((round(fine * times, 9), times) for times in range(100, 1, -1))
+    return next((step for step, times in coarser if fits(step) and is_shown(step, times)), fine)
 
 
 def to_step(values: ArrayLike, step: float) -> Floats:

@@ -44,6 +44,11 @@ def typed(table: pd.DataFrame, columns: dict[str, type]) -> pd.DataFrame:
     return table.reindex(columns=list(columns)).astype(columns).fillna(labels)
 
 
+def spoken(label: str) -> str:
+    """A label of the data as people read it. The word count is log(1 + words), and says so."""
+    return "Log word count" if label == WORD_COUNT else label
+
+
 def number(value: float, digits: int = 2) -> str:
     return "–" if np.isnan(value) else f"{round(value, digits) + 0.0:.{digits}f}"
 

@@ -1,6 +1,6 @@
 """The answers that a study can use: readable, and graded by someone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from rubricspace.scoring import Scorer
 from rubricspace.text import Tokens, tokenize
 
 MIN_ANSWERS = 5
+Range = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class Ratings:
     axes: dict[str, pd.DataFrame] = field(default_factory=dict)
     unused: tuple[tuple[str, str], ...] = ()  # the id and reason of each grade that could not be used
     notes: tuple[str, ...] = ()
+    name: str = "not recorded"  # of the set of grades
+    range: Range | None = None  # the lowest and highest overall grade possible, if someone has said
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +34,10 @@ class Sample:
 
     answers: pd.DataFrame
     ratings: Ratings
+    groups: tuple[str, ...] = ()  # the columns of `answers` that put students in groups
 
     @classmethod
-    def of(cls, answers: pd.DataFrame, ratings: Ratings) -> "Sample":
+    def of(cls, answers: pd.DataFrame, ratings: Ratings, groups: tuple[str, ...] = ()) -> "Sample":
         """Leave out the unreadable and the ungraded, and list them. A blank answer and a zero both stay."""
         problem = answers["problem"]
         reasons = problem.mask((problem == "") & ratings.total.isna().all(axis=1), "No grade")
@@ -48,7 +52,7 @@ class Sample:
         unused = (*ratings.unused, *(d for d in dropped if d[1] != "No grade" or d[0] not in explained))
         axes = {name: table[kept] for name, table in ratings.axes.items()}
         total = ratings.total[kept].dropna(axis=1, how="all")
-        return cls(answers[kept], Ratings(total, axes, unused, ratings.notes))._checked()
+        return cls(answers[kept], replace(ratings, total=total, axes=axes, unused=unused), groups)._checked()
 
     def _checked(self) -> "Sample":
         if np.ptp(self.grades) < 1e-9:
@@ -57,6 +61,17 @@ class Sample:
                 "Grade some weaker and stronger answers."
             )
         return self
+
+    def within(self, stated: Range | None) -> "Sample":
+        """With the lowest and highest grade possible, if the grades fit between them."""
+        grades = self.ratings.total.to_numpy(float)
+        low, high = np.nanmin(grades), np.nanmax(grades)
+        if stated and not -np.inf < stated[0] <= low <= high <= stated[1] < np.inf:
+            raise InputError(
+                f"The grades run from {low:g} to {high:g}, which does not fit in the range {stated[0]:g} to "
+                f"{stated[1]:g}. Give the lowest and the highest grade possible."
+            )
+        return replace(self, ratings=replace(self.ratings, range=stated))
 
     def __len__(self) -> int:
         return len(self.answers)

@@ -176,6 +176,7 @@ def _read_all(staged: Assignment) -> None:
             datetime.fromisoformat(time)
     for run in staged.runs.list():
         staged.runs.load(run.number)
+    staged.grade_sets.all()
     check_records(staged.records)
     _ = staged.rubric_at(1), staged.file_grades, staged.graded, staged.drafts.all()
 

@@ -8,7 +8,7 @@ from scipy import stats as reference
 import rubricspace as rs
 from rubricspace import stats
 from rubricspace.bundled import ROOT
-from rubricspace.reports.studies.experiments import report
+from rubricspace.reports.studies.experiments import curves, report
 from rubricspace.studies.experiments import Experiment, ExperimentPlan, compare
 
 RANDOM = {"descriptors": "2,many", "subsets": "given,random", "orthogonalisation": "gram-schmidt,random"}
@@ -106,7 +106,7 @@ def test_random_cells_follow_the_seed():
         .dropna()
     )
     assert (
-        len(drawn) == 12
+        len(drawn) == 8
         and drawn["r"].between(drawn["r_worst_draw"] - 1e-9, drawn["r_best_draw"] + 1e-9).all()
     )
 
@@ -171,7 +171,8 @@ def test_a_saved_run_loads_whole_and_reruns_to_the_same_numbers(tmp_path):
     (tmp_path / "run.json").write_text(run.to_json())
     loaded = Experiment.load(tmp_path / "run.json")
     assert loaded.table.equals(run.table) and loaded.rerun().table.equals(run.table)
-    assert report(loaded) == report(run) and report(run).count("<polyline") == 6
+    assert loaded.provenance == run.provenance == loaded.rerun().provenance
+    assert report(loaded) == report(run) and report(run).count("<polyline") == 8 + 4
 
 
 def test_a_damaged_or_newer_run_file_is_refused(tmp_path, paper):
@@ -221,3 +222,48 @@ def test_reversed_grades_are_pointed_out_by_both_studies():
     reversed_grades = ANSWERS.assign(grade=6 - GRADES / 2)
     assert "opposite" in compare(RUBRIC, reversed_grades).findings[0]
     assert "opposite" in rs.validate(RUBRIC, reversed_grades).verdict.headline
+
+
+def test_counts_stop_at_the_most_descriptors_so_none_counts_twice():
+    most = max(len(axis.descriptors) for axis in RUBRIC.axes)
+    exact, beyond = (compare(RUBRIC, ANSWERS, descriptors=f"{most - 2}-{top}") for top in (most, most + 2))
+    assert beyond.results.equals(exact.results) and f"more than {most} descriptors" in " ".join(beyond.notes)
+    assert len(r_of(compare(RUBRIC, ANSWERS, descriptors=f"{most},many"), method="inbuilt")) == 2
+
+
+def test_first_and_random_subsets_are_two_curves_that_meet_at_all_descriptors():
+    run = compare(RUBRIC, ANSWERS, descriptors="2,3,many", subsets="given,random", weighting="none")
+    (plot,) = curves(run)
+    heights = plot.points.pivot(index="x", columns="series", values="y")
+    assert list(heights) == ["First descriptors", "Random descriptors"]
+    assert heights.nunique(axis=1).tolist() == [2, 2, 1] and len(r_of(run, method="inbuilt")) == 5
+
+
+def test_another_method_in_the_grid_is_the_scorers_and_has_contrasts_of_its_own(paper):
+    run = compare(RUBRIC, ANSWERS, methods="inbuilt,coverage")
+    expected = [
+        scores(method="coverage", descriptors=count, weighting=weighting).corr(GRADES)
+        for count in (3, None)
+        for weighting in ("none", "divide")
+    ]
+    assert r_of(run, method="coverage") == pytest.approx(expected)
+    gaps, papers = (each.section("tests").set_index("label")["difference"] for each in (run, paper))
+    assert gaps["Coverage: Few descriptors (3)"] == pytest.approx(np.dot(expected, [0.5, 0.5, -0.5, -0.5]))
+    assert gaps["Weighted (divide)"] == pytest.approx(papers["Weighted (divide)"])
+    assert ExperimentPlan.of(method="meaning").methods == ("inbuilt", "meaning")
+
+
+def test_a_run_names_its_sources_and_a_changed_one_shows(paper):
+    assert paper.table["from_space"].str.startswith("lsa, ").all() and RUBRIC.title in report(paper)
+    regraded = compare(RUBRIC, ANSWERS.assign(grade=GRADES.clip(1)))
+    assert [line[:6] for line in regraded.provenance.differences(paper.provenance)] == ["Grades"]
+    spaces = [rs.build_space(RUBRIC.background.split("\n\n")[at:], dimensions=30) for at in (0, 1)]
+    first, second = (compare(RUBRIC, ANSWERS, space=space, descriptors="many").provenance for space in spaces)
+    assert [line[:5] for line in second.differences(first)] == ["Space"]
+
+
+def test_lsa_of_too_little_text_is_run_only_if_named_and_then_with_a_warning():
+    source = " ".join(f"{' and '.join(axis.descriptors)}." for axis in RUBRIC.axes)
+    small = RUBRIC.replace(source=source, background="", question="", golden=[])
+    assert "Do not rely" in compare(small, ANSWERS, space="lsa").caveat
+    assert compare(small, ANSWERS, descriptors="1-4").plan.space == ("default",)

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats as reference
-from sklearn.metrics import cohen_kappa_score
+from sklearn.metrics import cohen_kappa_score, precision_score, recall_score
 
 import rubricspace as rs
 from rubricspace.bundled import ROOT
 from rubricspace.reports.studies.validation import report
-from rubricspace.studies.ratings import read_sample
+from rubricspace.studies.basis_change import basis_change
+from rubricspace.studies.grades import read_sample
 from rubricspace.studies.validation import Validation, validate
 from rubricspace.studies.validation.verdict import on_groups
 
@@ -169,3 +170,45 @@ def test_the_report_stands_alone_and_keeps_users_text_as_text(scorer, answers):
 def test_the_grades_range_is_guessed_and_stated(scorer, grades, ends):
     table = pd.DataFrame({"grade": grades * 3}).assign(text="Darwin")
     assert f"taken to run from {ends}" in validate(scorer, table).paired.note
+
+
+def test_precision_recall_and_misses_match_scikit_learn(scorer, answers):
+    study, scores = validate(scorer, answers), scorer.score(answers["text"])
+    for axis in scorer.axes:
+        column = f"axis:{axis.name}"
+        present, found = (table[column].astype(float) >= axis.points / 3 for table in (answers, scores))
+        assert value(study.axes, "precision", axis=axis.name) == pytest.approx(
+            precision_score(present, found)
+        )
+        assert value(study.axes, "recall", axis=axis.name) == pytest.approx(recall_score(present, found))
+        assert (
+            study.misses["id"][study.misses["axis"] == axis.name].tolist()
+            == answers["id"][present != found].tolist()
+        )
+
+
+def test_the_methods_stand_side_by_side_uncalibrated(scorer, answers):
+    grades = answers["grade"].astype(float)
+    study = validate(scorer.calibrate(answers["text"], grades), answers)
+    for name, method in ("Coverage", "coverage"), ("Inbuilt Rubric", "inbuilt"), ("Golden Summary", "golden"):
+        own = rs.Scorer(scorer.rubric, method).score(answers["text"])["score"]
+        assert value(study.methods, "r", name) == pytest.approx(own.corr(grades))
+    assert "Log word count" in report(study) and "logarithm" in study.verdict.remarks[-1]
+
+
+def test_the_change_of_basis_ends_at_inbuilt_rubrics_coordinates(scorer, answers):
+    change = basis_change(scorer, read_sample(scorer.rubric, answers), 0, 1)
+    before, after = (change.points[change.points["stage"] == stage] for stage in ("Before", "After"))
+    inbuilt = rs.Scorer(scorer.rubric, "inbuilt").score(answers["text"])
+    assert after[["x", "y"]].to_numpy() == pytest.approx(inbuilt.filter(like="axis:").iloc[:, :2], abs=1e-4)
+    angle = np.radians(change.angle)
+    assert before["y"].to_numpy() == pytest.approx(np.cos(angle) * after["x"] + np.sin(angle) * after["y"])
+
+
+def test_a_space_that_knows_too_little_is_refused_alone_and_owns_up_when_joined(scorer, answers, tmp_path):
+    (tmp_path / "three.txt").write_text("3 2\ndarwin 1 0\nselection 0 1\nfinch 1 1\n")
+    space = rs.import_vectors(tmp_path / "three.txt", "en")
+    with pytest.raises(rs.InputError, match=r"knows only \d% of the rubric's words"):
+        rs.Scorer(scorer.rubric, space=space)
+    study = validate(rs.Scorer(scorer.rubric, space=scorer.space.join(space)), answers)
+    assert "scores rest on general word vectors" in study.notes[-1]

@@ -8,6 +8,7 @@ from rubricspace.spaces import Recipe
 from rubricspace.spaces.catalogue import saved_spaces
 from rubricspace.spaces.job import Job
 from rubricspace.ui.spaces import making
+from rubricspace.workspace.spaces import remove_space
 
 CORPUS = ROOT / "spaces/darwin.txt"
 
@@ -88,6 +89,17 @@ def test_a_space_is_chosen_and_cannot_be_deleted_while_in_use(open_page, darwin,
     assert "uses this space" in said(press(app, "Delete for good"))
     app.selectbox(key="spaces.choice").set_value("default").run()
     press(app, "Delete").button(key="spaces.delete.Biology").click()
+    press(app, "Delete for good")
+    assert not saved_spaces(workspace.spaces)
+
+
+def test_deleting_a_space_that_a_run_needs_warns_first(open_page, darwin, workspace, biology):
+    darwin.runs.save("Run", {"design": {"space": ["lsa", "default+Biology"]}}, {})
+    with pytest.raises(rs.InputError, match="cannot be rerun: run 1 of"):
+        remove_space(workspace, "Biology")
+    app = press(open_page("spaces", darwin), "Delete")
+    assert "cannot be rerun" in app.warning[0].value
+    app.button(key="spaces.delete.Biology").click()
     press(app, "Delete for good")
     assert not saved_spaces(workspace.spaces)
 

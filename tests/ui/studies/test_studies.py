@@ -5,7 +5,9 @@ import pytest
 
 import rubricspace as rs
 from rubricspace.studies.experiments import Experiment
-from rubricspace.workspace import Roles, studies
+from rubricspace.workspace import studies
+from rubricspace.workspace.grade_edits import NEW, NewFile
+from rubricspace.workspace.grades import MARKS, UPLOAD, grades_of
 
 
 def words(app):
@@ -45,60 +47,52 @@ def test_validate_gives_the_verdict_and_numbers_of_the_api(open_page, darwin):
     assert expected.verdict.headline in words(app) and "Counting words alone" in words(app)
     assert "model-labelled" in words(app)
     assert "Golden Summary has r" in words(open_tab(app, "validate.tab", "Golden Summary"))
-    axes = open_tab(app, "validate.tab", "Axes").dataframe[0].value
-    assert axes["Axis"].tolist() == [axis.name for axis in darwin.rubric.axes]
+    assert "Inbuilt Rubric" in open_tab(app, "validate.tab", "Methods").dataframe[0].value["Method"].tolist()
+    ideas, axes = (table.value for table in open_tab(app, "validate.tab", "Axes").dataframe)
+    assert ideas["Idea"].tolist() == axes["Axis"].tolist() == [axis.name for axis in darwin.rubric.axes]
+    assert "For this idea the grade is" in words(app)
+    assert "After orthogonalisation" in words(open_tab(app, "validate.tab", "Change of basis"))
     assert open_tab(app, "validate.tab", "Fairness").dataframe[0].value["Answers"].sum() == len(answers)
     overall = open_tab(app, "validate.tab", "All statistics").dataframe[0].value
     assert overall["Score"][0].startswith(f"{expected.overall['value'][0]:.2f}")
 
 
-def test_a_file_of_raters_is_kept_and_can_be_removed(open_page, workspace, darwin):
+def add(assignment, name, content):
+    file = NewFile.read(name, content)
+    return file.add(assignment, NEW, file.suggested(grades_of(assignment), NEW).roles)
+
+
+def box(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_the_choice_of_grades_holds_and_a_file_can_be_corrected_and_removed(open_page, workspace, darwin):
     assert "There is one rater" in words(open_tab(open_page("validate", darwin), "validate.tab", "Raters"))
-    studies.add_ratings(darwin, "raters.csv", two_raters(darwin))
+    key = add(darwin, "raters.csv", two_raters(darwin))
     app = open_tab(open_page("validate", darwin), "validate.tab", "Raters")
-    assert "ICC(2,k)" in app.dataframe[0].value
     assert app.dataframe[1].value["Rater"].tolist() == ["rater1", "rater2"]
-    press(app, "Remove the file of grades")
-    assert list(studies.sources(workspace.open(darwin.id))) == [studies.UPLOAD]
-
-
-def test_a_file_that_fits_no_answer_is_refused_and_not_kept(darwin):
-    with pytest.raises(rs.InputError, match="No id of the grades"):
-        studies.add_ratings(darwin, "other.csv", b"id,grade\nX1,3\nX2,4\n")
-    assert studies.SEPARATE not in studies.sources(darwin)
-
-
-def test_raters_confirmed_at_the_upload_are_used_whatever_their_titles(workspace, darwin):
-    created, grades = workspace.create("Two", darwin.rubric), darwin.file_grades["grade"]
-    table = darwin.answers[["id", "text", "problem"]].assign(
-        Ana=grades.astype(str), Luis=(grades + 1).astype(str)
-    )
-    created.add_answers(table.reset_index(drop=True), Roles(raters=("Ana", "Luis")))
-    sample = studies.sample_of(workspace.open(created.id), studies.UPLOAD)
-    assert list(sample.ratings.total) == ["Ana", "Luis"]
-    assert sample.grades.tolist() == (grades + 0.5).tolist()
-
-
-def test_confirmed_marks_are_judged_by_left_out_predictions(open_page, workspace, darwin):
-    darwin.adopt_file_grades()
-    marked = workspace.open(darwin.id)
-    study = studies.validation_of(marked, studies.MARKS)
-    assert sorted(study.answers["score"]) == pytest.approx(sorted(marked.scorer.calibration.left_out))
-    assert "left-out predictions" in words(open_page("validate", marked))
-
-
-def test_uploaded_grades_can_mend_the_level_from_the_page(open_page, workspace, darwin):
-    studies.set_grade_range(darwin, studies.UPLOAD, (0.0, 20.0))
-    assert "Scores run higher" in words(app := open_page("validate", darwin))
-    assert "left-out predictions" in words(press(app, "Use them as marks"))
-
-
-def test_a_range_that_does_not_hold_the_grades_is_refused(open_page, workspace, darwin):
+    box(app.selectbox, "Grades").set_value(UPLOAD).run()
     app = open_page("validate", darwin)
-    app.number_input[1].set_value(3)
-    assert "does not fit" in words(press(app, "Apply"))
-    app.number_input[1].set_value(20)
-    assert "Grades run from 0 to 20" in words(press(app, "Apply"))
+    assert "Grades: Grades uploaded with the answers · Rubric version 1" in words(app)
+    press(box(app.selectbox, "Grades").set_value(key).run(), "Edit grades")
+    box(app.selectbox, "rater2 holds").set_value(("unused", ""))
+    assert 'Not taken as grades: "rater2"' in words(press(app, "Save the columns"))
+    press(press(app, "Edit grades"), "Remove it for good")
+    assert list(grades_of(workspace.open(darwin.id)).sets) == [UPLOAD]
+
+
+def test_a_range_is_checked_and_the_grades_can_mend_the_level(open_page, workspace, darwin):
+    app = press(open_page("validate", darwin), "Edit grades")
+    box(app.number_input, "Highest grade possible").set_value(3)
+    assert "does not fit" in words(press(app, "Save"))
+    box(app.number_input, "Highest grade possible").set_value(20)
+    assert "Grades run from 0 to 20" in words(press(app, "Save")) and "Scores run higher" in words(app)
+    assert "left-out predictions" in words(press(app, "Calibrate on these grades"))
+    press(app, "Use them as marks")
+    marked = workspace.open(darwin.id)
+    studies.calibrate_on(marked, studies.AS_IN_REVIEW)
+    study = studies.validation_of(workspace.open(darwin.id), MARKS)
+    assert sorted(study.answers["score"]) == pytest.approx(sorted(marked.scorer.calibration.left_out))
 
 
 def test_without_grades_both_pages_say_what_to_do(open_page, ungraded):
@@ -174,9 +168,10 @@ def test_a_click_opens_an_answer_and_a_downloaded_run_reruns(serve, tab, settled
     expect(tab.get_by_text("The widest disagreement")).to_be_hidden()
     expect(tab.locator("strong", has_text=darwin.answers["name"].iloc[3])).to_be_visible()
 
-    tab.get_by_role("button", name="Grades").first.click()
+    tab.get_by_role("button", name="Add a file").click()
     upload = {"name": "raters.csv", "mimeType": "text/csv", "buffer": two_raters(darwin)}
     tab.locator("input[type=file]").set_input_files(upload)
+    tab.get_by_role("button", name="Add these grades").click()
     expect(tab.get_by_text("Rivals a second rater")).to_be_visible()
 
     tab.goto(f"{url}/experiments?assignment={darwin.id}")

@@ -42,8 +42,11 @@ def stated_maxima(cells: Iterable[object]) -> dict[float, str]:
     return {out_of: str(cell) for cell in dict.fromkeys(cells) if (out_of := _parts(cell)[1])}
 
 
-def to_grades(cells: Iterable[object], column: str = "grade") -> NDArray[np.float64]:
-    """Numbers, with NaN for no grade: an empty cell, a dash, "Not yet graded", or a column of zeros."""
+def to_grades(cells: Iterable[object], column: str = "grade", *, zeros: bool = False) -> NDArray[np.float64]:
+    """Numbers, with NaN for no grade: an empty cell, a dash, "Not yet graded", or a column of zeros.
+
+    With `zeros`, such a column counts, as it does for an idea that nobody had.
+    """
     texts = [str(cell).strip() for cell in cells]
     numbers = {text: to_number(text) for text in dict.fromkeys(texts)}
     for text, number in numbers.items():
@@ -58,4 +61,4 @@ def to_grades(cells: Iterable[object], column: str = "grade") -> NDArray[np.floa
             "Write every grade out of the same maximum."
         )
     grades = np.array([numbers[text] for text in texts], dtype=np.float64)
-    return grades if np.nan_to_num(grades).any() else np.full(len(grades), np.nan)
+    return grades if zeros or np.nan_to_num(grades).any() else np.full(len(grades), np.nan)

@@ -5,9 +5,20 @@ import pandas as pd
 from rubricspace.reports.studies import parts
 from rubricspace.reports.studies.parts import Part, Plot, intervals
 from rubricspace.studies.experiments import Experiment
-from rubricspace.studies.results import ALPHA, number, p_value
+from rubricspace.studies.provenance import Provenance
+from rubricspace.studies.results import ALPHA, METHOD_NAMES, number, p_value, spoken
 
 _HOLM = "Corrected p allows for all the tests in this table (Holm)."
+_LEVELS = {
+    "subsets": {"given": "first descriptors", "random": "random descriptors"},
+    "weighting": {"none": "unweighted", "divide": "divide", "multiply": "multiply"},
+    "orthogonalisation": {
+        "gram-schmidt": "rubric's order",
+        "random": "random order",
+        "symmetric": "symmetric",
+    },
+    "normalisation": {"none": "own length", "unit": "unit length"},
+}
 _CURVES = {"descriptors": "Descriptors per axis", "dimensions": "Dimensions"}
 
 
@@ -31,6 +42,8 @@ def methods(run: Experiment) -> Part:
     if len(worst := column("r_worst_draw")):
         columns["Range of draws"] = worst + " to " + column("r_best_draw")
     table = pd.DataFrame(columns, index=run.cells["label"]).fillna("").rename_axis("Method").reset_index()
+    table = table.assign(Method=table["Method"].map(spoken))
+    table.insert(1, "Space", run.cells["space"].to_numpy())
     caption = "r with the raters' mean: overall, among answers of equal length, and within thirds by grade."
     return Part("Each method's reliability", caption, table)
 
@@ -44,7 +57,7 @@ def _chi_squares(rows: pd.DataFrame, names: "pd.Series[str]", gap: str) -> pd.Da
 
 def tests(run: Experiment) -> Part:
     rows = run.section("tests")
-    names = rows["label"] + (" against " + rows["against"]).where(
+    names = rows["label"] + (" against " + rows["against"].map(spoken).astype(str)).where(
         rows["against"] != "", " against each other"
     )
     table = _chi_squares(rows, names, "Difference in r")
@@ -53,10 +66,13 @@ def tests(run: Experiment) -> Part:
     return Part("Contrasts", f"Each side is the mean of its cells. {_HOLM}", table)
 
 
-def between(rows: pd.DataFrame) -> Part:
-    names = rows["label"] + (" against " + rows["against"]).where(rows["against"] != "", "")
+def between(rows: pd.DataFrame, there: Provenance) -> Part:
+    names = rows["label"] + (" against " + rows["against"].map(spoken).astype(str)).where(
+        rows["against"] != "", ""
+    )
     caption = (
-        f"A small p says that the reliability, or the contrast, differs between the assignments. {_HOLM}"
+        f"A small p says that the reliability, or the contrast, differs between the assignments. {_HOLM} "
+        f"The other run: {there}"
     )
     return Part("Between two assignments", caption, _chi_squares(rows, names, "Here minus there"))
 
@@ -73,13 +89,15 @@ def pairs(run: Experiment, label: str) -> Part:
     first = rows["label"] == label
     sign = first * 2 - 1
     columns = {
-        "Against": rows["against"].where(first, rows["label"]),
+        "Against": rows["against"].where(first, rows["label"]).map(spoken),
         "Difference in r": (rows["difference"] * sign).map(number),
         "t": (rows["value"] * sign).map(number),
         "df": rows["df"].map(lambda df: number(df, 0)),
     }
     caption = "Williams's test. Corrected p allows for every pair of methods in the run (Holm)."
-    return Part(f"{label} against each other method", caption, pd.DataFrame(columns | _significance(rows)))
+    return Part(
+        f"{spoken(label)} against each other method", caption, pd.DataFrame(columns | _significance(rows))
+    )
 
 
 def ablation(run: Experiment) -> Part:
@@ -112,22 +130,34 @@ def _points(rows: pd.DataFrame, x: str, series: "pd.Series[str]") -> pd.DataFram
 
 
 def curves(run: Experiment) -> list[Plot]:
-    """r by each factor that is a number, the other at its highest. There is a curve for each weighting."""
-    cells = run.cells[run.cells["method"] == "inbuilt"]
-    held = [
-        name
-        for name in ("space", "subsets", "orthogonalisation", "normalisation")
-        if cells[name].nunique() > 1
-    ]
-    cells = cells[(cells[held] == cells[held].iloc[0]).all(axis=1)]
+    """For each method and space, r by each factor that is a number, with the other at its highest.
+
+    Every combination of the remaining factors has a curve.
+    """
     plots = []
-    for (x, title), other in zip(_CURVES.items(), reversed(_CURVES), strict=True):
-        rows = cells[cells[other] == cells[other].max()]
-        levels = [f"{name} {rows[name].iloc[0]}" for name in held] + [f"{rows[other].max():.0f} {other}"]
-        if rows[x].nunique() > 1:
-            points = _points(rows, x, "Weighting: " + rows["weighting"])
-            plots.append(Plot(title, "r with the grade", points, f"Inbuilt Rubric, {', '.join(levels)}."))
+    versions = run.cells[run.cells["descriptors"].notna()]
+    for (method, space), cells in versions.groupby(["method", "space"], sort=False):
+        varied = [name for name in _LEVELS if cells[name].nunique() > 1] or ["weighting"]
+        cells = _with_random_ends(cells)
+        for (x, title), other in zip(_CURVES.items(), reversed(_CURVES), strict=True):
+            rows = cells[cells[other] == cells[other].max()]
+            if rows[x].nunique() > 1:
+                series = (
+                    pd.concat([rows[n].map(_LEVELS[n]) for n in varied], axis=1)
+                    .agg(", ".join, axis=1)
+                    .str.capitalize()
+                )
+                note = f'{METHOD_NAMES[str(method)]} in the space "{space}", {rows[other].max():.0f} {other}.'
+                plots.append(Plot(title, "r with the grade", _points(rows, x, series), note))
     return plots
+
+
+def _with_random_ends(cells: pd.DataFrame) -> pd.DataFrame:
+    """A random subset of all descriptors is all of them. That is one cell, in which both curves end."""
+    whole, is_random = cells["descriptors"] == cells["descriptors"].max(), cells["subsets"] == "random"
+    if not is_random.any() or (whole & is_random).any():
+        return cells
+    return pd.concat([cells, cells[whole].assign(subsets="random")], ignore_index=True)
 
 
 def learning_curves(run: Experiment) -> list[Plot]:
@@ -140,20 +170,21 @@ def learning_curves(run: Experiment) -> list[Plot]:
     ]
 
 
-def in_short(run: Experiment, other: pd.DataFrame | None) -> list[str]:
-    sentences = [*run.findings, run.caveat, "" if other is None else between_in_short(other)]
+def in_short(run: Experiment, other: Experiment | None) -> list[str]:
+    sentences = [*run.findings, run.caveat, between_in_short(run.between(other)) if other else ""]
     return [sentence for sentence in sentences if sentence]
 
 
-def report(run: Experiment, other: pd.DataFrame | None = None) -> str:
-    """`other` is the result of `run.between`."""
-    tables = [methods(run), tests(run), *([] if other is None else [between(other)])]
+def report(run: Experiment, other: Experiment | None = None) -> str:
+    """`other` is a run in another assignment, to test this one against."""
+    tables = [methods(run), tests(run), *([between(run.between(other), other.provenance)] if other else [])]
     tables += [pairs(run, label) for label in run.cells.nlargest(1, "value")["label"]]
     settings = pd.DataFrame([(name, _levels(v)) for name, v in run.plan], columns=["Setting", "Value"])
     tables += [ablation(run), learning(run), parts.left_out(run.left_out)]
     tables.append(Part("Settings", "The same settings and answers give the same numbers.", settings))
     title = f"Experiment: {run.rubric.title or 'methods compared'}"
-    return parts.report(title, in_short(run, other), run.notes, curves(run) + learning_curves(run), tables)
+    plots = curves(run) + learning_curves(run)
+    return parts.report(title, run.provenance, in_short(run, other), run.notes, plots, tables)
 
 
 def _levels(value: object) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 from rubricspace.arrays import Floats
 from rubricspace.reports.html import render
 from rubricspace.stats import round_step
+from rubricspace.studies.provenance import Provenance
 from rubricspace.studies.results import interval
 
 WIDTH, HEIGHT = 420, 260
@@ -77,12 +78,18 @@ def left_out(rows: pd.DataFrame) -> Part:
 
 
 def report(
-    title: str, lead: Sequence[str], notes: Sequence[str], plots: Sequence[Plot], parts: Sequence[Part]
+    title: str,
+    provenance: Provenance,
+    lead: Sequence[str],
+    notes: Sequence[str],
+    plots: Sequence[Plot],
+    parts: Sequence[Part],
 ) -> str:
     parts = [part for part in parts if len(part.table)]
     return render(
         "study.html",
         title=title,
+        provenance=provenance.lines,
         lead=lead,
         notes=notes,
         plots=plots,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from rubricspace.reports.studies import parts
 from rubricspace.reports.studies.parts import Part, Plot, intervals
-from rubricspace.studies.results import GOLDEN, WORD_COUNT, interval, number
+from rubricspace.studies.results import GOLDEN, WORD_COUNT, interval, number, p_value, spoken
 from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.measures import SCORE
 from rubricspace.studies.validation.study import RATERS
@@ -25,10 +25,13 @@ NAMES = {
     "qwk_loss": "QWK lost",
     "icc_single": "ICC(2,1)",
     "icc_mean": "ICC(2,k)",
+    "precision": "Precision",
+    "recall": "Recall",
     "mean_grade": "Mean grade",
     "mean_score": "Mean score",
     "dsm": "Difference in SD",
 }
+_MOST_MISSES = 200
 _SHARES = ("exact", "adjacent")
 _BESIDE = [(SCORE, "r"), (WORD_COUNT, "r"), (SCORE, "r_beyond_length")]
 _LEVEL = [(SCORE, name) for name in ("spearman", "qwk", "exact", "adjacent", "rmse", "smd", "prmse")]
@@ -50,9 +53,8 @@ def _by(
     sizes = rows.groupby(key, sort=False)["n"].first()
     table = pd.DataFrame({title: sizes.index, "Answers": sizes.to_numpy(int)})
     for method, statistic in shown:
-        name = (
-            NAMES[statistic] if method == SCORE else f"{method} {NAMES[statistic].removeprefix('Pearson ')}"
-        )
+        other = f"{spoken(method)} {NAMES[statistic].removeprefix('Pearson ')}"
+        name = NAMES[statistic] if method == SCORE else other
         if any(column := [cells.get((each, method, statistic), "") for each in sizes.index]):
             table[name] = column
     return table
@@ -75,10 +77,65 @@ def overall(study: Validation) -> Part:
     rows = rows[rows["rater"] == ""]
     wide = rows.assign(text=_written(rows)).pivot(index="statistic", columns="method", values="text")
     wide = wide.reindex(index=[name for name in NAMES if name in wide.index], columns=rows["method"].unique())
-    table = wide.rename(index=NAMES, columns={RATERS: "Raters with each other"}).fillna("")
+    table = wide.rename(
+        index=NAMES, columns={RATERS: "Raters with each other", WORD_COUNT: spoken(WORD_COUNT)}
+    ).fillna("")
     caption = "Against the grade. r beyond length is what is left of r among answers of equal length. "
     caption += "QWK lost is how far the scores' agreement with a rater falls below the raters' own."
     return Part("All answers", caption, table.rename_axis(index="Statistic", columns=None).reset_index())
+
+
+def methods(study: Validation) -> Part:
+    rows = study.methods
+    wide = rows.assign(text=_written(rows, rows["statistic"] != "r"))
+    wide = wide.pivot(index="method", columns="statistic", values="text").loc[rows["method"].unique()]
+    table = wide[["r", "spearman", "r_beyond_length"]].rename(columns=NAMES)
+    tests = rows[rows["statistic"] == "williams_t"].set_index("method")
+    table["p against the highest"] = tests["p_holm"].map(p_value).astype(str)
+    caption = (
+        f'Each method by the rubric alone, uncalibrated, in the space "{study.scorer.space.name}". A p under '
+        "0.05 says that a method is clearly below the highest (Williams's test, with Holm's correction)."
+    )
+    table = table.fillna("").rename(index=spoken).rename_axis(index="Method", columns=None).reset_index()
+    return Part("The methods side by side", caption, table)
+
+
+def ideas(study: Validation) -> Part:
+    rows, misses = study.axes[study.axes["statistic"].isin(["precision", "recall"])], study.misses
+    names = rows["axis"].unique()
+    table = pd.DataFrame({"Idea": names})
+    for statistic in ("precision", "recall"):
+        table[NAMES[statistic]] = intervals(rows[rows["statistic"] == statistic]).to_numpy()
+    for title, present in ("Missed", True), ("Found wrongly", False):
+        table[title] = (
+            misses["axis"][misses["present"] == present]
+            .value_counts()
+            .reindex(names, fill_value=0)
+            .to_numpy()
+        )
+    caption = (
+        "Precision is the share of the answers credited with an idea that have it by the grades. Recall is "
+        "the share of those that have it that were credited. An idea counts from a third of its points."
+    )
+    return Part("Each idea, found and missed", caption, table)
+
+
+def misses(study: Validation) -> Part:
+    rows = study.misses
+    kinds = rows["present"].map({True: "Missed", False: "Found wrongly"})
+    columns = {
+        "Idea": rows["axis"],
+        "Id": rows["id"],
+        "What": kinds,
+        "Grade": rows["grade"],
+        "Score": rows["score"],
+    }
+    table = pd.DataFrame({title: cells.to_numpy() for title, cells in columns.items()})
+    return Part(
+        "Where score and grade disagree on an idea",
+        f"The first {_MOST_MISSES} at most.",
+        table.head(_MOST_MISSES),
+    )
 
 
 def among_raters(study: Validation) -> Part:
@@ -144,16 +201,16 @@ def in_short(study: Validation) -> list[str]:
 
 
 def report(study: Validation, *, named: bool = True) -> str:
-    """Unless `named`, it does not list who was left out."""
+    """Unless `named`, it lists neither who was left out nor the misses."""
     answers = study.answers
     views = [("Grade", "grade", "Score", "score"), ("Grade", "grade", "Score minus grade", "difference")]
     views.append(("Words", "words", "Grade", "grade"))
     if not study.golden.empty:
         views.append((GOLDEN, "golden", "Score", "score"))
     plots = [Plot(a, b, pd.DataFrame({"x": answers[x], "y": answers[y]})) for a, x, b, y in views]
-    tables = [criteria(study), overall(study), confusion(study), raters(study), axes(study), thirds(study)]
+    tables = [criteria(study), overall(study), methods(study), confusion(study), raters(study)]
+    tables += [ideas(study), axes(study), thirds(study)]
     tables += [groups(study.groups, column) for column in study.group_columns]
     title = f"Validation: {study.scorer.rubric.title or 'scores against grades'}"
-    return parts.report(
-        title, in_short(study), study.notes, plots, tables + [parts.left_out(study.left_out)] * named
-    )
+    tables += [misses(study), parts.left_out(study.left_out)] * named
+    return parts.report(title, study.provenance, in_short(study), study.notes, plots, tables)

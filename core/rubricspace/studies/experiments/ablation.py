@@ -1,6 +1,6 @@
 """What each descriptor adds: the reliability that is lost when it alone is left out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from rubricspace.studies.results import METHOD_NAMES, Row, row
 from rubricspace.studies.sample import Sample
 
 
-def ablation(scorer: Scorer, sample: Sample) -> Iterator[Row]:
+def ablation(scorer: Scorer, sample: Sample, read: Callable[[Scorer], None]) -> Iterator[Row]:
     """A row for each descriptor, with Williams's test of the whole rubric against the one without it."""
     whole = scorer.score(sample.texts)["score"].to_numpy(float)
     about = {"label": METHOD_NAMES[scorer.method], "method": scorer.method, "space": scorer.space.name}
@@ -20,10 +20,12 @@ def ablation(scorer: Scorer, sample: Sample) -> Iterator[Row]:
         for place, descriptor in enumerate(axis.descriptors):
             labels = {**about, "axis": axis.name, "descriptor": descriptor}
             try:
-                scores = _without(scorer, axis, place).score(sample.texts)["score"].to_numpy(float)
+                shorter = _without(scorer, axis, place)
             except InputError as error:
                 yield row("r_without", np.nan, problem=str(error), **labels)
                 continue
+            read(shorter)
+            scores = shorter.score(sample.texts)["score"].to_numpy(float)
             both = stats.Reliabilities.of(np.array([whole, scores]), sample.grades)
             test = {"difference": both.r[0] - both.r[1], "p": both.pair(0, 1).p}
             yield row("r_without", stats.pearson(scores, sample.grades), **test, **labels)

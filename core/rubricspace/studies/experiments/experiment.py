@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,24 +13,27 @@ import pandas as pd
 from rubricspace.errors import InputError
 from rubricspace.models import ModelMissing
 from rubricspace.rubric import Rubric
-from rubricspace.spaces import Space, lsa_space
+from rubricspace.spaces import Space, lsa_space, resolve_space
+from rubricspace.spaces.explore import reach_note
 from rubricspace.studies.experiments import tables
 from rubricspace.studies.experiments.findings import findings
-from rubricspace.studies.experiments.grid import Progress
+from rubricspace.studies.experiments.grid import Progress, most_descriptors
 from rubricspace.studies.experiments.plan import ExperimentPlan
 from rubricspace.studies.experiments.run import run
-from rubricspace.studies.ratings import read_sample
-from rubricspace.studies.results import typed
+from rubricspace.studies.grades import Grades, read_sample
+from rubricspace.studies.provenance import Provenance
+from rubricspace.studies.read_ahead import Keep
+from rubricspace.studies.results import METHOD_NAMES, WORD_COUNT, spoken, typed
 from rubricspace.studies.sample import Ratings, Sample
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_BYTES = 300_000_000
 _SAME = 1e-5  # vectors are single-precision, so another machine's last digits differ
 _FEWEST_DIMENSIONS = 10
 _FORMER_DEFAULT = "coverage"  # the method of a saved run that names none
-_NO_LSA = (
-    "This ran in the default space, not in pure LSA as the paper did: the assignment has too little text for "
-    "LSA to tell its axes apart. For pure LSA, add course text to the rubric or build a space from a corpus."
+_LITTLE_TEXT = (
+    "the assignment has too little text for LSA to tell its axes apart. For pure LSA, add course text to the "
+    "rubric or build a space from a corpus."
 )
 _GRADED: dict[str, type] = {"text": str, "grade": float}
 
@@ -39,7 +41,7 @@ _GRADED: dict[str, type] = {"text": str, "grade": float}
 def compare(
     rubric: Rubric,
     answers: pd.DataFrame,
-    grades: pd.DataFrame | str | Path | None = None,
+    grades: Grades = None,
     *,
     raters: Sequence[str] = (),
     graded: pd.DataFrame | None = None,
@@ -60,65 +62,126 @@ def compare(
         **settings, **{"space": space if isinstance(space, str) else names} if names else {}
     )
     sample = read_sample(rubric.check(), answers, grades, raters)
-    return Experiment.run(rubric, sample, plan, graded=graded, spaces=own, progress=progress)
+    return Design(rubric, sample, plan, pd.DataFrame() if graded is None else graded, own).run(progress)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """All that goes into an experiment."""
+
+    rubric: Rubric
+    sample: Sample
+    plan: ExperimentPlan
+    graded: pd.DataFrame = field(default_factory=pd.DataFrame)  # the text and grade of answers that calibrate
+    spaces: Mapping[str, Space] = field(default_factory=dict)  # those that are not saved under their names
+    rubric_version: int | None = None
+    graded_name: str = ""
+
+    def run(
+        self,
+        progress: Progress = lambda stage, share: None,
+        keep: Keep = lambda outputs: None,
+        *,
+        insist: bool | None = None,
+    ) -> "Experiment":
+        """Where the assignment has too little text for pure LSA, the default space takes its place.
+
+        A design can `insist` on its spaces, which it does unless told otherwise if its plan names them.
+        """
+        design, plan = replace(self, graded=typed(self.graded, _GRADED)), self.plan
+        if "lsa" not in plan.space or "lsa" in self.spaces:
+            return design.exactly(progress, keep)
+        if "space" in plan.model_fields_set if insist is None else insist:
+            caveat = "" if self._has_lsa else f"Do not rely on the results in pure LSA: {_LITTLE_TEXT}"
+            return design.exactly(progress, keep, caveat)
+        try:
+            if self._has_lsa:
+                return design.exactly(progress, keep)
+        except InputError as error:
+            if isinstance(error, ModelMissing):  # another space would not help
+                raise
+        others = tuple(dict.fromkeys("default" if name == "lsa" else name for name in plan.space))
+        general = replace(design, plan=plan.model_copy(update={"space": others}))
+        caveat = f"This ran in the default space, not in pure LSA as the paper did: {_LITTLE_TEXT}"
+        return general.exactly(progress, keep, caveat)
+
+    @property
+    def reads(self) -> bool:
+        """Whether it needs the model."""
+        is_studied = self.plan.ablation or self.plan.learning_curve or len(self.graded) > 0
+        return self.plan.reads or (is_studied and (self.plan.method or self.rubric.method) == "meaning")
+
+    @property
+    def _has_lsa(self) -> bool:
+        return lsa_space(self.rubric).dimensions >= _FEWEST_DIMENSIONS
+
+    def exactly(self, progress: Progress, keep: Keep, caveat: str = "") -> "Experiment":
+        spaces = [resolve_space(self.rubric, self.spaces.get(name, name)) for name in self.plan.space]
+        results = run(self.rubric, self.sample, self.plan, spaces, self.graded, progress, keep)
+        reach = tuple(filter(None, (reach_note(self.rubric, space) for space in spaces)))
+        return Experiment(self, results, self.provenance(results, spaces), caveat, reach)
+
+    def provenance(self, results: pd.DataFrame, spaces: Sequence[Space | str]) -> Provenance:
+        used = results["method"].unique().tolist()
+        methods = [METHOD_NAMES[method] for method in used if method in METHOD_NAMES] + [spoken(WORD_COUNT)]
+        source = f" from {self.graded_name}" * bool(self.graded_name)
+        calibrated = results["label"][results["method"] == "calibrated"].unique().tolist()
+        methods += [f"{label} on {len(self.graded):,} grades{source}" for label in calibrated]
+        reads = any(name.startswith(METHOD_NAMES["meaning"]) for name in methods)
+        return Provenance.of(
+            self.sample, self.rubric, self.rubric_version, "; ".join(methods), spaces, reads=reads
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    rubric: Rubric
-    sample: Sample
-    plan: ExperimentPlan
-    graded: pd.DataFrame
-    table: pd.DataFrame  # every statistic, one to a row
-    version: str  # of Rubricspace
+    design: Design
+    results: pd.DataFrame  # every statistic, one to a row
+    provenance: Provenance
     caveat: str = ""
-    spaces: Mapping[str, Space] | None = None
+    reach: tuple[str, ...] = ()  # what the results do not owe to their spaces
 
-    @classmethod
-    def run(
-        cls,
-        rubric: Rubric,
-        sample: Sample,
-        plan: ExperimentPlan,
-        *,
-        graded: pd.DataFrame | None = None,
-        spaces: Mapping[str, Space] | None = None,
-        progress: Progress = lambda stage, share: None,
-    ) -> Self:
-        """`spaces` holds those of the design that are not saved under their names.
+    @property
+    def rubric(self) -> Rubric:
+        return self.design.rubric
 
-        A design that names no space runs in pure LSA or, if the rubric cannot work there, in the default.
-        """
-        graded = typed(pd.DataFrame() if graded is None else graded, _GRADED)
-        blank = cls(rubric, sample, plan, graded, pd.DataFrame(), "", spaces=spaces)
-        if "space" in plan.model_fields_set:
-            return blank.rerun(progress)
-        try:
-            if lsa_space(rubric).dimensions >= _FEWEST_DIMENSIONS:
-                return blank.rerun(progress)
-        except InputError as error:
-            if isinstance(error, ModelMissing):  # another space would not help
-                raise
-        general = plan.model_copy(update={"space": ("default",)})
-        return replace(blank, plan=general, caveat=_NO_LSA).rerun(progress)
+    @property
+    def sample(self) -> Sample:
+        return self.design.sample
 
-    def rerun(self, progress: Progress = lambda stage, share: None) -> Self:
-        table = run(self.rubric, self.sample, self.plan, self.spaces or {}, self.graded, progress)
-        return replace(self, table=table, version=version("rubricspace"))
+    @property
+    def plan(self) -> ExperimentPlan:
+        return self.design.plan
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The results, with where they came from."""
+        return self.provenance.stamped(self.results)
+
+    def rerun(self, progress: Progress = lambda stage, share: None) -> "Experiment":
+        return self.design.exactly(progress, lambda outputs: None, self.caveat)
 
     def matches(self, other: Self) -> bool:
-        """Whether both have the same cells with the same estimates."""
-        a, b = (e.table[e.table["statistic"].isin(["r", "r_without", "qwk", "rmse"])] for e in (self, other))
-        same_rows = a["label"].tolist() == b["label"].tolist()
-        return same_rows and np.allclose(a["value"], b["value"], rtol=0, atol=_SAME, equal_nan=True)
+        """Whether each of these estimates is in `other` too, and the same."""
+        labels = ["section", "label", "subset", "axis", "descriptor", "graded", "statistic"]
+        own, others = (
+            each.results[each.results["statistic"].isin(["r", "r_without", "qwk", "rmse"])].drop_duplicates(
+                labels
+            )
+            for each in (self, other)
+        )
+        both = own.merge(others, on=labels)
+        return len(both) == len(own) and np.allclose(
+            both["value_x"], both["value_y"], 0, _SAME, equal_nan=True
+        )
 
     def section(self, name: str) -> pd.DataFrame:
-        return self.table[self.table["section"] == name]
+        return self.results[self.results["section"] == name]
 
     @cached_property
     def cells(self) -> pd.DataFrame:
         """A row for each method, with its r over all answers."""
-        return tables.overall(self.table)
+        return tables.overall(self.results)
 
     @cached_property
     def findings(self) -> list[str]:
@@ -130,11 +193,12 @@ class Experiment:
 
     @property
     def notes(self) -> list[str]:
-        spaces = self.cells[["space", "dimensions"]].dropna().drop_duplicates().itertuples(index=False)
-        used = ", ".join(f'"{name}" with {size:.0f} dimensions' for name, size in spaces)
-        facts = f"{len(self.sample):,} graded answers. Space: {used}. Seed {self.plan.seed}."
-        sides = "In a contrast, Inbuilt Rubric is the mean of its versions."
-        return [sides, f"{facts} Rubricspace {self.version}.", *self.sample.ratings.notes, *self.problems]
+        notes = [f"{len(self.sample):,} graded answers. Seed {self.plan.seed}."]
+        notes.append("In a contrast, a method is the mean of its versions.")
+        most = most_descriptors(self.rubric.axes) if self.rubric.axes else 0
+        if most and len(self.plan.counts(most)) < len(self.plan.descriptors):
+            notes.append(f"No axis has more than {most} descriptors, so the counts stop there.")
+        return [*notes, *self.sample.ratings.notes, *self.reach, *self.problems]
 
     @property
     def problems(self) -> list[str]:
@@ -155,19 +219,20 @@ class Experiment:
         cells = cells[cells["label"].isin(other.cells["label"][other.cells["value"].notna()])]
         if not (cells["method"] == "inbuilt").any():
             raise InputError("The two runs share no version of Inbuilt Rubric. Run the same design in both.")
-        both = (tables.restored(each.table, cells["label"].tolist()) for each in (self, other))
+        both = (tables.restored(each.results, cells["label"].tolist()) for each in (self, other))
         return tables.section("between", tables.between(cells, *both))
 
     @property
     def settings(self) -> dict[str, Any]:
         plan, rubric = self.plan.model_dump(mode="json"), self.rubric.model_dump(exclude_defaults=True)
-        notes = self.sample.ratings.notes
         return {
             "format": FORMAT,
-            "version": self.version,
+            "provenance": self.provenance.model_dump(),
             "design": plan,
             "rubric": {**rubric, "method": self.rubric.method},
-            "notes": notes,
+            "graded_name": self.design.graded_name,
+            "notes": self.sample.ratings.notes,
+            "reach": self.reach,
             "caveat": self.caveat,
         }
 
@@ -175,18 +240,26 @@ class Experiment:
     def tables(self) -> dict[str, pd.DataFrame]:
         """With `settings`, all that `restore` needs. The answers go without their ids."""
         answers = pd.DataFrame({"text": self.sample.texts, "grade": self.sample.grades})
-        return {"answers": answers, "graded": self.graded, "results": self.table}
+        return {"answers": answers, "graded": self.design.graded, "results": self.results}
 
     @classmethod
     def restore(cls, settings: Mapping[str, Any], saved: Mapping[str, pd.DataFrame]) -> Self:
         if settings["format"] > FORMAT:
             raise InputError("This run was saved by a newer Rubricspace. Update Rubricspace.")
         answers = typed(saved["answers"], _GRADED).assign(id="", problem="")
-        sample = Sample.of(answers, Ratings(answers[["grade"]], notes=tuple(map(str, settings["notes"]))))
+        ratings = Ratings(answers[["grade"]], notes=tuple(map(str, settings["notes"])))
         rubric = Rubric.from_dict({"method": _FORMER_DEFAULT, **settings["rubric"]})
-        plan = ExperimentPlan.of(**settings["design"])
-        graded, results = typed(saved["graded"], _GRADED), typed(saved["results"], tables.COLUMNS)
-        return cls(rubric, sample, plan, graded, results, str(settings["version"]), str(settings["caveat"]))
+        plan, graded = ExperimentPlan.of(**settings["design"]), typed(saved["graded"], _GRADED)
+        results = typed(saved["results"], tables.COLUMNS)
+        if settings["format"] == 1:
+            design = Design(rubric, Sample.of(answers, ratings), plan, graded)
+            return cls(
+                design, results, _unrecorded(design, results, settings["version"]), str(settings["caveat"])
+            )
+        source = Provenance.model_validate(settings["provenance"])
+        sample = Sample.of(answers, replace(ratings, name=source.grades))
+        design = Design(rubric, sample, plan, graded, {}, source.rubric_version, str(settings["graded_name"]))
+        return cls(design, results, source, str(settings["caveat"]), tuple(map(str, settings["reach"])))
 
     def to_json(self) -> str:
         """The run file. It holds the answers' texts."""
@@ -207,3 +280,10 @@ class Experiment:
             raise InputError(
                 f"{Path(path).name} is not a whole run file. Save it again with --save, or from Experiments."
             ) from None
+
+
+def _unrecorded(design: Design, results: pd.DataFrame, release: object) -> Provenance:
+    """What a run of format 1 shows of its origin. It did not name its grades, or number its rubric."""
+    sizes = results[results["space"] != ""].groupby("space", sort=False)["dimensions"].max()
+    spaces = [f"{name}, {size:.0f} dimensions" for name, size in sizes.items()]
+    return design.provenance(results, spaces).model_copy(update={"release": str(release)})

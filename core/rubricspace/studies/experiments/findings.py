@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from rubricspace.studies.results import ALPHA, GOLDEN, INBUILT, interval, number
+from rubricspace.studies.results import ALPHA, METHOD_NAMES, interval, number, spoken
 
 
 def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> list[str]:
@@ -16,7 +16,7 @@ def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> list[str]:
         return ["Every method runs opposite to the grades. If a low grade is a good one, reverse the grades."]
     r = interval(best["value"], best["low"], best["high"])
     spaces = list(tests.groupby(["space", "dimensions"], sort=False))
-    sentences = [f"Highest agreement with the grades: {best['label']}, r = {r}."]
+    sentences = [f"Highest agreement with the grades: {spoken(best['label'])}, r = {r}."]
     for (name, size), part in spaces[:1]:
         sentences += map(_contrast, part[part["against"] != ""].to_dict("records"))
         if len(spaces) > 1:
@@ -25,13 +25,18 @@ def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> list[str]:
 
 
 def _contrast(test: dict[Any, Any]) -> str:
-    first, second, gap = test["label"], test["against"], test["difference"]
-    if not test["p_holm"] < ALPHA:
+    first, second, gap = test["label"], spoken(test["against"]), test["difference"]
+    method, colon, first = str(first).rpartition(": ")
+    return method + colon + _compared(first, second, gap, test["p_holm"] < ALPHA)
+
+
+def _compared(first: str, second: str, gap: float, is_clear: bool) -> str:
+    if not is_clear:
         return f"{first} and {_inside(second)} do not clearly differ."
     better, worse = (first, second) if gap > 0 else (second, first)
     return f"{better} did better than {_inside(worse)}, by {number(abs(gap))} in r."
 
 
 def _inside(name: str) -> str:
-    """A name in mid-sentence: the published methods keep their capitals."""
-    return name if name in (INBUILT, GOLDEN) else name[0].lower() + name[1:]
+    """A name in mid-sentence: the methods keep their capitals."""
+    return name if name in METHOD_NAMES.values() else name[0].lower() + name[1:]

@@ -16,11 +16,11 @@ from rubricspace.scoring import Scorer
 from rubricspace.scoring.published import basis
 from rubricspace.spaces import Space
 from rubricspace.studies.experiments.plan import ExperimentPlan
-from rubricspace.studies.read_ahead import read_ahead
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.studies.sample import Sample
 
 Progress = Callable[[str, float], object]  # the stage, and the share of it that is done
+Name = tuple[str, dict[str, Any]]  # a cell's label and factors
 _WEIGHTINGS = {"none": "unweighted", "divide": "weighted (divide)", "multiply": "weighted (multiply)"}
 _DEPARTURES = {"random": "random order", "symmetric": "symmetric", "unit": "unit length"}
 
@@ -35,14 +35,14 @@ class Cell:
     draws: Floats = field(default_factory=lambda: np.zeros(0))
     problem: str = ""
 
-    @classmethod
-    def failed(cls, label: str, factors: dict[str, Any], size: int, error: InputError) -> "Cell":
-        return cls(label, factors, np.full(size, np.nan), problem=str(error))
+
+def most_descriptors(axes: Sequence[Axis]) -> int:
+    return max(1, *(len(axis.descriptors) for axis in axes))
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`suffix` tells this space's cells from another's."""
+    """`suffix` tells this space's cells from another's. No cell repeats another, so none counts twice."""
 
     rubric: Rubric
     axes: Sequence[Axis]
@@ -50,33 +50,54 @@ class Grid:
     suffix: str
     sample: Sample
     plan: ExperimentPlan
-    report: Progress
+    read: Callable[[Scorer], None]  # lets the model read the sample for a scorer
 
     def cells(self) -> Iterator[Cell]:
+        plan, most = self.plan, most_descriptors(self.axes)
         vectors = self.space.project(self.sample.tokens).astype(float)
-        for count, subset in product(self.plan.descriptors, self.plan.subsets):
-            yield from self._inbuilt(vectors, count, subset)
+        for method, count, subset in product(plan.methods, plan.counts(most), plan.subsets):
+            is_whole = count in (None, most)
+            if (
+                subset == "random"
+                and "given" in plan.subsets
+                and is_whole
+                and (method == "inbuilt" or most == 1)
+            ):
+                continue  # a sum of all descriptors has no order
+            if method == "inbuilt":
+                yield from self._inbuilt(vectors, count, subset)
+            elif self.rubric.axes:
+                yield from (self._ideas(method, count, subset, weighting) for weighting in plan.weighting)
         if self.rubric.golden:
             golden = self.space.project(self.rubric.golden).astype(float)
             yield Cell(*self._named("golden"), basis.golden_scores(vectors, golden))
-        yield self._ideas("coverage")
-        if self.reads:
-            yield self._ideas("meaning")
+        for baseline in ["coverage"] + ["meaning"] * plan.reads:
+            if not (baseline in plan.methods and self.rubric.axes):  # without axes there is nothing to vary
+                yield self._scored(self._named(baseline), [self.rubric], baseline, "none", None)
 
-    @property
-    def reads(self) -> bool:
-        """The model is slow and has to be fetched, so `meaning` has a cell only if the plan names it."""
-        return self.plan.method == "meaning"
+    def _ideas(self, method: str, count: int | None, subset: str, weighting: str) -> Cell:
+        rubrics = [self.rubric.replace(axes=axes) for axes in self._choices(subset)]
+        return self._scored(
+            self._version(method, count, subset, weighting), rubrics, method, weighting, count
+        )
 
-    def _ideas(self, method: str) -> Cell:
-        try:
-            scorer = Scorer(self.rubric, method, "none", space=self.space)
-        except InputError as error:
-            return Cell.failed(*self._named(method), len(self.sample), error)
-        read_ahead(scorer, self.sample.texts, lambda done, total: self.report("Reading", done / total))
-        return Cell(*self._named(method), scorer.score(self.sample.texts)["score"].to_numpy(float))
+    def _scored(
+        self, name: Name, rubrics: Sequence[Rubric], method: str, weighting: str, count: int | None
+    ) -> Cell:
+        """The model's outputs are remembered, so a cell asks it only what no cell has asked before."""
+        drawn, refusal = [], None
+        for rubric in rubrics:
+            try:
+                scorer = Scorer(rubric, method, weighting, count, self.space)
+            except InputError as error:
+                refusal = error
+                continue
+            if weighting == self.plan.weighting[0] or "descriptors" not in name[1]:  # it changes no reading
+                self.read(scorer)
+            drawn.append(scorer.score(self.sample.texts)["score"].to_numpy(float))
+        return self._median(name, drawn, refusal)
 
-    def _named(self, method: str, *details: str, **factors: Any) -> tuple[str, dict[str, Any]]:
+    def _named(self, method: str, *details: str, **factors: Any) -> Name:
         label = ", ".join(filter(None, [METHOD_NAMES[method], *details, self.suffix]))
         return label, {
             "method": method,
@@ -97,12 +118,11 @@ class Grid:
                 continue
             for levels, scores in self._variants(vectors, concepts, draw if subset == "random" else None):
                 drawn[levels].append(scores)
-        for levels in product(plan.weighting, plan.orthogonalisation, plan.normalisation):
-            name = self._inbuilt_name(count, subset, *levels)
-            if error and not drawn[levels]:
-                yield Cell.failed(*name, len(vectors), error)
-            else:
-                yield self._median(name, np.array(drawn[levels]))
+        for weighting, way, norm in product(plan.weighting, plan.orthogonalisation, plan.normalisation):
+            name = self._version(
+                "inbuilt", count, subset, weighting, orthogonalisation=way, normalisation=norm
+            )
+            yield self._median(name, drawn[weighting, way, norm], error)
 
     def _choices(self, subset: str) -> Iterator[Sequence[Axis]]:
         """The axes as given, or with their descriptors shuffled: alike for every count, so subsets nest."""
@@ -143,18 +163,19 @@ class Grid:
         orders = (np.random.default_rng([self.plan.seed, 1, d]).permutation(len(concepts)) for d in draws)
         return [basis.gram_schmidt(concepts[order]) for order in orders]
 
-    def _median(self, name: tuple[str, dict[str, Any]], drawn: Floats) -> Cell:
-        r = stats.correlations(drawn, self.sample.grades)
+    def _median(self, name: Name, drawn: Sequence[Floats], refusal: InputError | None) -> Cell:
+        if not drawn:
+            return Cell(*name, np.full(len(self.sample), np.nan), problem=str(refusal))
+        r = stats.correlations(np.array(drawn), self.sample.grades)
         middle = np.argsort(r.round(10), kind="stable")[(len(r) - 1) // 2]
         return Cell(*name, drawn[middle], r if len(r) > 1 else r[:0])
 
-    def _inbuilt_name(
-        self, count: int | None, subset: str, weighting: str, way: str, norm: str
-    ) -> tuple[str, dict[str, Any]]:
-        most = max(1, *(len(axis.descriptors) for axis in self.axes))
+    def _version(self, method: str, count: int | None, subset: str, weighting: str, **others: str) -> Name:
         words = f"{count or 'all'}{' random' * (subset == 'random')} descriptor{'s' * (count != 1)}"
-        details = words, _WEIGHTINGS[weighting], _DEPARTURES.get(way, ""), _DEPARTURES.get(norm, "")
-        levels = {"weighting": weighting, "orthogonalisation": way, "normalisation": norm}
-        return self._named(
-            "inbuilt", *details, descriptors=min(count or most, most), subsets=subset, **levels
-        )
+        details = words, _WEIGHTINGS[weighting], *(_DEPARTURES.get(level, "") for level in others.values())
+        levels = {
+            "descriptors": count or most_descriptors(self.axes),
+            "subsets": subset,
+            "weighting": weighting,
+        }
+        return self._named(method, *details, **levels, **others)

@@ -11,6 +11,7 @@ from rubricspace.rubric.model import Method, Weighting
 
 FEW = 3
 MAX_CELLS = 400
+GridMethod = Literal["inbuilt", "coverage", "meaning"]
 Subset = Literal["given", "random"]
 Orthogonalisation = Literal["gram-schmidt", "random", "symmetric"]
 Normalisation = Literal["none", "unit"]
@@ -45,10 +46,14 @@ _Counts = Annotated[tuple[Annotated[int, Field(ge=1)] | None, ...], _SOME, Befor
 
 
 class ExperimentPlan(BaseModel):
-    """Every combination of the first seven fields is a cell. A count of None is all there are."""
+    """Every combination of the first eight fields is a cell. A count of None is all there are.
+
+    Orthogonalisation and normalisation vary only Inbuilt Rubric.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    methods: Annotated[tuple[GridMethod, ...], _SOME, _LEVELS, _ONCE] = ("inbuilt",)
     space: Annotated[tuple[str, ...], _SOME, _LEVELS, _ONCE] = ("lsa",)
     dimensions: _Counts = (None,)
     descriptors: _Counts = (FEW, None)
@@ -64,7 +69,9 @@ class ExperimentPlan(BaseModel):
 
     @classmethod
     def of(cls, **settings: Any) -> Self:
-        """A design from values as people type them."""
+        """A design from values as people type them. Naming `meaning` as the method puts it in the grid."""
+        if settings.get("method") == "meaning":
+            settings.setdefault("methods", ("inbuilt", "meaning"))
         try:
             plan = cls(**settings)
         except ValidationError as error:
@@ -86,4 +93,16 @@ class ExperimentPlan(BaseModel):
 
     @property
     def size(self) -> int:
-        return math.prod(len(levels) for levels in dict(self).values() if isinstance(levels, tuple))
+        shared = (self.space, self.dimensions, self.descriptors, self.subsets, self.weighting)
+        inbuilt = len(self.orthogonalisation) * len(self.normalisation)
+        return math.prod(map(len, shared)) * sum(inbuilt if each == "inbuilt" else 1 for each in self.methods)
+
+    def counts(self, most: int) -> list[int | None]:
+        """The numbers of descriptors that differ, where no axis has more than `most`."""
+        fewer = [count for count in self.descriptors if count and count < most]
+        whole = None if None in self.descriptors else most
+        return [*fewer, *[whole] * (len(fewer) < len(self.descriptors))]
+
+    @property
+    def reads(self) -> bool:
+        return "meaning" in self.methods

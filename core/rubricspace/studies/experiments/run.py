@@ -1,6 +1,6 @@
 """Running a design on graded answers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -10,14 +10,14 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import IDEA_METHODS, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.ideas.golden_axes import ideas_of
-from rubricspace.spaces import Space, resolve_space
+from rubricspace.spaces import Space
 from rubricspace.stats import Reliabilities
 from rubricspace.studies.experiments import tables
 from rubricspace.studies.experiments.ablation import ablation
 from rubricspace.studies.experiments.grid import Cell, Grid, Progress
 from rubricspace.studies.experiments.learning import learning_curve, sizes
 from rubricspace.studies.experiments.plan import ExperimentPlan
-from rubricspace.studies.read_ahead import read_ahead
+from rubricspace.studies.read_ahead import Keep, read_ahead
 from rubricspace.studies.results import METHOD_NAMES, WORD_COUNT
 from rubricspace.studies.sample import Sample, honest
 
@@ -28,29 +28,33 @@ def run(
     rubric: Rubric,
     sample: Sample,
     plan: ExperimentPlan,
-    own: Mapping[str, Space],
+    spaces: Sequence[Space],
     graded: pd.DataFrame,
     report: Progress,
+    keep: Keep,
 ) -> pd.DataFrame:
     """The tidy results. `graded` has the `text` and `grade` of answers that calibrate one more method."""
-    spaces = [resolve_space(rubric, own.get(name, name)) for name in plan.space]
+
+    def read(scorer: Scorer, texts: Sequence[str] = sample.texts) -> None:
+        read_ahead(scorer, texts, lambda done, of: report("Reading", done / of), keep)
+
     scorer = _studied(rubric, plan, spaces[0], len(graded) > 0)
     points = len(sizes(len(sample))) if plan.learning_curve else 0
-    grids = list(_grids(rubric, sample, plan, spaces, report))
-    expected = plan.size + sum(2 + grid.reads for grid in grids)
+    grids = list(_grids(rubric, sample, plan, spaces, read))
+    expected = plan.size + 2 * len(grids)
     cells = list(_reported((cell for grid in grids for cell in grid.cells()), "Scoring", expected, report))
-    inbuilt = [cell for cell in cells if cell.factors["method"] == "inbuilt"]
-    if all(cell.problem for cell in inbuilt):
-        raise InputError(inbuilt[-1].problem)
+    versions = [cell for cell in cells if cell.factors["method"] in plan.methods]
+    if all(cell.problem for cell in versions):
+        raise InputError(versions[-1].problem)
     cells.append(Cell(WORD_COUNT, {"method": "words"}, np.log1p(sample.words)))
     if scorer:
-        read_ahead(scorer, [*graded["text"], *sample.texts], lambda done, of: report("Reading", done / of))
+        read(scorer, [*graded["text"], *sample.texts])
     if scorer and len(graded):
         cells.append(_calibrated(scorer, sample, graded))
     parts = _compared(cells, sample)
     if scorer and plan.ablation:
         descriptors = sum(len(axis.descriptors) for axis in scorer.axes)
-        rows = _reported(ablation(scorer, sample), "Leaving out each descriptor", descriptors, report)
+        rows = _reported(ablation(scorer, sample, read), "Leaving out each descriptor", descriptors, report)
         parts.append(tables.section("ablation", rows))
     if scorer and plan.learning_curve:
         scorers = [scorer] + [Scorer(rubric, "holistic", space=spaces[0])] * (scorer.method != "holistic")
@@ -75,7 +79,11 @@ def _studied(rubric: Rubric, plan: ExperimentPlan, space: Space, graded: bool) -
 
 
 def _grids(
-    rubric: Rubric, sample: Sample, plan: ExperimentPlan, spaces: Sequence[Space], report: Progress
+    rubric: Rubric,
+    sample: Sample,
+    plan: ExperimentPlan,
+    spaces: Sequence[Space],
+    read: Callable[[Scorer], None],
 ) -> Iterator[Grid]:
     """One for each space and each number of dimensions that makes a different space of it."""
     axes = rubric.axes or ideas_of(rubric.golden, rubric.language)
@@ -83,7 +91,7 @@ def _grids(
         cuts = [space.first(count) if count else space for count in plan.dimensions]
         for size, cut in {cut.dimensions: cut for cut in cuts}.items():
             details = [space.name] * (len(spaces) > 1) + [f"{size} dimensions"] * (size < space.dimensions)
-            yield Grid(rubric, axes, cut, ", ".join(details), sample, plan, report)
+            yield Grid(rubric, axes, cut, ", ".join(details), sample, plan, read)
 
 
 def _calibrated(scorer: Scorer, sample: Sample, graded: pd.DataFrame) -> Cell:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ COLUMNS: dict[str, type] = {
     "problem": str,
 }
 PUBLISHED = ("inbuilt", "golden")
+_Mask: TypeAlias = "pd.Series[bool]"
 
 
 def section(name: str, rows: Iterable[Row]) -> pd.DataFrame:
@@ -50,26 +52,36 @@ def pairs(labels: Sequence[str], methods: Reliabilities) -> Iterator[Row]:
 
 
 def _sides(cells: pd.DataFrame) -> Iterator[tuple[str, str, Bools, Bools]]:
-    """The paper's three contrasts and those with the baselines."""
-    inbuilt, counts, method = cells["method"] == "inbuilt", cells["descriptors"], cells["method"]
-    plain = cells["weighting"] == "none"
+    """The paper's three contrasts, those with the baselines, and the paper's two within the other methods."""
+    method = cells["method"]
+    inbuilt, golden, coverage, meaning = (method == m for m in ("inbuilt", "golden", "coverage", "meaning"))
+    plain = inbuilt & (cells["weighting"] == "none")
     sides = [
-        *(
-            (f"Weighted ({form})", "Unweighted", cells["weighting"] == form, plain)
-            for form in ("divide", "multiply")
-        ),
-        (INBUILT, GOLDEN, inbuilt, method == "golden"),
-        (f"Unweighted {INBUILT}", GOLDEN, plain & bool((inbuilt & ~plain).any()), method == "golden"),
+        *_within(cells, inbuilt, ""),
+        (INBUILT, GOLDEN, inbuilt, golden),
+        (f"Unweighted {INBUILT}", GOLDEN, plain & bool((inbuilt & ~plain).any()), golden),
         (INBUILT, WORD_COUNT, inbuilt, method == "words"),
-        ("Coverage", INBUILT, method == "coverage", inbuilt),
-        ("Meaning", "Coverage", method == "meaning", method == "coverage"),
+        ("Coverage", INBUILT, coverage, inbuilt),
+        *_within(cells, coverage, "Coverage: "),
+        ("Meaning", INBUILT, meaning, inbuilt),
+        ("Meaning", GOLDEN, meaning, golden),
+        ("Meaning", WORD_COUNT, meaning, method == "words"),
+        ("Meaning", "Coverage", meaning, coverage),
+        *_within(cells, meaning, "Meaning: "),
     ]
-    if (fewest := counts.min()) < (most := counts.max()):
-        few = FEW if fewest < FEW < most and (counts == FEW).any() else fewest
-        sides.insert(2, (f"Few descriptors ({few:.0f})", "Many descriptors", counts == few, counts == most))
     for label, against, first, second in sides:
         if first.any() and second.any():
             yield label, against, first.to_numpy(), second.to_numpy()
+
+
+def _within(cells: pd.DataFrame, own: _Mask, lead: str) -> Iterator[tuple[str, str, _Mask, _Mask]]:
+    """Weighting against none, and few descriptors against many, among one method's cells."""
+    weighting, counts = cells["weighting"], cells["descriptors"].where(own)
+    for form in ("divide", "multiply"):
+        yield f"{lead}Weighted ({form})", "Unweighted", own & (weighting == form), own & (weighting == "none")
+    if (fewest := counts.min()) < (most := counts.max()):
+        few = FEW if fewest < FEW < most and (counts == FEW).any() else fewest
+        yield f"{lead}Few descriptors ({few:.0f})", "Many descriptors", counts == few, counts == most
 
 
 def _weights(first: Bools, second: Bools) -> Floats:
@@ -78,7 +90,7 @@ def _weights(first: Bools, second: Bools) -> Floats:
 
 def tests(cells: pd.DataFrame, methods: Reliabilities) -> Iterator[Row]:
     """In each space: the contrasts, and whether the published methods are all equally reliable."""
-    spaces = cells[cells["method"] == "inbuilt"][["space", "dimensions"]].drop_duplicates()
+    spaces = cells[~cells["method"].isin(["words", "calibrated"])][["space", "dimensions"]].drop_duplicates()
     for space, dimensions in spaces.itertuples(index=False):
         inside = (cells["space"] == space) & (cells["dimensions"] == dimensions) | (
             cells["method"] == "words"

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from rubricspace import stats
-from rubricspace.arrays import Floats, Ints
+from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.errors import InputError
+from rubricspace.studies.grades.roles import MAX_GROUPS
 from rubricspace.studies.results import WORD_COUNT, Row, row
 from rubricspace.studies.validation.scale import Paired
 
 SCORE = "Score"
-MAX_GROUPS = 50
 NO_GROUP = "(empty)"
 
 
@@ -40,6 +40,13 @@ def level(paired: Paired, **labels: str) -> Iterator[Row]:
     if _graded_twice(ratings):
         yield row("prmse", stats.prmse(paired.scores, ratings), n=kappa.n, **labels)
         yield row("qwk_loss", stats.qwk_loss(rounded, ratings), **labels)
+
+
+def detection(found: Bools, present: Bools, **labels: str) -> Iterator[Row]:
+    """How many of the answers in which an idea is `found` have it, and the other way round."""
+    hits = int((found & present).sum())
+    yield row("precision", stats.share(hits, int(found.sum())), **labels)
+    yield row("recall", stats.share(hits, int(present.sum())), **labels)
 
 
 def among_raters(ratings: Floats, **labels: str) -> Iterator[Row]:

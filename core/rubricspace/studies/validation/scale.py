@@ -6,9 +6,8 @@ import numpy as np
 
 from rubricspace import stats
 from rubricspace.arrays import Floats
-from rubricspace.errors import InputError
+from rubricspace.studies.sample import Range
 
-Range = tuple[float, float]
 _WHOLE_SCALE = 100  # a class this large is taken to reach both ends of its scale
 _USUAL_TOPS = (1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 25, 30, 40, 50, 100)
 
@@ -45,7 +44,7 @@ class Paired:
 
 def from_points(scores: Floats, points: float, ratings: Floats, stated: Range | None = None) -> Paired:
     """Scores that run from 0 to `points`, in proportion on the grades' stated or apparent range."""
-    low, high = check_range(stated, ratings) if stated else _apparent(ratings, points)
+    low, high = stated or apparent_range(ratings, points)
     note = f"Grades {'run' if stated else 'are taken to run'} from {low:.4g} to {high:.4g}"
     if (low, high) == (0, points):
         return Paired(scores, ratings, f"{note}, as the rubric's points do.")
@@ -69,7 +68,7 @@ def equated(scores: Floats, ratings: Floats, why: str = "This method's scores ha
     return Paired(level.clip(np.nanmin(ratings), np.nanmax(ratings)), ratings, note, equated=True)
 
 
-def _apparent(ratings: Floats, points: float) -> Range:
+def apparent_range(ratings: Floats, points: float) -> Range:
     """Up to the rubric's points or another usual top, if the best grade comes near it."""
     low, high = float(np.nanmin(ratings)), float(np.nanmax(ratings))
     whole = np.isfinite(ratings).any(axis=1).sum() >= _WHOLE_SCALE
@@ -79,13 +78,3 @@ def _apparent(ratings: Floats, points: float) -> Range:
     if low < 0 or not near:
         return (low if whole else min(low, 0)), high
     return (low if whole and low <= 2 and near[0] != points else 0), near[0]
-
-
-def check_range(stated: Range, ratings: Floats) -> Range:
-    low, high = np.nanmin(ratings), np.nanmax(ratings)
-    if not -np.inf < stated[0] <= low <= high <= stated[1] < np.inf:
-        raise InputError(
-            f"The grades run from {low:g} to {high:g}, which does not fit in the range {stated[0]:g} to "
-            f"{stated[1]:g}. Give the lowest and the highest grade possible."
-        )
-    return stated

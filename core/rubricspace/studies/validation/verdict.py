@@ -112,7 +112,10 @@ def _on_level(checks: tuple[Check, ...]) -> list[str]:
 def _on_length(r: Estimate, words: Estimate, beyond: Estimate) -> str:
     if np.isnan(words.value):
         return "All answers are equally long, so length explains none of this."
-    side = f"Counting words alone gives r = {number(words.value)}, against the scores' {number(r.value)}."
+    side = (
+        f"Counting words alone (the logarithm of the count) gives r = {number(words.value)}, "
+        f"against the scores' {number(r.value)}."
+    )
     shown = (
         "The scores see more than length" if beyond.low > 0 else "It is not clear that the scores see more"
     )

@@ -91,7 +91,7 @@ def _adopt(assignment: Assignment, lowest: float) -> None:
     old, top = assignment.scale, st.session_state["grade.top"]
     low = min(old.low, math.floor(lowest))
     grades = assignment.adoptable()["grade"]
-    scale = replace(old, low=low, high=top, step=min(old.step, top - low, step_of(grades) or 0.01))
+    scale = replace(old, low=low, high=top, step=min(old.step, top - low, step_of(grades, 0) or 0.01))
     scale.check(grades.max())
     if scale != old:
         assignment.set_scale(scale)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from rubricspace.rubric import Rubric
 from rubricspace.spaces import Space, explore, resolve_space, space_choices
-from rubricspace.spaces.catalogue import find_space, saved_spaces
+from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space, saved_spaces
 from rubricspace.spaces.saved import Header
 from rubricspace.text import LANGUAGES
 from rubricspace.ui import errors, palette, show, state
@@ -36,7 +36,8 @@ def _pick(rubric: Rubric) -> Space:
     first = list(own).index(rubric.space) if rubric.space in own else 0
     choice = st.selectbox("Space", choices, first, choices.__getitem__, "spaces.explored", width=480)
     with st.spinner("Opening the space…"):
-        return resolve_space(rubric, choice, folder) if choice in own else find_space(choice, folder)
+        is_made_here = choice in BUILT_IN or choice.startswith(JOINED)
+        return resolve_space(rubric, choice, folder) if is_made_here else find_space(choice, folder)
 
 
 @st.fragment
@@ -85,7 +86,8 @@ def _vocabulary(space: Space, current: Assignment | None) -> None:
         show.caption(
             "Unknown words are mostly misspellings, and are still matched by their letters."
             if space.general
-            else "An unknown word earns no points in this space."
+            else "An unknown word has no meaning here. It earns points only if the rubric has the same word, "
+            "and never under the published methods."
         )
         show.table(known.unknown, column_config={"word": "Unknown word", "uses": "Uses"}, height=215)
 

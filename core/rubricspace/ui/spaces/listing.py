@@ -8,7 +8,7 @@ from rubricspace.spaces.catalogue import JOINED, saved_spaces
 from rubricspace.spaces.saved import Header
 from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.spaces import remove_space, use_space
+from rubricspace.workspace.spaces import remove_space, runs_needing, runs_warning, use_space
 
 _CHOICE = "spaces.choice"
 
@@ -57,16 +57,18 @@ def _card(name: str, header: Header | InputError, current: Assignment | None) ->
         use = errors.guarded(lambda: _choose(current, JOINED + name))
         row.button("Score with it", f"spaces.use.{name}", "Joined to the default space.", on_click=use)
     if row.button("Delete", key=f"spaces.delete.{name}", icon=":material/delete:", type="tertiary"):
-        _delete(name)
+        _delete(name, runs_needing(state.workspace(), name))
 
 
 @st.dialog("Delete this space?")
-def _delete(name: str) -> None:
+def _delete(name: str, runs: list[str]) -> None:
     st.markdown(
         show.plain(f'"{name}" will be gone for good. The files that it was made from are not touched.')
     )
+    if runs:
+        show.warning(runs_warning(runs))
     if st.button("Delete for good", type="primary"):
         with errors.refusals():
-            remove_space(state.workspace(), name)
+            remove_space(state.workspace(), name, runs)
             show.flash(f'Deleted "{name}".')
             st.rerun()

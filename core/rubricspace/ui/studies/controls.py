@@ -1,77 +1,43 @@
-"""The choice of grades, tables and downloads, which Validate and Experiments share."""
+"""The tables, downloads and notes that Validate and Experiments share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace import files
-from rubricspace.errors import InputError
 from rubricspace.reports.studies import parts
 from rubricspace.reports.studies.parts import Part
-from rubricspace.ui import errors, show
-from rubricspace.workspace import Assignment, studies
+from rubricspace.studies.experiments.grid import Progress
+from rubricspace.studies.provenance import Provenance
+from rubricspace.ui import show
+from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 
 _ROWS = 40  # shown without scrolling
-_EXAMPLE = "This example's answers and grades are model-written and model-labelled. They prove no accuracy."
-_SOURCE, _UPLOADS = "studies.source", "studies.uploads"
 
 
-def choose_source(assignment: Assignment, bar: DeltaGenerator) -> str | None:
-    """A menu in `bar` of the grades to compare with. Gives the chosen source, if the assignment has any."""
-    if assignment.example:
-        st.caption(_EXAMPLE)
-    sources = studies.sources(assignment)
-    if not sources:
-        return None
-    with bar.popover("Grades", icon=":material/group:"):
-        chosen = next(iter(sources))
-        if len(sources) > 1:
-            options = list(sources)
-            kept = st.session_state.get(_SOURCE)
-            start = options.index(kept) if kept in options else 0
-            chosen = st.radio("Compare with", options, start, format_func=lambda s: show.plain(sources[s]))
-            st.session_state[_SOURCE] = chosen
-        _upload(assignment)
-        if studies.SEPARATE in sources:
-            st.button(
-                "Remove the file of grades",
-                on_click=errors.guarded(studies.remove_ratings),
-                args=(assignment,),
-            )
-    return chosen
-
-
-def usable(assignment: Assignment, source: str | None) -> str | None:
-    """The source, if a study can use its grades. Otherwise this says what to do."""
-    if source is None:
-        needed = "This needs grades from a person. Mark some answers, or add a file of grades."
-        show.empty(needed, "review", "Mark answers")
-        _upload(assignment)
-        return None
+@contextmanager
+def progress(first: str) -> Iterator[Progress]:
+    bar = st.progress(0.0, f"{first}…")
     try:
-        studies.sample_of(assignment, source)
-    except InputError as error:
-        show.empty(str(error), "review", "Mark answers")
-        return None
-    return source
+        yield lambda stage, share: bar.progress(share, f"{stage}…")
+    finally:
+        bar.empty()
 
 
-def _upload(assignment: Assignment) -> None:
-    key = f"{_UPLOADS}.{st.session_state.get(_UPLOADS, 0)}"
-    file = st.file_uploader("Add a file of grades", sorted(files.TABLE_SUFFIXES), key=key)
-    st.caption(
-        "It needs an **id** column, and then a column for each rater (**rater1**, **rater2**) or axis, "
-        "or a row for each grade (**id**, **rater**, **axis**, **grade**)."
-    )
-    if file:
-        with errors.refusals():
-            studies.add_ratings(assignment, file.name, file.getvalue())
-            st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-            st.session_state[_SOURCE] = studies.SEPARATE
-            st.rerun()
+def source_line(provenance: Provenance) -> None:
+    """What a result is of, in a line above it."""
+    version = f" · Rubric version {provenance.rubric_version}" * bool(provenance.rubric_version)
+    show.caption(f"Grades: {provenance.grades}{version} · Space: {provenance.space} · {provenance.method}")
+
+
+def source(provenance: Provenance, notes: Iterable[str]) -> None:
+    with st.expander("Where this comes from"):
+        st.markdown("  \n".join(f"**{name}** {show.plain(line)}" for name, line in provenance.lines.items()))
+        show.caption(" ".join(notes))
+        st.caption("In square brackets is a checksum: two results with the same one had the same content.")
 
 
 def draw(part: Part, *, titled: bool = True) -> None:

@@ -9,8 +9,9 @@ import streamlit as st
 from rubricspace.reports.studies import experiments as tables
 from rubricspace.reports.studies.parts import Plot
 from rubricspace.studies.experiments import Experiment
+from rubricspace.studies.results import spoken
 from rubricspace.ui import charts, errors, palette, show, state
-from rubricspace.ui.studies import controls, new_experiment
+from rubricspace.ui.studies import controls, grade_sets, new_experiment
 from rubricspace.workspace import Assignment, Run, studies
 
 _MOST_BARS = 12
@@ -21,20 +22,22 @@ _INTERVAL = [
 ]
 
 
-def draw(assignment: Assignment, source: str | None) -> None:
+def draw(assignment: Assignment, key: str | None) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     if assignment.problem:
         show.empty(assignment.problem, "rubric", "Go to the rubric")
-    elif graded := controls.usable(assignment, source):
+    elif graded := grade_sets.usable(assignment, key):
         new_experiment.offer(assignment, graded, bar)
     if runs := assignment.runs.list():
         with bar:
             run = _choose(assignment, {run.number: run for run in runs})
-        for warning in filter(None, [run.caveat, *run.problems]):
+        controls.source_line(run.provenance)
+        for warning in filter(
+            None, [run.caveat, *run.problems, *studies.changes_since(assignment, key, run)]
+        ):
             show.info(warning)
         show.tabs(_views(assignment, run), "experiments.view")
-        changed = ["The rubric has changed since this run."] * (run.rubric != assignment.rubric)
-        show.caption(" ".join(changed + [note for note in run.notes if note not in run.problems]))
+        controls.source(run.provenance, [note for note in run.notes if note not in run.problems])
 
 
 def _choose(assignment: Assignment, runs: dict[int, Run]) -> Experiment:
@@ -89,7 +92,8 @@ def _views(assignment: Assignment, run: Experiment) -> dict[str, Callable[[], No
 def _overview(run: Experiment) -> None:
     """The findings, beside a curve if the design has one and otherwise beside the methods' ranking."""
     best, *contrasts = map(show.plain, run.findings)
-    curves = tables.curves(run) if (run.cells["method"] == "inbuilt").sum() > _PAPERS_CELLS else []
+    is_papers = run.cells["descriptors"].count() <= _PAPERS_CELLS and len(run.plan.subsets) == 1
+    curves = [] if is_papers else tables.curves(run)
     words, chart = st.columns([2, 3], gap="medium")
     words.markdown("\n".join([f"**{best}**", "", *(f"- {sentence}" for sentence in contrasts)]))
     with chart:
@@ -101,7 +105,8 @@ def _overview(run: Experiment) -> None:
 
 def _ranking(run: Experiment) -> None:
     cells = run.cells.dropna(subset="value").sort_values("value", ascending=False)
-    shown = cells.drop(cells.index[cells["method"] == "inbuilt"][_MOST_BARS:])
+    shown = cells.groupby("method", sort=False).head(_MOST_BARS // len(run.plan.methods))
+    shown = shown.assign(label=shown["label"].map(spoken))
     inbuilt = alt.when(method="inbuilt")
     base = alt.Chart(shown[["label", "method", "value", "low", "high"]], height=30 * len(shown) + 60).encode(
         alt.X("value:Q", title="r with the grade").scale(zero=False).axis(tickCount=8),
@@ -113,16 +118,21 @@ def _ranking(run: Experiment) -> None:
     st.altair_chart(
         intervals + base.mark_circle(size=90, opacity=1), alt="Each method's r, with its interval"
     )
-    best = f" Only the best {_MOST_BARS} versions of Inbuilt Rubric are shown." * (len(shown) < len(cells))
+    best = " Only the best versions of each method are shown." * (len(shown) < len(cells))
     show.caption(
-        "Further right is closer to the grades, and lines are 95% intervals. Meaning and Coverage are "
-        f"Rubricspace's own methods, with and without the reading model.{best}"
+        f"Further right is closer to the grades, and lines are 95% intervals.{best} Meaning and Coverage are "
+        f"Rubricspace's own methods. Here they are uncalibrated and in {_spaces(run)}, so their r can differ "
+        f'from that on Validate, which scores in "{run.rubric.space}".'
     )
+
+
+def _spaces(run: Experiment) -> str:
+    return " and ".join("pure LSA" if name == "lsa" else f'"{name}"' for name in run.plan.space)
 
 
 def _curve(plot: Plot) -> None:
     names, places = (plot.points[column].unique().tolist() for column in ("series", "x"))
-    legend = alt.Legend(orient="top", labelLimit=240, symbolOpacity=1)
+    legend = alt.Legend(orient="top", labelLimit=300, columns=2, symbolOpacity=1)
     x = alt.X("x:Q", title=plot.x_title).axis(values=places, format="d")
     base = alt.Chart(plot.points, height=340).encode(
         x.scale(
@@ -143,7 +153,9 @@ def _curve(plot: Plot) -> None:
 def _tests(run: Experiment) -> None:
     controls.draw(tables.tests(run))
     labels = run.cells.dropna(subset="value").sort_values("value", ascending=False)["label"].tolist()
-    if label := st.selectbox("Compare one method with each of the others", labels, width=520):
+    if label := st.selectbox(
+        "Compare one method with each of the others", labels, format_func=spoken, width=520
+    ):
         controls.draw(tables.pairs(run, label), titled=False)
 
 
@@ -164,6 +176,7 @@ def _between(assignment: Assignment, run: Experiment) -> None:
         return
     titles = [f"{other.title}: {_title(saved)}" for other, saved in runs]
     place = st.selectbox("The other run", range(len(runs)), format_func=titles.__getitem__, width=520)
-    rows = run.between(studies.experiment_of(*runs[place]))
+    there = studies.experiment_of(*runs[place])
+    rows = run.between(there)
     st.markdown(tables.between_in_short(rows))
-    controls.draw(tables.between(rows), titled=False)
+    controls.draw(tables.between(rows, there.provenance), titled=False)

@@ -11,7 +11,9 @@ from rubricspace.spaces import space_choices
 from rubricspace.studies.experiments import ExperimentPlan
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.ui import errors, show
+from rubricspace.ui.studies import controls
 from rubricspace.workspace import Assignment, studies
+from rubricspace.workspace.grades import grades_of
 
 RUN = "experiments.run"
 _OWN = "experiments.own"
@@ -22,7 +24,7 @@ _ORTHOGONALISATIONS = {"gram-schmidt": "Gram-Schmidt", "random": "Random orders"
 _NORMALISATIONS = {"none": "As they are", "unit": "Unit length"}
 
 
-def offer(assignment: Assignment, source: str, bar: DeltaGenerator) -> None:
+def offer(assignment: Assignment, key: str, bar: DeltaGenerator) -> None:
     """The two ways to start, in `bar`. The form closes after a run, so that the result is in view."""
     runs = assignment.runs.list()
     paper = bar.button(
@@ -40,7 +42,10 @@ def offer(assignment: Assignment, source: str, bar: DeltaGenerator) -> None:
         chosen = "The paper's design", {}
     if chosen:
         with errors.refusals():
-            _run(assignment, source, chosen[0], ExperimentPlan.of(**chosen[1]))
+            name, settings = chosen
+            graded, plan = settings.pop("graded", ""), ExperimentPlan.of(**settings)
+            with controls.progress("Preparing the space") as report:
+                st.session_state[RUN] = studies.run_experiment(assignment, key, plan, name, report, graded)
             st.rerun()
 
 
@@ -63,9 +68,10 @@ def _levels(label: str, names: Mapping[Any, str], chosen: int = 1) -> list[Any]:
 
 def _main_factors(assignment: Assignment) -> dict[str, Any]:
     most = max((len(axis.descriptors) for axis in assignment.rubric.axes), default=8)
-    spaces = space_choices(assignment.rubric.language)
+    spaces = space_choices(assignment.rubric.language, assignment.spaces)
     with st.container(horizontal=True, gap="medium"):
         factors = {
+            "methods": _levels("Methods", {m: METHOD_NAMES[m] for m in ("inbuilt", *IDEA_METHODS)}),
             "descriptors": st.text_input(
                 "Descriptors per axis", f"1-{min(max(most, 1), 12)}", help=_COUNTS, width=180
             ),
@@ -87,6 +93,7 @@ def _main_factors(assignment: Assignment) -> dict[str, Any]:
 
 def _other_factors(assignment: Assignment) -> dict[str, Any]:
     methods, own = [*IDEA_METHODS, "inbuilt"], assignment.rubric.method
+    grades = grades_of(assignment)
     with st.container(horizontal=True, gap="medium"):
         factors = {
             "subsets": _levels("Which descriptors", _SUBSETS),
@@ -101,19 +108,13 @@ def _other_factors(assignment: Assignment) -> dict[str, Any]:
                 methods,
                 methods.index(own if own in methods else "coverage"),
                 format_func=METHOD_NAMES.__getitem__,
-                help="For what each descriptor adds, and for the learning curve. Meaning takes longer.",
+                help="For what each descriptor adds, the learning curve and a calibration.",
+            ),
+            "graded": st.selectbox(
+                "Also calibrate it on",
+                ["", *grades.sets],
+                format_func=lambda key: grades.name(key) if key else "Nothing",
             ),
             "draws": st.number_input("Random draws", 1, 99, ExperimentPlan().draws),
             "seed": st.number_input("Seed", 0, 2**31, 0, help="The same seed gives the same random draws."),
         }
-
-
-def _run(assignment: Assignment, source: str, name: str, plan: ExperimentPlan) -> None:
-    bar = st.progress(0.0, "Preparing the space…")
-    try:
-        number = studies.run_experiment(
-            assignment, source, plan, name, lambda stage, share: bar.progress(share, f"{stage}…")
-        )
-    finally:
-        bar.empty()
-    st.session_state[RUN] = number

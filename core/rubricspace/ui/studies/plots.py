@@ -6,7 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.reports.studies import validation as tables
-from rubricspace.studies.results import interval
+from rubricspace.studies.basis_change import STAGES, basis_change
+from rubricspace.studies.results import interval, number
 from rubricspace.studies.validation import Validation
 from rubricspace.ui import charts, explanation, palette, show
 from rubricspace.workspace import Assignment, studies
@@ -25,7 +26,7 @@ _VIEWS = {
     "Scatter": ("grade", "score", "Each dot is an answer. On the dashed line, score and grade are equal."),
     "Confusion": ("", "", "How many answers have each score and grade. Agreement lies on the diagonal."),
     "Difference": ("grade", "difference", "Above the dashed line the score is kinder than the grade."),
-    "Word count": ("words", "grade", "The baseline to beat: how far length alone predicts the grade."),
+    "Word count": ("words", "grade", "The baseline to beat. Its r is that of the word count's logarithm."),
 }
 
 
@@ -71,6 +72,43 @@ def golden_alone(assignment: Assignment) -> None:
         dots = alt.Chart(both.head(_MOST_POINTS), height=_HEIGHT).mark_circle(color=palette.PRIMARY)
         dots = dots.encode(_axis(alt.X("golden:Q"), "golden"), _axis(alt.Y("score:Q"), "score"))
         st.altair_chart(dots, alt="Score by Golden Summary")
+
+
+def change_of_basis(assignment: Assignment, study: Validation) -> None:
+    names = [axis.name for axis in study.scorer.axes]
+    if len(names) < 2:
+        show.empty("This needs a rubric with two axes or more.", "rubric", "Go to the rubric")
+        return
+    row = st.container(horizontal=True)
+    first, second = (
+        row.selectbox(label, range(len(names)), start, names.__getitem__, width=300)
+        for start, label in enumerate(("Across", "Up"))
+    )
+    change = basis_change(study.scorer, study.sample, first, second)
+    shown = study.sample.answers.index.to_series().sample(
+        min(len(study.sample), _MOST_POINTS), random_state=0
+    )
+    points = change.points.loc[shown.index]
+    points = points.assign(student=Names(assignment).labels[points.index].to_numpy())
+    # Both panels share their scales, so that a dot's move shows.
+    x, y = (alt.Scale(domain=[points[c].min(), points[c].max()], padding=12, nice=False) for c in "xy")
+    for column, stage, r in zip(st.columns(2), STAGES, change.correlations, strict=True):
+        dots = alt.Chart(points[points["stage"] == stage].reset_index(drop=True), height=_HEIGHT)
+        dots = dots.mark_circle(size=70, opacity=0.85, stroke=palette.NEUTRAL, strokeWidth=0.6).encode(
+            alt.X("x:Q", title=names[first], scale=x).axis(tickCount=5),
+            alt.Y("y:Q", title=names[second], scale=y).axis(tickCount=5),
+            alt.Color("grade:Q", title="Grade").scale(scheme="viridis"),
+            tooltip=[alt.Tooltip("student:N", title="Student"), alt.Tooltip("grade:Q", title="Grade")],
+        )
+        column.markdown(f"**{stage} orthogonalisation** · the two axes have r = {number(r)}")
+        column.altair_chart(dots, alt=f"The answers on two axes, {stage.lower()} orthogonalisation")
+    show.caption(
+        f"As their descriptors give them, these axes meet at {change.angle:.0f}°. Inbuilt Rubric turns each "
+        "axis to 90° from those before it in the rubric, so that what two ideas share is counted once. "
+        "The rubric's first axis stays as it is."
+        + f" A random {_MOST_POINTS:,} are shown."
+        * (len(study.sample) > _MOST_POINTS)
+    )
 
 
 def _scatter(assignment: Assignment, study: Validation, x: str, y: str, reading: str) -> list[str]:

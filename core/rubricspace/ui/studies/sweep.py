@@ -1,31 +1,34 @@
 """The sweep of window size and step, for the Experiments page."""
 
+from collections import Counter
+
 import altair as alt
 import pandas as pd
 import streamlit as st
 
-from rubricspace.arrays import Floats
 from rubricspace.files import write_table
-from rubricspace.studies.window_sweep import SHARES, STEPS, sweep_windows
+from rubricspace.studies.provenance import Provenance
+from rubricspace.studies.window_sweep import SHARES, STEPS, Sweep
 from rubricspace.ui import palette, show
+from rubricspace.ui.studies import controls
 from rubricspace.workspace import Assignment, studies
 
 _RESULT = "sweep.result"
 _TITLES = {"window": "Window", "step": "Step", "texts": "Answers"} | {
-    f"{name}_{statistic.lower()}": f"{name.capitalize()}: {statistic}"
-    for name in ("coherence", "length", "both")
+    f"{name}_{statistic.lower()}": f"{title}: {statistic}"
+    for name, title in (("coherence", "Coherence"), ("length", "Log word count"), ("both", "Both"))
     for statistic in ("r", "QWK")
 }
 
 
-def draw(assignment: Assignment, source: str | None) -> None:
+def draw(assignment: Assignment, key: str | None) -> None:
     """The controls and, once it has been run on these answers with these choices, the result."""
-    columns = studies.grade_columns(assignment, source)
+    columns = studies.grade_columns(assignment, key)
     if columns.columns.empty:
         show.empty("This needs grades from a person, best of all for organisation.", "review", "Mark answers")
         return
     with st.container(horizontal=True, gap="medium"):
-        grades = columns[st.selectbox("Grade to compare with", list(columns), width=220)].to_numpy(float)
+        grades = columns[st.selectbox("Grade to compare with", list(columns), width=300)]
         windows = st.pills(
             "Windows, as shares of the text",
             SHARES,
@@ -37,49 +40,46 @@ def draw(assignment: Assignment, source: str | None) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     asked = row.button("Run the sweep", type="primary", disabled=not (windows and steps))
     in_space = not assignment.problem and row.toggle("Use the assignment's space instead of TF-IDF")
-    inputs = (assignment, grades.tobytes(), in_space, sorted(windows), sorted(steps))
+    inputs = (assignment, grades.name, in_space, sorted(windows), sorted(steps))
     if asked:
-        st.session_state[_RESULT] = inputs, _run(assignment, grades, in_space, sorted(windows), sorted(steps))
-    done, table = st.session_state.get(_RESULT, (None, None))
+        with controls.progress("Measuring the answers") as report:
+            result = studies.run_sweep(assignment, grades, in_space, sorted(windows), sorted(steps), report)
+        st.session_state[_RESULT] = inputs, result
+    done, shown = st.session_state.get(_RESULT, (None, None))
     if done == inputs:
-        _draw_result(table)
+        _draw_result(assignment, *shown)
     else:
         st.caption("Which window and step make coherence agree best with the grades? Does it add to length?")
 
 
-def _run(
-    assignment: Assignment, grades: Floats, in_space: bool, windows: list[float], steps: list[int]
-) -> pd.DataFrame:
-    bar = st.progress(0.0, "Measuring the answers…")
-    try:
-        return sweep_windows(
-            assignment.texts,
-            grades,
-            assignment.rubric.language,
-            windows=windows,
-            steps=steps,
-            space=assignment.base_scorer.space if in_space else None,
-            progress=lambda share: bar.progress(share, "Measuring the answers…"),
-        )
-    finally:
-        bar.empty()
-
-
-def _draw_result(table: pd.DataFrame) -> None:
+def _draw_result(assignment: Assignment, sweep: Sweep, provenance: Provenance) -> None:
+    table = sweep.table
     best = table.sort_values("coherence_r", ascending=False).iloc[0]
+    controls.source_line(provenance)
     st.markdown(
         f"**Coherence agrees best with a window of {best['window']:.0%} and a step of {best['step']:.0f} "
-        f"words: r = {best['coherence_r']:.2f}.** Length alone has r = {best['length_r']:.2f}, "
-        f"and both together {best['both_r']:.2f}."
+        f"words: r = {best['coherence_r']:.2f}.** Length alone, as log word count, has r = "
+        f"{best['length_r']:.2f}, and both together {best['both_r']:.2f}."
     )
     st.altair_chart(_chart(table), alt="Agreement with the grades by window and step, beside length alone")
-    show.caption(
+    notes = [
         f"Each of {best['texts']:,.0f} grades is predicted from all the others. The best of many settings "
-        "looks a little better than it is. Windows too small for these answers are left out."
-    )
+        "looks a little better than it is.",
+        *(
+            f"{reason}: {show.count(count, 'answer')} left out."
+            for reason, count in Counter(sweep.left_out.values()).items()
+        ),
+    ]
+    if small := ", ".join(f"{each.share:.0%} with a step of {each.step}" for each in sweep.too_small):
+        notes.append(f"These windows are left out, being too small for over a fifth of the answers: {small}.")
+    show.caption(" ".join(notes))
+    ids = assignment.answers["id"].iloc[list(sweep.left_out)].tolist()
+    controls.left_out(assignment, pd.DataFrame({"id": ids, "reason": list(sweep.left_out.values())}))
     with st.expander("All figures"):
         show.table(table.rename(columns=_TITLES))
-    show.download("Download the sweep", lambda: write_table(table, "csv"), "window sweep.csv")
+    show.download(
+        "Download the sweep", lambda: write_table(provenance.stamped(table), "csv"), "window sweep.csv"
+    )
 
 
 def _chart(table: pd.DataFrame) -> alt.LayerChart:
@@ -95,6 +95,6 @@ def _chart(table: pd.DataFrame) -> alt.LayerChart:
     length = alt.Chart(table).encode(
         alt.Y("mean(length_r):Q", title="Cross-validated r"), color=alt.value(palette.NEUTRAL)
     )
-    label = length.mark_text(text="Length alone", align="left", x=6, dy=-8)
+    label = length.mark_text(text="Log word count alone", align="left", x=6, dy=-8)
     layers = [length.mark_rule(strokeDash=[5, 4]), label, lines.mark_line(), points]
     return alt.LayerChart(layer=layers, height=320)

@@ -1,6 +1,6 @@
 """The verdict and the tables of the Validate page."""
 
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,10 +8,11 @@ from rubricspace.reports.studies import validation as tables
 from rubricspace.studies.results import interval
 from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.verdict import on_groups
-from rubricspace.ui import errors, show
-from rubricspace.ui.grading.settings import offer_file_grades
-from rubricspace.ui.studies import controls
+from rubricspace.ui import errors, explanation, show
+from rubricspace.ui.studies import controls, grade_sets
 from rubricspace.workspace import Assignment, studies
+from rubricspace.workspace.grade_edits import Adoption
+from rubricspace.workspace.grades import grades_of
 from rubricspace.workspace.names import Names
 
 _BANNERS = {"good": show.success, "unsure": show.info, "poor": show.warning}
@@ -21,7 +22,7 @@ _BADGES = {
     "probably missed": ":gray-badge[:material/close: Probably not]",
     "missed": ":orange-badge[:material/close: No]",
 }
-_GROUP = "validate.group"
+_GROUP, _CALIBRATION = "validate.group", "validate.calibration"
 
 
 def verdict(study: Validation) -> None:
@@ -35,60 +36,122 @@ def verdict(study: Validation) -> None:
     st.markdown(show.plain(" ".join(found.remarks)))
 
 
-def offer_calibration(assignment: Assignment, study: Validation) -> None:
+def offer_calibration(assignment: Assignment, key: str, study: Validation) -> None:
     """The way to mend scores that are too harsh or too lenient."""
-    if not study.verdict.off_level or study.scorer.calibration:
+    if study.verdict.off_level and not study.scorer.calibration:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            calibrate = errors.guarded(studies.calibrate_on)
+            st.button("Calibrate on these grades", on_click=calibrate, args=(assignment, key))
+            show.caption(f"{study.paired.note} You can state their range under Edit grades.")
+
+
+def calibration(assignment: Assignment, key: str) -> None:
+    """Which grades calibrate the scores here, and the way to let them move the proposals too."""
+    grades = grades_of(assignment)
+    names = {
+        studies.AS_IN_REVIEW: "Your marks, as in Review",
+        studies.UNCALIBRATED: "Nothing: the rubric alone",
+    }
+    names |= {
+        each: grades.name(each)
+        for each in grades.sets
+        if grades.sets[each].files or not grades.is_marked(each)
+    }
+    chosen = studies.calibration_of(assignment)
+    st.session_state[_CALIBRATION] = chosen if chosen in names else studies.AS_IN_REVIEW
+    with st.popover("Calibration", icon=":material/tune:"):
+        st.radio(
+            "On this page, calibrate the scores on",
+            list(names),
+            format_func=lambda each: show.plain(names[each]),
+            key=_CALIBRATION,
+            on_change=errors.guarded(
+                lambda: studies.calibrate_on(assignment, st.session_state[_CALIBRATION])
+            ),
+        )
+        st.caption("An answer that calibrates is judged by what the other grades predict for it.")
+        _offer_as_marks(Adoption(assignment, key))
+
+
+def _offer_as_marks(adoption: Adoption) -> None:
+    if adoption.marks.empty:
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if assignment.adoptable().empty:
-            show.link("review", "Calibrate by marking some answers")
-        else:
-            offer_file_grades(assignment)
-        show.caption(f"{study.paired.note} You can change that under Range.")
+    (low, high), scale = adoption.range, adoption.assignment.scale
+    show.caption(
+        f"To have the proposals in Review follow the chosen grades, make them the marks of the "
+        f"{show.count(len(adoption.marks), 'answer')} without one. Grades of {low:g} to {high:g} become "
+        f"marks of {scale.low:g} to {scale.high:g}, in steps of {scale.step:g}."
+    )
+    st.button("Use them as marks", on_click=errors.guarded(_adopt), args=(adoption,))
+
+
+def _adopt(adoption: Adoption) -> None:
+    show.flash(
+        f"Saved {show.count(adoption.carry_out(), 'mark')}. Undo, on the Review page, takes them back."
+    )
 
 
 def downloads(assignment: Assignment, study: Validation) -> None:
-    """The files hold the groups that are chosen on the page."""
-    column = st.session_state.get(_GROUP)
-    whole = replace(study, group_columns=(column,)) if column in study.group_choices else study
+    report = partial(tables.report, study, named=not Names(assignment).hidden)
     with st.popover("Download", icon=":material/download:"):
-        controls.downloads(
-            f"{assignment.title} validation",
-            lambda: tables.report(whole, named=not Names(assignment).hidden),
-            lambda: whole.table,
-        )
+        controls.downloads(f"{assignment.title} validation", report, lambda: study.table)
 
 
-def grade_range(assignment: Assignment, source: str) -> None:
-    """Uncalibrated scores are in the rubric's points, so the grades' range decides how they convert."""
-    if source == studies.MARKS or assignment.scorer.calibration or assignment.scorer.scale is None:
+def methods(assignment: Assignment, key: str, study: Validation) -> None:
+    controls.draw(tables.methods(study), titled=False)
+    if study.reads:
         return
-    low, high = studies.grade_range(assignment, source) or (None, None)
-    with st.popover("Range", icon=":material/straighten:"), st.form("validate.range", border=False):
-        st.caption("What grades were possible? Leave both empty to go by the grades that were given.")
-        low = st.number_input("Lowest", value=low, step=1.0, format="%g")
-        high = st.number_input("Highest", value=high, step=1.0, format="%g")
-        if st.form_submit_button("Apply"):
-            with errors.refusals():
-                studies.set_grade_range(assignment, source, None if high is None else (low or 0.0, high))
-                st.rerun()
+    row = st.container(horizontal=True, vertical_alignment="center")
+    asked = row.button("Add Meaning")
+    row.caption("The model reads these answers once, which can take minutes. Your marks and proposals stay.")
+    if asked:
+        with controls.progress("Getting ready to read") as report:
+            studies.read_with_meaning(assignment, key, report)
+        st.rerun()
 
 
-def axes(study: Validation) -> None:
+def axes(assignment: Assignment, study: Validation) -> None:
     if study.axes.empty:
-        show.empty(
-            "No axis has grades of its own. Under Grades, add a file with a column named after each axis."
+        show.empty("No axis has grades of its own. Add a file with a column named after each axis.")
+        grade_sets.add_button("Add grades by axis")
+        return
+    if len(study.ideas):
+        controls.draw(tables.ideas(study))
+        _misses(assignment, study)
+    controls.draw(tables.axes(study))
+
+
+def _misses(assignment: Assignment, study: Validation) -> None:
+    """One answer on which score and grade disagree about an idea, with the scorer's evidence."""
+    if study.misses.empty:
+        return
+    names = Names(assignment)
+    with st.container(border=True):
+        row = st.container(horizontal=True)
+        axis = row.selectbox("Open the misses of", study.misses["axis"].unique().tolist(), width=300)
+        misses = study.misses[study.misses["axis"] == axis].sort_values(
+            "present", ascending=False, kind="stable"
         )
-    else:
-        controls.draw(tables.axes(study), titled=False)
+        labels = names.labels[misses.index] + misses["present"].map(
+            {True: ": missed", False: ": found wrongly"}
+        )
+        key = row.selectbox(
+            "Answer", labels.index.tolist(), format_func=labels.to_dict().__getitem__, width=380
+        )
+        grade, score = (show.number(misses[column][key]) for column in ("grade", "score"))
+        show.caption(f"For this idea the grade is {grade} and the score is {score}.")
+        found = (study.plain or study.scorer).explain(str(assignment.answers["text"][key]))
+        explanation.draw_text(names.text(key), found, "16rem")
+        show.link("review", "Mark this answer", answer=key)
 
 
 def raters(study: Validation) -> None:
     if study.raters.empty:
         show.empty(
             "There is one rater. A second one, even for some answers, shows how well people agree with each "
-            "other: the fairest standard for the scores. Add their grades under Grades."
+            "other: the fairest standard for the scores."
         )
+        grade_sets.add_button("Add a rater's file")
         return
     controls.draw(tables.among_raters(study))
     controls.draw(tables.raters(study))
@@ -96,7 +159,9 @@ def raters(study: Validation) -> None:
 
 def groups(study: Validation) -> None:
     if not study.group_choices:
-        show.empty("To check fairness, upload the answers with a column such as class or first language.")
+        show.empty(
+            "To check fairness, give the answers or the grades a column such as class or first language."
+        )
         return
     column = st.selectbox(
         "Compare groups by", study.group_choices, key=_GROUP, width=320, persist_state="page"

@@ -38,6 +38,15 @@ class Rubrics:
         """When each version was saved, oldest first."""
         return dict(self.records.read("SELECT number, time FROM rubrics WHERE assignment = ?1 ORDER BY 1"))
 
+    def axis_ids(self) -> dict[str, str]:
+        """The id that each axis's name had when it was last in use, in any version."""
+        return dict(
+            self.records.read(
+                """SELECT json_extract(axis.value, '$.name'), json_extract(axis.value, '$.id')
+                FROM rubrics, json_each(content, '$.axes') AS axis WHERE assignment = ?1 ORDER BY number"""
+            )
+        )
+
     def get(self, version: int) -> Rubric:
         rows = self.records.read(
             """SELECT content, (

@@ -9,8 +9,9 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from rubricspace.errors import InputError
-from rubricspace.workspace.storage.database import Records, now
+from rubricspace.workspace.storage.database import Records, insert, now
 
+_LAST = "last_run"  # an option, so that the number of a deleted run is never given again
 _SETTINGS = TypeAdapter(dict[str, Any])
 _TABLES = TypeAdapter(dict[str, dict[str, list[bool | int | float | str | None]]])
 
@@ -22,6 +23,11 @@ class Run:
     settings: dict[str, Any]
     time: str
 
+    @property
+    def spaces(self) -> list[str]:
+        """The spaces that its design names."""
+        return list(self.settings.get("design", {}).get("space", ()))
+
 
 @dataclass(frozen=True)
 class Runs:
@@ -32,7 +38,15 @@ class Runs:
         content = json.dumps({title: table.to_dict("list") for title, table in tables.items()})
         row = (name, json.dumps(dict(settings)), now(), content)
         with self.records.edit(revise=False) as connection:
-            return self.records.append(connection, "runs", *row)
+            owner, query = (
+                self.records.assignment,
+                "SELECT value FROM options WHERE assignment = ? AND name = ?",
+            )
+            (last,) = connection.execute(query, (owner, _LAST)).fetchone() or (0,)
+            number = max(int(last) + 1, self.records.next_number(connection, "runs"))
+            insert(connection, "runs", [(owner, number, *row)])
+            connection.execute("INSERT OR REPLACE INTO options VALUES (?, ?, ?)", (owner, _LAST, str(number)))
+            return number
 
     def list(self) -> list[Run]:
         """The latest first."""

@@ -8,7 +8,7 @@ format in tests/workspace/formats.
 import sqlite3
 from collections.abc import Callable, Sequence
 
-from rubricspace.workspace.storage.upgrades import axis_points_to_shares
+from rubricspace.workspace.storage.upgrades import axis_points_to_shares, ratings_to_sets
 
 Step = str | Callable[[sqlite3.Connection], None]
 
@@ -119,6 +119,12 @@ _FORMAT_2: list[Step] = [
         content TEXT NOT NULL, PRIMARY KEY (exam, number)) STRICT""",
     # The name and the section that each browser's grader gave. Changes hold the name, so exports omit it.
     "CREATE TABLE graders (browser TEXT PRIMARY KEY, name TEXT NOT NULL, section TEXT NOT NULL) STRICT",
+    # A set of grades is JSON: see storage.grade_sets. No run gets the number of one that was deleted.
+    f"""CREATE TABLE grade_sets (
+        {_OWNER}, key TEXT NOT NULL, content TEXT NOT NULL, time TEXT NOT NULL,
+        PRIMARY KEY (assignment, key)) STRICT""",
+    ratings_to_sets,
+    "INSERT INTO options SELECT assignment, 'last_run', max(number) FROM runs GROUP BY assignment",
     # What the models made of each text. It is not among TABLES, so it is never copied or exported.
     f"""CREATE TABLE readings (
         number INTEGER PRIMARY KEY AUTOINCREMENT, {_OWNER}, text TEXT NOT NULL,
@@ -144,4 +150,5 @@ TABLES = (
     "runs",
     "writers",
     "drafts",
+    "grade_sets",
 )

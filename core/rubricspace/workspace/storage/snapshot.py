@@ -14,6 +14,7 @@ from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Deleted, Records, StaleEdit
 from rubricspace.workspace.storage.drafts import Drafts
 from rubricspace.workspace.storage.graders import NAMELESS
+from rubricspace.workspace.storage.grade_sets import GradeSets
 from rubricspace.workspace.storage.marks import Marks
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
@@ -59,6 +60,10 @@ class Snapshot:
     @property
     def runs(self) -> Runs:
         return Runs(self.records)
+
+    @property
+    def grade_sets(self) -> GradeSets:
+        return GradeSets(self.records)
 
     @property
     def drafts(self) -> Drafts:

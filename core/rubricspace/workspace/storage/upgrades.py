@@ -35,3 +35,27 @@ def axis_points_to_shares(connection: sqlite3.Connection) -> None:
                 abs(rest) > 1e-6
             )
         connection.execute("UPDATE marks SET account = ? WHERE rowid = ?", (json.dumps(account), row))
+
+
+def ratings_to_sets(connection: sqlite3.Connection) -> None:
+    """Format 1 kept one file of grades, and a range for it and for the uploaded grades, among the options."""
+    names = ("ratings", "ratings_name", "grade_range.separate", "grade_range.upload")
+    among = f"name IN ({', '.join('?' * len(names))})"
+    for assignment, time in connection.execute("SELECT id, changed FROM assignments").fetchall():
+        query = f"SELECT name, value FROM options WHERE assignment = ? AND {among}"
+        saved = {name: json.loads(value) for name, value in connection.execute(query, (assignment, *names))}
+        table, name, file_range, upload_range = map(saved.get, names)
+        sets: list[dict[str, object]] = []
+        if name and table:
+            cells = {
+                title: ["" if c is None or c != c else str(c) for c in column]
+                for title, column in table.items()
+            }
+            sets.append(
+                {"key": "separate", "files": [{"id": "1", "name": name, "cells": cells}], "range": file_range}
+            )
+        if upload_range:
+            sets.append({"key": "upload", "base": "upload", "range": upload_range})
+        rows = [(assignment, each["key"], json.dumps(each), time) for each in sets]
+        connection.executemany("INSERT INTO grade_sets VALUES (?, ?, ?, ?)", rows)
+    connection.execute(f"DELETE FROM options WHERE {among}", names)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy import nan
 
 import rubricspace as rs
-from rubricspace.studies.ratings import read_sample
+from rubricspace.studies.grades import read_sample
 
 AXES = [{"name": "Lamarck", "descriptors": "giraffe"}, {"name": "Earth's age", "descriptors": "rocks"}]
 RUBRIC = rs.Rubric.from_dict({"method": "coverage", "axes": AXES})
@@ -131,3 +131,15 @@ def test_thirds_keep_equal_grades_together():
 def test_refusals_name_the_cause(table, grades, message):
     with pytest.raises(rs.InputError, match=message):
         read_sample(RUBRIC, table, grades)
+
+
+def test_each_of_several_files_adds_a_rater_and_says_what_it_passed_over(tmp_path):
+    pd.DataFrame({"id": IDS, "grade": GRADES, "Ben": GRADES}).to_csv(tmp_path / "ana.csv", index=False)
+    pd.DataFrame({"id": IDS, "grade": 1, "gender": list("ffmmmf")}).to_csv(tmp_path / "li.csv", index=False)
+    sample = read_sample(RUBRIC, answers(), [tmp_path / "ana.csv", tmp_path / "li.csv"])
+    assert sample.ratings.total.to_dict("list") == {"ana": GRADES, "li": [1] * 6}
+    assert (
+        sample.ratings.name == "ana.csv and li.csv"
+        and 'Not taken as grades: "Ben"' in sample.ratings.notes[0]
+    )
+    assert sample.answers["gender"].tolist() == list("ffmmmf")
