@@ -12,7 +12,7 @@ from rubricspace.studies.grades import ColumnRoles, Role
 from rubricspace.workspace import Roles, StaleEdit, Workspace, export_assignment, import_assignment, studies
 from rubricspace.workspace import grade_edits as edits
 from rubricspace.workspace.grade_edits import NEW, Adoption, NewFile
-from rubricspace.workspace.grades import MARKS, UPLOAD, grades_of
+from rubricspace.workspace.grades import MARKS, SECOND, UPLOAD, grades_of
 
 FORMATS = Path(__file__).with_name("formats")
 AXES = [{"name": "Light energy", "descriptors": "light, sun"}, {"name": "Sugar", "descriptors": "sugar"}]
@@ -236,6 +236,17 @@ def test_any_set_can_calibrate_and_become_marks(plants):
     assert Adoption(plants.now, key).carry_out() == 11
     assert plants.grades.sample(MARKS).grades.tolist() == [2, *[1.5, 1.5, 2, 1] * 2, 1.5, 1.5, 2]
     assert plants.now.scorer.calibration
+
+
+def test_second_marks_are_one_more_set(plants):
+    keys = plants.now.answers.index
+    for key, grade in zip(keys[:6], TOTAL / 2, strict=False):
+        plants.now.confirm(key, grade, by="Ana")
+    assert SECOND not in plants.grades.sets
+    plants.now.second_mark(keys[1], 0, by="Ben")
+    ratings = plants.grades.sample(SECOND).ratings
+    assert ratings.total.iloc[1].to_dict() == {"Ana": 1, "Ben": 0} and ratings.range == (0, 2)
+    assert len(studies.validation_of(plants.now, SECOND).raters)
 
 
 def test_axis_grades_that_became_marks_do_not_flatter_the_axes(workspace):

@@ -113,7 +113,8 @@ def _overall(tables: list[GradeTable]) -> "pd.Series[float]":
         cells = pd.concat([table.cells for table in tables])
     except InputError:  # a cell that is no number, which the check of the columns names
         return pd.Series([], dtype=float)
-    return pd.Series(cells["grade"][cells["axis"] == TOTAL].to_numpy(float), dtype=float)
+    grades: pd.Series[float] = cells["grade"]
+    return grades[(cells["axis"] == TOTAL).to_numpy()]
 
 
 def _checked(grades: Grades, grade_set: GradeSet, key: str) -> GradeSet:

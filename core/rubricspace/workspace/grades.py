@@ -15,8 +15,12 @@ from rubricspace.studies.sample import Range, Sample
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.storage.grade_sets import CHOSEN, GradeFile, GradeSet
 
-UPLOAD, MARKS = "upload", "marks"
-_BASES = {UPLOAD: "Grades uploaded with the answers", MARKS: "Marks that you confirmed"}
+UPLOAD, MARKS, SECOND = "upload", "marks", "second"
+_BASES = {
+    UPLOAD: "Grades uploaded with the answers",
+    MARKS: "Marks that you confirmed",
+    SECOND: "First and second marks",
+}
 _ANCHORED = "Marks that were given with the proposal in view tend to agree with it."
 
 
@@ -80,13 +84,20 @@ class Grades:
         return GradeTable(file.name, table, ColumnRoles(columns=file.roles.columns | found, axes=axes))
 
     def _base(self, key: str) -> GradeTable:
-        return self._uploaded if key == UPLOAD else self._marks
+        return self._uploaded if key == UPLOAD else self._marked[key]
 
     @cached_property
-    def _marks(self) -> GradeTable:
-        marks = self.assignment.marks.confirmed.reindex(self.answers.index).to_frame("mark")
-        roles = ColumnRoles(columns={"mark": Role(kind="grade", rater="You")})
-        return GradeTable("Review", as_text(marks), roles, range(len(marks)))
+    def _marked(self) -> dict[str, GradeTable]:
+        """The marks as they stand, and once some answers are marked twice, each grader's own."""
+        marks = self.assignment.marks
+        standing = marks.confirmed.reindex(self.answers.index).to_frame("mark")
+        by_grader = self.assignment.marks_by_grader if marks.pairs else standing * np.nan
+        tables = {}
+        for key, table in (MARKS, standing), (SECOND, by_grader):
+            roles = ColumnRoles(columns={name: Role(kind="grade", rater=name) for name in table.columns})
+            cells = table.astype(str).fillna("").reset_index(drop=True)
+            tables[key] = GradeTable("Review", cells, roles, range(len(table)), zeros=True)
+        return tables
 
     @cached_property
     def _uploaded(self) -> GradeTable:
@@ -131,7 +142,7 @@ class Grades:
 
     def is_marked(self, key: str) -> bool:
         """Whether the set is on the teacher's scale, which is then its range."""
-        return self.sets[key].base == MARKS
+        return self.sets[key].base in (MARKS, SECOND)
 
     def range_of(self, key: str) -> Range | None:
         scale = self.assignment.scale
@@ -167,7 +178,7 @@ def _sample(grades: Grades, key: str) -> Sample:
         grades.range_of(key),
         grades.sets[key].best,
     )
-    notes = [_ANCHORED] * (grades.sets[key].base == MARKS)
+    notes = [_ANCHORED] * grades.is_marked(key)
     with suppress(InputError):
         if best is None or np.nanmax(sample.ratings.total) > best / 2 or best <= 0:
             sample = sample.within(stated)

@@ -30,6 +30,7 @@ class GradeTable:
     table: pd.DataFrame  # from `as_text`
     roles: ColumnRoles
     rows: Sequence[int] | None = None  # the position of each row's answer, unless it is joined by id
+    zeros: bool = False  # whether a rater's overall grades count if they are all 0
 
     def title_of(self, kind: Kind) -> str | None:
         return next(iter(self.roles.titles(kind)), None)
@@ -76,7 +77,9 @@ class GradeTable:
     def _cells_of(self, title: str) -> pd.DataFrame:
         """An overall column of zeros is a gradebook's "not graded", but a whole class can miss an axis."""
         role = self.roles.columns[title]
-        grades = pd.Series(files.to_grades(self.table[title], title, zeros=role.axis != TOTAL)).dropna()
+        grades = pd.Series(
+            files.to_grades(self.table[title], title, zeros=self.zeros or role.axis != TOTAL)
+        ).dropna()
         cells = pd.DataFrame(
             {"rater": role.rater, "axis": role.axis, "grade": grades, "agreed": role.kind == "agreed"}
         )

@@ -13,8 +13,8 @@ from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Deleted, Records, StaleEdit
 from rubricspace.workspace.storage.drafts import Drafts
-from rubricspace.workspace.storage.graders import NAMELESS
 from rubricspace.workspace.storage.grade_sets import GradeSets
+from rubricspace.workspace.storage.graders import NAMELESS
 from rubricspace.workspace.storage.marks import Marks
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
