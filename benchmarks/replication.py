@@ -3,10 +3,13 @@
 DATA holds SET/TASK/rubric.toml and SET/TASK/texts.csv (id, text, and grade or rater1, rater2). A task needs
 axes, a golden summary and 80 answers. CORPUS is a folder of English .txt files, paragraphs parted by blank
 lines: the English tasks then run again in its LSA space, as the paper's did in Wikipedia's.
+
+The last tables add `meaning`, on the samples of benchmarks/accuracy.py, because the model reads slowly.
 """
 
 import sys
 import time
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -28,6 +31,12 @@ METHODS = {
     "Golden Summary": "Golden",
     "Word count": "Words",
 }
+WITH_MEANING = {
+    "Meaning, all descriptors, unweighted": "Meaning",
+    "Meaning, all descriptors, weighted (divide)": "Meaning ÷",
+    "Coverage": "Coverage",
+    **{label: name for label, name in METHODS.items() if name in ("Many", "Many ÷", "Golden", "Words")},
+}
 FEWEST_ANSWERS = 80  # as in the paper's samples
 TIMED_ANSWERS = 2000
 
@@ -48,13 +57,20 @@ def run_all(tasks: list[Task], space: Space | str, weighting: str) -> Runs:
     return runs
 
 
-def by_set(runs: Runs, statistic: str = "r", subset: str = "all") -> pd.DataFrame:
+def by_set(
+    runs: Runs, statistic: str = "r", subset: str = "all", methods: dict[str, str] = METHODS
+) -> pd.DataFrame:
     """Each method's mean over a set's tasks."""
     rows = []
     for task, run in runs:
         cells = run.section("cells").set_index("label")
         values = cells["value"][(cells["statistic"] == statistic) & (cells["subset"] == subset)]
-        rows.append({"Set": task.group, **{name: values[label] for label, name in METHODS.items()}})
+        # Where no axis has more than three descriptors, few are all.
+        found = {
+            name: values.get(label, values.get(label.replace("3 descriptors", "all descriptors")))
+            for label, name in methods.items()
+        }
+        rows.append({"Set": task.group, **found})
     sets = pd.DataFrame(rows).groupby("Set")
     return pd.concat([sets.size().rename("Tasks"), sets.mean()], axis=1)
 
@@ -83,6 +99,27 @@ def differing_pairs(runs: Runs) -> str:
     pairs = [(a, b) for (one, a), (other, b) in combinations(runs, 2) if one.group == other.group]
     differ = sum(a.between(b)["p_holm"].iloc[0] < ALPHA for a, b in pairs)
     return f"The paper's five reliabilities differ in {differ} of {len(pairs)} pairs of tasks from one set."
+
+
+def show_meaning(tasks: list[Task]) -> None:
+    """In the default space, with all descriptors. Contrasts are of each method's unweighted version."""
+    weighted, plain = [], []
+    for task in tasks:
+        run = partial(
+            compare, task.rubric, task.sample(), space="default", method="meaning", descriptors="many"
+        )
+        if (both := run(weighting="none,divide")).cells["value"].notna().all():
+            weighted.append((task, both))
+            plain.append((task, run(weighting="none")))
+    parts = {
+        "r": by_set(weighted, methods=WITH_MEANING),
+        "beyond length": by_set(weighted, "r_beyond_length", methods=WITH_MEANING),
+    }
+    show("With meaning", pd.concat(parts, names=["Statistic"]))
+    show(
+        "Better / unclear / worse",
+        pd.concat([contrasts(plain), contrasts(weighted).filter(like=":")]).to_frame("Default"),
+    )
 
 
 def grid_seconds(task: Task, space: str) -> float:
@@ -116,6 +153,7 @@ def main(data: Path, corpus: Path | None = None) -> None:
     show("Better / unclear / worse", pd.concat({name: contrasts(paper[name]) for name in paper}, axis=1))
     show(f"Summaries in {first}", details(runs[first]))
     print(f"\n{first}: {differing_pairs(paper[first])}")
+    show_meaning(tasks)
     for task in [task for task in tasks if len(task.answers) >= TIMED_ANSWERS and task.rubric.source][-1:]:
         times = ", ".join(f"{grid_seconds(task, space):.2f} s in {space}" for space in ("lsa", "default"))
         print(f"\n8 descriptor counts by 3 weightings on {TIMED_ANSWERS:,} answers of {task.name}: {times}")

@@ -168,6 +168,7 @@ def test_a_range_lapses_when_an_upload_brings_another_scale(workspace):
     ("columns", "raters", "axes", "groups"),
     [
         ({"Ana": TOTAL, "Ben": TOTAL}, ["Ana", "Ben"], [], []),
+        ({"grade": TOTAL, "Ligt": LIGHT, "words": range(80, 92)}, ["file"], ["Light energy"], []),
         ({"grade": TOTAL, "Ben": TOTAL}, ["file", "Ben"], [], []),
         ({"grade": TOTAL, "gender": ["f", "m"] * 6, "Year": [1, 2, 2] * 4}, ["file"], [], ["gender", "Year"]),
         ({"grade": TOTAL, "light": LIGHT, "axis:Suger": SUGAR}, ["file"], ["Light energy", "Sugar"], []),
@@ -183,7 +184,7 @@ def test_the_picker_suggests_what_each_column_is(workspace, columns, raters, axe
 
 
 def test_columns_can_be_corrected_and_what_is_passed_over_is_named(plants):
-    key = plants.add("file.csv", Ana=TOTAL, pages=LIGHT)
+    key = plants.add("file.csv", Ana=TOTAL, pages=TOTAL)
     (file,) = plants.grades.sets[key].files
     edits.set_roles(plants.now, key, file.id, ColumnRoles(columns=file.roles.columns | {"pages": Role()}))
     assert list(plants.sample.ratings.total) == ["Ana"]
@@ -269,7 +270,7 @@ def test_a_run_says_what_has_changed_and_keeps_its_number(plants):
     other = plants.add("ana.csv", grade=4 - TOTAL)
     plants.rename_axis("Photons")
     grades, rubric = studies.changes_since(plants.now, other, saved)
-    assert "Grades uploaded with the answers" in grades and "rubric has changed" in rubric
+    assert "Uploaded with the answers" in grades and "rubric has changed" in rubric
     plants.now.runs.delete(1)
     assert run(plants.now, other, space="default")[0] == 2
 

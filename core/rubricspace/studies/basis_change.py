@@ -1,6 +1,7 @@
 """What the paper's change of basis does to two axes."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,13 @@ class BasisChange:
     points: pd.DataFrame
     angle: float  # in degrees, between the two axes as their descriptors give them
     correlations: tuple[float, ...]  # of the answers' two coordinates, at each stage
+
+
+def closest_axes(scorer: Scorer) -> tuple[int, int]:
+    """The positions of the two axes that overlap most, on which the change shows best."""
+    concepts = unit_rows(basis.concept_vectors(scorer.space, scorer.axes, scorer.descriptors))
+    cosines = np.abs(concepts @ concepts.T)
+    return max(combinations(range(len(concepts)), 2), key=cosines.__getitem__)
 
 
 def basis_change(scorer: Scorer, sample: Sample, first: int, second: int) -> BasisChange:

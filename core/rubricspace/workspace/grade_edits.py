@@ -112,7 +112,7 @@ def _overall(tables: list[GradeTable]) -> "pd.Series[float]":
     try:
         cells = pd.concat([table.cells for table in tables])
     except InputError:  # a cell that is no number, which the check of the columns names
-        return pd.Series([], dtype=float)
+        cells = pd.DataFrame(columns=["axis", "grade"])
     grades: pd.Series[float] = cells["grade"]
     return grades[(cells["axis"] == TOTAL).to_numpy()]
 

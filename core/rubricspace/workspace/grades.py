@@ -17,7 +17,7 @@ from rubricspace.workspace.storage.grade_sets import CHOSEN, GradeFile, GradeSet
 
 UPLOAD, MARKS, SECOND = "upload", "marks", "second"
 _BASES = {
-    UPLOAD: "Grades uploaded with the answers",
+    UPLOAD: "Uploaded with the answers",
     MARKS: "Marks that you confirmed",
     SECOND: "First and second marks",
 }

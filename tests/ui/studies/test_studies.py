@@ -73,7 +73,7 @@ def test_the_choice_of_grades_holds_and_a_file_can_be_corrected_and_removed(open
     assert app.dataframe[1].value["Rater"].tolist() == ["rater1", "rater2"]
     box(app.selectbox, "Grades").set_value(UPLOAD).run()
     app = open_page("validate", darwin)
-    assert "Grades: Grades uploaded with the answers · Rubric version 1" in words(app)
+    assert "Grades: Uploaded with the answers · Rubric version 1" in words(app)
     press(box(app.selectbox, "Grades").set_value(key).run(), "Edit grades")
     box(app.selectbox, "rater2 holds").set_value(("unused", ""))
     assert 'Not taken as grades: "rater2"' in words(press(app, "Save the columns"))

@@ -4,6 +4,7 @@
 """
 
 import difflib
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,7 +30,7 @@ _GROUP_WORDS = set(
     """gender sex age year cohort condition school language semester genero sexo edad idade curso geschlecht
     alter jahrgang genre sexe annee sesso eta geslacht leeftijd""".split()
 )
-_LIKE = 0.75  # difflib's ratio, from which a title is suggested for an axis
+_LIKE = 0.8  # difflib's ratio, from which a title is suggested for an axis
 
 # "agreed" is a grade beside several raters' own, which counts only where none of them graded.
 # "rater" and "axis" are the columns of a long table that say whose grade a row holds, and for what.
@@ -107,8 +108,8 @@ class AxisNames:
         rater, _, rest = title.removeprefix("axis:").rpartition(":")
         plain = _plain(rest)
         names = [name for name in self._ids if re.findall(r"\d+", name) == re.findall(r"\d+", plain)]
-        stems = {word[:6] for word in plain.split() if len(word) > 2}
-        holding = [name for name in names if stems and stems <= {word[:6] for word in name.split()}]
+        words = [word for word in plain.split() if len(word) > 2]
+        holding = [name for name in names if words and all(_is_among(word, name.split()) for word in words)]
         found = {self._ids[name] for name in difflib.get_close_matches(plain, names, 1, _LIKE) or holding}
         return (
             Role(kind="grade", rater=rater.strip() or ANYONE, axis=found.pop()) if len(found) == 1 else None
@@ -153,23 +154,35 @@ def suggest_roles(table: pd.DataFrame, names: AxisNames) -> ColumnRoles:
     """For a file of nothing but grades, where other numbers are likely a rater's or an axis's too."""
     sure = guess_roles(table, names)
     roles, axes = dict(sure.columns), dict(sure.axes)
-    for column in profiles(table):
-        role = roles.get(column.title)
-        if role and role.kind in ("unused", "group") and may_be_grades(column):
-            like = names.like(column.title)
-            if like and like not in roles.values():
-                roles[column.title] = like
-            elif not column.title.startswith("axis:"):
-                roles[column.title] = Role(kind="grade", rater=column.title)
+    idle, others = sure.titles("unused", "group"), []
+    for title in (
+        column.title for column in profiles(table) if column.title in idle and may_be_grades(column)
+    ):
+        if (like := names.like(title)) and like not in roles.values():
+            roles[title] = like
+        elif not title.startswith("axis:"):
+            others.append(title)
+    roles |= {title: Role(kind="grade", rater=title) for title in _on_overall_scale(table, roles, others)}
     for title in sure.titles("axis"):
         likes = {name: names.like(name) for name in table[title].unique() if name not in axes}
         axes |= {name: like.axis for name, like in likes.items() if like}
     return ColumnRoles(columns=roles, axes=axes)
 
 
+def _on_overall_scale(table: pd.DataFrame, roles: Mapping[str, Role], titles: list[str]) -> list[str]:
+    """Those of some columns of numbers that reach about as high as an overall grade does here."""
+    graded = [title for title, role in roles.items() if role.is_grade]
+    tops = table[graded + titles].map(to_number).max()
+    overall = [title for title in graded if roles[title].axis == TOTAL]
+    if graded and not overall:
+        return [title for title in titles if 1.5 * tops[graded].max() < tops[title] <= tops[graded].sum()]
+    usual = tops[overall or titles[:1]].max()
+    return [title for title in titles if usual / 2 < tops[title] < usual * 2]
+
+
 def may_be_grades(column: Column) -> bool:
     """Mostly numbers, under a title that does not say that they are something else."""
-    numbers = sum(to_number(cell) == to_number(cell) for cell in column.cells)
+    numbers = sum(not math.isnan(to_number(cell)) for cell in column.cells)
     is_other = column.role not in ("", "grade", "total", "rater") or _says_group(column)
     return numbers * 2 > len(column.cells) and (column.title.startswith("axis:") or not is_other)
 
@@ -214,6 +227,13 @@ def _names_raters(column: Column) -> bool:
 
 def names_axes(title: str) -> bool:
     return not re.search(r"[\d:]", title) and bool(_AXIS_WORDS.intersection(words_of(title)[:1]))
+
+
+def _is_among(word: str, words: list[str]) -> bool:
+    """Also if it is cut short, inflected or mistyped."""
+    return any(other[:6] == word[:6] for other in words) or bool(
+        difflib.get_close_matches(word, words, 1, 0.82)
+    )
 
 
 def _plain(title: str) -> str:

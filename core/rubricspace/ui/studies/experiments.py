@@ -15,6 +15,7 @@ from rubricspace.ui.studies import controls, grade_sets, new_experiment
 from rubricspace.workspace import Assignment, Run, studies
 
 _MOST_BARS = 12
+_MOST_BANDS = 3
 _PAPERS_CELLS = 4
 _INTERVAL = [
     alt.Tooltip("low:Q", title="From", format=".2f"),
@@ -134,7 +135,7 @@ def _curve(plot: Plot) -> None:
     names, places = (plot.points[column].unique().tolist() for column in ("series", "x"))
     legend = alt.Legend(orient="top", labelLimit=300, columns=2, symbolOpacity=1)
     x = alt.X("x:Q", title=plot.x_title).axis(values=places, format="d")
-    base = alt.Chart(plot.points, height=340).encode(
+    base = alt.Chart(plot.points, height=340 + 12 * len(names)).encode(
         x.scale(
             type="sqrt" if max(places, default=0) > 100 else "linear", zero=False, nice=False, padding=12
         ),
@@ -146,8 +147,11 @@ def _curve(plot: Plot) -> None:
     points = base.mark_point(filled=True, size=70, opacity=1).encode(
         alt.Shape("series:N", title=None, legend=legend).scale(domain=names), tooltip=tips + _INTERVAL
     )
-    st.altair_chart(band + base.mark_line() + points, alt=f"{plot.y_title} by {plot.x_title}")
-    show.caption(f"{plot.note} Bands are 95% intervals.")
+    lines, has_bands = base.mark_line() + points, len(names) <= _MOST_BANDS
+    show.caption(
+        plot.note + (" Bands are 95% intervals." if has_bands else " Point at a dot for its 95% interval.")
+    )
+    st.altair_chart(band + lines if has_bands else lines, alt=f"{plot.y_title} by {plot.x_title}")
 
 
 def _tests(run: Experiment) -> None:

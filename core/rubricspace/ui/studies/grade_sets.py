@@ -78,7 +78,9 @@ def _add(grades: Grades, joins: bool) -> None:
 
 
 def _check_file(grades: Grades, file: NewFile, joins: bool) -> None:
-    names = {key: f"With: {grades.name(key)}" for key in grades.sets} | {NEW: "As a set of their own"}
+    names = {key: f"Together with “{grades.name(key)}”" for key in grades.sets} | {
+        NEW: "As a set of their own"
+    }
     target = NEW
     if len(names) > 1:
         start = list(names).index(file.likely_set(grades, joins))
@@ -95,7 +97,7 @@ def _check_file(grades: Grades, file: NewFile, joins: bool) -> None:
     if other and not file.is_on_scale(grades, other):
         say = show.warning if target else show.caption
         say(
-            f"These grades seem to be on another scale than {grades.name(other)}. "
+            f"These grades seem to be on another scale than “{grades.name(other)}”. "
             "A set's raters share one scale."
         )
     table = file.suggested(grades, target)

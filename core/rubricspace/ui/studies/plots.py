@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.reports.studies import validation as tables
-from rubricspace.studies.basis_change import STAGES, basis_change
+from rubricspace.studies.basis_change import STAGES, basis_change, closest_axes
 from rubricspace.studies.results import interval, number
 from rubricspace.studies.validation import Validation
 from rubricspace.ui import charts, explanation, palette, show
@@ -82,7 +82,7 @@ def change_of_basis(assignment: Assignment, study: Validation) -> None:
     row = st.container(horizontal=True)
     first, second = (
         row.selectbox(label, range(len(names)), start, names.__getitem__, width=300)
-        for start, label in enumerate(("Across", "Up"))
+        for start, label in zip(closest_axes(study.scorer), ("Across", "Up"), strict=True)
     )
     change = basis_change(study.scorer, study.sample, first, second)
     shown = study.sample.answers.index.to_series().sample(
