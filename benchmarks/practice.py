@@ -43,7 +43,7 @@ def call(port: int, action: str, **fields: Any) -> Any:
 def practise(port: int, together: threading.Barrier, number: int, text: str) -> dict[str, float]:
     """The seconds until the draft was saved and until its feedback came, and the place that was shown."""
     token, places = secrets.token_hex(16), 0
-    call(port, "begin", token=token, name=f"Student {number}")
+    call(port, "begin", token=token, name=f"Student {number}", is_namesake=True)
     task = call(port, "state")["task"]["stamp"]
     together.wait()
     start = time.monotonic()
@@ -55,6 +55,7 @@ def practise(port: int, together: threading.Barrier, number: int, text: str) -> 
             return {"saved": saved, "feedback": time.monotonic() - start, "places": places}
         places += "queue" in state["student"]["status"]
         time.sleep(state["wait"])
+    print(f"Student {number} got no feedback: {refused or 'it took too long'}", file=sys.stderr)
     return {"saved": saved, "feedback": float("nan"), "places": places}
 
 

@@ -67,7 +67,7 @@ class FeedbackQueue:
             self._changed.notify_all()
 
     def __len__(self) -> int:
-        return len(self._new)
+        return len(self._new) + len(self._updates)
 
     def standing(self, student: str, drafts: Texts, revision: str) -> Standing:
         """Where a student's drafts stand under this revision of the assignment. What is lacking is queued."""
@@ -94,7 +94,12 @@ class FeedbackQueue:
             (self._updates if is_new else self._new).pop(student, None)
             (self._new if is_new else self._updates)[student] = drafts
             self._changed.notify()
-            return Standing(result, list(self._new).index(student) + 1 if is_new else None, not is_new)
+            return Standing(result, self.place_of(student), not is_new)
+
+    def place_of(self, student: str) -> int | None:
+        """None unless a new draft of theirs is waiting to be read."""
+        with self._changed:
+            return list(self._new).index(student) + 1 if student in self._new else None
 
     def step(self) -> bool:
         """Give the next few students their feedback. False if nobody was waiting."""
@@ -123,7 +128,7 @@ class FeedbackQueue:
         if warms_up:
             try:
                 provider_for(self._latest()).warm_up()
-            except InputError as error:
+            except Exception as error:
                 self._report(error)
         while True:
             with self._changed:

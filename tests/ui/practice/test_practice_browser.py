@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from rubricspace.bundled import ROOT
 from rubricspace.ui.practice import server
+from rubricspace.workspace.storage.writers import Writers
 
 pytestmark = pytest.mark.browser
 FIRST = "On his voyage aboard the Beagle, Darwin saw that the finches of the islands had different beaks."
@@ -74,6 +75,7 @@ def test_a_submit_after_a_restart_with_an_edited_rubric_file(serve, tab, workspa
     submit(tab, FIRST, 1)
     running.kill()
     tab.locator("#text").fill(SECOND)
+    tab.evaluate("dispatchEvent(new Event('online'))")  # the page asks now, and not at its next turn
     expect(tab.get_by_text("The connection is down")).to_be_visible()
     file.write_text(text.replace("How was the theory received", "Who objected"), "utf-8")
     running.start()
@@ -97,7 +99,7 @@ def test_a_shared_computer_gives_each_student_their_own_writing_and_no_more(tab,
     enter(other, code)
     tab.locator("#text").fill("Zebras, only typed")
     expect(other.locator("#text")).to_have_value("Zebras, only typed")
-    with tab.expect_response("**/api/leave"):
+    with tab.expect_response("**/api/leave"), other.expect_response("**/api/leave"):
         tab.get_by_role("button", name="Finish and clear").click()
     for page in (tab, other):
         expect(page.get_by_label("Your name")).to_be_visible()
@@ -133,10 +135,25 @@ def test_text_outlasts_a_closing_and_an_offline_sign_out_in_spanish(tab, workspa
     serving.close()
     submit(tab, "Las raíces bajan al suelo.")
     expect(tab.get_by_text("Esta tarea se ha cerrado")).to_be_visible()
-    serving.stop()
+    tab.route("**/api/keep", lambda route: route.abort())
     tab.locator("#leave").click()
     expect(tab.get_by_text("solo está en este dispositivo")).to_be_visible()
     assert server.start(workspace, trees, "127.0.0.1").port == serving.port and saved(trees) == []
     enter(tab, code)
     expect(tab.get_by_role("heading", name="Borrador 1")).to_be_visible()
     expect(tab.locator("#text")).to_have_value("Las raíces bajan al suelo.")
+
+
+def test_a_device_that_was_left_offline_overwrites_nothing_written_since(tab, address, darwin):
+    tab.goto(address)
+    code = begin(tab, "Ana")
+    tab.context.set_offline(True)
+    submit(tab, "An old start.")
+    tab.locator("#leave").click()
+    expect(tab.get_by_text("only on this device")).to_be_visible()
+    darwin.drafts.add(Writers(darwin.records).all()[0].id, "Ana", 1, FIRST)
+    tab.context.set_offline(False)
+    enter(tab, code)
+    expect(tab.locator("#text")).to_have_value(FIRST)
+    expect(tab.locator("#other-text")).to_have_text("An old start.")
+    assert saved(darwin) == [("Ana", FIRST)]

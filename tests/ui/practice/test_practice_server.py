@@ -110,7 +110,11 @@ def test_the_teachers_pages_are_not_there(client):
 
 def test_a_deleted_assignment_has_closed(call, workspace, darwin):
     workspace.delete(darwin.id)
-    assert call("state") == call("begin", name="Ana") == {"refused": "closed"}
+    state = call("state")
+    assert (
+        state["refused"] == call("begin", name="Ana")["refused"] == "closed"
+        and state["task"]["say"]["closed"]
+    )
 
 
 def test_a_port_that_is_taken_is_named(workspace, serving, by_coverage):

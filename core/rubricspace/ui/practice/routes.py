@@ -11,12 +11,13 @@ import json
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
-from functools import cache, lru_cache
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache, partial
+from importlib import import_module
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
@@ -39,9 +40,12 @@ HEARTBEAT = 6.0  # seconds between an idle page's calls
 # Codes are tried one at a time, and a wrong one holds the turn this long. Nobody is locked out, and an hour
 # of guessing at 300 codes, from any number of addresses, finds one with a chance of 1 in 30,000.
 WRONG_CODE_SECONDS = 0.05
+_A_PLACE = 0.1  # more seconds between calls, for each student ahead in the queue
 _MAX_BYTES = 2**18
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 Reply = dict[str, Any]
+_Given = TypeVar("_Given")
+_Found = TypeVar("_Found")
 
 
 class Call(BaseModel):
@@ -59,44 +63,61 @@ class Call(BaseModel):
 
 
 class Practice:
-    """One assignment, as it is at each moment, for the students who call."""
+    """One assignment, as it is at each moment, for the students who call.
+
+    One thread answers them all in turn. Many would lock each other out of the workspace, and leave the queue
+    no time to give feedback.
+    """
 
     def __init__(self, workspace: Workspace, assignment: str) -> None:
         self._workspace, self._id, self.is_closed = workspace, assignment, False
-        self._inbox = DraftInbox(Records(workspace.database, assignment))
-        self.queue, self._turn = FeedbackQueue(self.latest), asyncio.Lock()
+        self._inbox, self.queue = (
+            DraftInbox(Records(workspace.database, assignment)),
+            FeedbackQueue(self.latest),
+        )
+        self._thread, self._code_check = ThreadPoolExecutor(1, "practice calls"), asyncio.Lock()
+        self._task = _task(assignment, Task.of(self.latest()))
+        self._queued: dict[str, Visit] = {}  # by token, so that asking for one's place reads no file
 
     def latest(self) -> Assignment:
         return self._workspace.open(self._id)
 
+    def start(self) -> None:
+        self.queue.start()
+        self._thread.submit(import_module, "pyvis.network")  # slow, and needed for the first map
+
     def app(self, host: str) -> Starlette:
-        in_thread = {"state": self._state, "begin": self._begin, "draft": self._draft}
-        in_thread |= {"keep": self._keep, "leave": self._leave}
-        calls = {name: _threaded(action) for name, action in in_thread.items()} | {"enter": self._enter}
-        routes = [
-            Route(f"/api/{name}", self._route(name, each), methods=["POST"]) for name, each in calls.items()
-        ]
-        guard = Middleware(access.OwnSiteOnly, served=host)
-        return Starlette(routes=[*routes, Route("/{name:path}", _file)], middleware=[guard])
+        routes = [Route("/api/{action}", self._respond, methods=["POST"]), Route("/{name:path}", _file)]
+        return Starlette(routes=routes, middleware=[Middleware(access.OwnSiteOnly, served=host)])
 
-    def _route(self, name: str, action: Callable[[Call], Awaitable[Reply]]) -> Callable[..., Any]:
-        async def respond(request: Request) -> Response:
-            try:
-                call = Call.model_validate_json(await _body(request))
-                if call.assignment not in ("", self._id) or (
-                    self.is_closed and name not in ("keep", "leave")
-                ):
-                    raise Refused("closed")
-                if not call.token and name != "state":
-                    raise Refused("signed_out")
-                reply = await action(call)
-            except (ValidationError, ClientDisconnect):
-                return JSONResponse({"refused": "failed"}, 400)
-            except Exception as error:
-                reply = {"refused": _refusal(error)}
-            return JSONResponse(reply, headers={"Cache-Control": "no-store"})
+    async def _respond(self, request: Request) -> Response:
+        call, action = Call(), request.path_params["action"]
+        try:
+            call = Call.model_validate_json(await _body(request))
+            reply = await self._answer(action, call)
+        except (ValidationError, ClientDisconnect):
+            return JSONResponse({"refused": "failed"}, 400)
+        except Exception as error:
+            reply = {"refused": _refusal(error)}
+        if action == "state" and call.assignment in ("", self._id) and call.task != self._task["stamp"]:
+            reply["task"] = self._task  # with a refusal too, which a new page needs the words for
+        return JSONResponse(reply, headers={"Cache-Control": "no-store"})
 
-        return respond
+    async def _answer(self, action: str, call: Call) -> Reply:
+        if call.assignment not in ("", self._id) or (self.is_closed and action not in ("keep", "leave")):
+            raise Refused("closed")
+        if action == "state":
+            return self._place(call) or await self._in_turn(self._state, call)
+        if not call.token:
+            raise Refused("signed_out")
+        if action == "enter":
+            return await self._enter(call)
+        actions = {"begin": self._begin, "draft": self._draft, "keep": self._keep, "leave": self._leave}
+        self._queued.pop(call.token, None)
+        return await self._in_turn(actions[action], call) if action in actions else {"refused": "failed"}
+
+    def _in_turn(self, action: Callable[[_Given], _Found], given: _Given) -> Awaitable[_Found]:
+        return asyncio.wrap_future(self._thread.submit(action, given))
 
     def _begin(self, call: Call) -> Reply:
         visit = self._inbox.begin(
@@ -105,20 +126,19 @@ class Practice:
         return {"writer": visit.writer, "code": spaced(visit.code)}
 
     async def _enter(self, call: Call) -> Reply:
-        writer = await run_in_threadpool(self._inbox.writer_of, call.code)
-        async with self._turn:  # a right code waits too, or a guesser would not wait for the wrong ones
+        writer = await self._in_turn(self._inbox.writer_of, call.code)
+        async with self._code_check:  # a right code waits too, or a guesser would not wait for the wrong ones
             if writer is None:
                 await asyncio.sleep(WRONG_CODE_SECONDS)
                 raise Refused("wrong_code")
-        await run_in_threadpool(self._inbox.sign_in, call.token, writer, own_device=call.own_device)
+        await self._in_turn(partial(self._inbox.sign_in, call.token, own_device=call.own_device), writer)
         return {"writer": writer}
 
     def _draft(self, call: Call) -> Reply:
         """It is queued only once it is saved."""
         assignment = self.latest()
         self._inbox.submit(call.token, call.command, call.text, assignment.version)
-        visit = self._inbox.visit(call.token)
-        self.queue.standing(visit.person, visit.drafts, assignment.revision)
+        self._standing(call.token, self._inbox.visit(call.token), assignment)
         return {}
 
     def _keep(self, call: Call) -> Reply:
@@ -129,33 +149,47 @@ class Practice:
         self._inbox.sign_out(call.token)
         return {}
 
+    def _place(self, call: Call) -> Reply | None:
+        """The state of a student who is still in the queue."""
+        visit = None if call.opening else self._queued.get(call.token)
+        if visit and (place := self.queue.place_of(visit.person)):
+            return self._status(visit, Standing(place=place))
+        return None
+
     def _state(self, call: Call) -> Reply:
         assignment = self.latest()
-        task = _task(self._id, Task.of(assignment))
-        reply: Reply = {"wait": HEARTBEAT} | ({"task": task} if call.task != task["stamp"] else {})
-        if call.token and (visit := self._inbox.find(call.token)):
-            standing = self.queue.standing(visit.person, visit.drafts, assignment.revision)
-            reply["student"] = _student(call, visit, standing, task["say"])
-            if standing.place is not None or standing.is_outdated:
-                ahead = len(self.queue) + 5 if standing.place is None else standing.place
-                reply["wait"] = min(0.4 + 0.1 * ahead, HEARTBEAT)
+        self._task = _task(self._id, Task.of(assignment))
+        self._queued.pop(call.token, None)
+        if not (visit := call.token and self._inbox.find(call.token)):
+            return {"wait": HEARTBEAT}
+        standing = self._standing(call.token, visit, assignment)
+        reply, result = self._status(visit, standing), standing.result
+        if call.opening:
+            reply["student"]["text"] = "".join(visit.drafts[-1:]) if visit.unsent is None else visit.unsent
+        if call.feedback != (stamp := f"{result.id} {len(visit.drafts)}" if result else ""):
+            reply["student"]["feedback"] = {"stamp": stamp} | (_feedback(result, visit) if result else {})
         return reply
 
+    def _standing(self, token: str, visit: Visit, assignment: Assignment) -> Standing:
+        standing = self.queue.standing(visit.person, visit.drafts, assignment.revision)
+        if standing.place:
+            self._queued[token] = visit
+        return standing
 
-def _student(call: Call, visit: Visit, standing: Standing, say: dict[str, str]) -> Reply:
-    status = [say["saved"].format(number=len(visit.drafts))] if visit.drafts else []
-    if standing.place is not None:
-        status.append(say["place"].format(place=standing.place) if standing.place else say["reading"])
-    elif standing.is_outdated or standing.has_failed:
-        status.append(say["no_feedback" if standing.has_failed else "updating"])
-    found: Reply = {"name": visit.name, "drafts": len(visit.drafts), "status": " ".join(status)}
-    found["is_waiting"] = standing.place is not None
-    if call.opening:
-        found["text"] = "".join(visit.drafts[-1:]) if visit.unsent is None else visit.unsent
-    stamp = f"{standing.result.id} {len(visit.drafts)}" if standing.result else ""
-    if stamp != call.feedback:
-        found["feedback"] = {"stamp": stamp} | (_feedback(standing.result, visit) if standing.result else {})
-    return found
+    def _status(self, visit: Visit, standing: Standing) -> Reply:
+        """What to tell the student, and the seconds until their page should ask again."""
+        say, place, wait = self._task["say"], standing.place, HEARTBEAT
+        status = [say["saved"].format(number=len(visit.drafts))] if visit.drafts else []
+        if place is not None:
+            status.append(say["place"].format(place=place) if place else say["reading"])
+            wait = 0.4 + _A_PLACE * place
+        elif standing.is_outdated:
+            status.append(say["updating"])
+            wait = 1 + _A_PLACE * len(self.queue)
+        elif standing.has_failed:
+            status.append(say["no_feedback"])
+        student = {"name": visit.name, "drafts": len(visit.drafts), "status": " ".join(status)}
+        return {"wait": min(wait, HEARTBEAT), "student": student | {"is_waiting": place is not None}}
 
 
 def _feedback(result: Result, visit: Visit) -> Reply:
@@ -177,10 +211,6 @@ def _task(assignment: str, task: Task) -> Reply:
     say = wording.task_phrases(task)
     pause, stamp = PAUSE.total_seconds() * 1000, hashlib.sha256(json.dumps(say).encode()).hexdigest()
     return {"assignment": assignment, "say": say, "pause": pause, "limit": MAX_CHARACTERS, "stamp": stamp}
-
-
-def _threaded(action: Callable[[Call], Reply]) -> Callable[[Call], Awaitable[Reply]]:
-    return lambda call: run_in_threadpool(action, call)
 
 
 async def _body(request: Request) -> bytes:

@@ -34,6 +34,7 @@ class PracticeServer:
         config = uvicorn.Config(
             self.practice.app(host),
             log_config=None,
+            log_level="warning",
             ws="none",
             lifespan="off",
             proxy_headers=False,
@@ -45,7 +46,7 @@ class PracticeServer:
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
-        self.practice.queue.start()
+        self.practice.start()
 
     @property
     def is_local(self) -> bool:

@@ -84,9 +84,8 @@ class Writers:
                 )
 
     def rename(self, person: str, name: str) -> None:
-        self._change(
-            "SET name = ?3, student = '', listed = 1 WHERE assignment = ?1 AND id = ?2", person, name
-        )
+        change = "SET name = ?3, student = iif(name = ?3, student, ''), listed = 1"
+        self._change(f"{change} WHERE assignment = ?1 AND id = ?2", person, name)
 
     def unite(self, person: str, other: str) -> None:
         """Make the writers of `person` part of the student `other`."""

@@ -93,7 +93,7 @@ async function deliver(who, withTyped) {
     writing.meet(draft.text);
     const { refused } = await call("draft", { token: ticket.token, command: draft.id, text: draft.text });
     if (refused && !FINAL.includes(refused)) {
-      who.delay = refused === "too_fast" ? refused : "unsent";
+      who.delay = ["too_fast", "failed"].includes(refused) ? refused : "unsent";
       break;
     }
     writing.settle(draft, !refused);
@@ -169,12 +169,13 @@ function draw() {
 function onSubmit(id, action) {
   $(id).addEventListener("submit", (event) => {
     event.preventDefault();
-    action(event);
+    action();
   });
 }
 
 onSubmit("enter", () => knock("enter", { code: $("code").value }));
-onSubmit("begin", ({ submitter }) => knock("begin", { name: $("name").value, is_namesake: submitter === $("namesake") }));
+onSubmit("begin", () => knock("begin", { name: $("name").value }));
+$("namesake").onclick = () => knock("begin", { name: $("name").value, is_namesake: true });
 onSubmit("form", () => {
   if (!checkSeat()) return;
   const text = $("text").value;

@@ -79,7 +79,7 @@ export class Seat {
 
 const fingerprint = (text) => [...text.trim()].reduce((sum, sign) => (sum * 31 + sign.codePointAt(0)) | 0, 0);
 
-// One student's writing on this device. Each part goes as soon as the server has it.
+// One student's writing on this device. Each text goes as soon as the server has it.
 //   text    what is in the box, or null once the server has that
 //   outbox  drafts that are submitted and not yet saved, oldest first
 //   other   a `text` that was overtaken by writing on another device
@@ -87,7 +87,6 @@ const fingerprint = (text) => [...text.trim()].reduce((sum, sign) => (sum * 31 +
 export class Writing {
   constructor(assignment, writer) {
     this.slot = new Slot("localStorage", `${assignment}.writing.${writer}`);
-    this.known = [];
   }
 
   get now() {
@@ -99,23 +98,21 @@ export class Writing {
   }
 
   change(changes) {
-    const next = { ...this.now, ...changes };
-    next.known = [...new Set([...next.known, ...this.known])].slice(-20);
-    this.slot.set(next.text === null && !next.outbox.length && !next.other ? null : next);
+    this.slot.set({ ...this.now, ...changes });
   }
 
-  // What belongs in the box, given the server's text.
+  // What belongs in the box, given the server's text. One that is not known was written elsewhere, and later.
   open(saved) {
     const { text, known } = this.now;
     const isOvertaken = text !== null && saved.trim() && !known.includes(fingerprint(saved));
-    if (isOvertaken) this.change({ text: null, other: text.trim() === saved.trim() ? "" : text });
+    if (isOvertaken) this.change({ text: null, outbox: [], other: text.trim() === saved.trim() ? "" : text });
     this.meet(saved);
     return this.now.text ?? saved;
   }
 
   meet(text) {
-    this.known = [...this.known.slice(-5), fingerprint(text)];
-    this.change({});
+    const print = fingerprint(text);
+    this.change({ known: [...this.now.known.filter((each) => each !== print), print] });
   }
 
   submit(text) {
@@ -129,7 +126,8 @@ export class Writing {
     if (isSaved) this.kept(draft.text);
   }
 
-  kept(text) {
-    if (this.now.text === text && !this.now.outbox.length) this.change({ text: null });
+  kept(saved) {
+    const { text, outbox, known } = this.now;
+    this.change({ text: text === saved && !outbox.length ? null : text, known: known.slice(-10) });
   }
 }
