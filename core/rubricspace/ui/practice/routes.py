@@ -50,12 +50,12 @@ _Found = TypeVar("_Found")
 
 class Call(BaseModel):
     assignment: str = ""  # that the page was opened for. Another may be served at its address by now.
-    token: str = Field("", pattern="^([0-9a-f]{32})?$")
+    token: str = Field(default="", pattern="^([0-9a-f]{32})?$")
     name: str = ""
     code: str = ""
     own_device: bool = False
     is_namesake: bool = False
-    command: str = Field("", max_length=64)
+    command: str = Field(default="", max_length=64)
     text: str = ""
     task: str = ""  # the stamps of what the page shows, which need not be sent again
     feedback: str = ""
