@@ -35,10 +35,11 @@ def run(tmp_path, capsys, canvas_quiz):
     return run
 
 
-def test_each_rubric_finds_its_column_and_the_scores_add_up(run):
+def test_each_rubric_finds_its_column_and_the_scores_add_up(run, tmp_path):
     rain = rubric(RAIN, title="Rain", question="explain how RAIN forms")
     snow = rubric(SNOW, column="503: explain how snow forms.", question="Explain how rain forms.")
-    table = run(rain=rain, snow=snow)
+    run("-o", str(tmp_path / "scores.csv"), rain=rain, snow=snow)
+    table = run()
     rains = rs.Scorer(rain).score([RAIN, RAIN, "", SNOW])["score"].tolist()
     (full,) = rs.Scorer(snow).score([SNOW])["score"]
     assert rains[0] == full == 4
@@ -47,6 +48,13 @@ def test_each_rubric_finds_its_column_and_the_scores_add_up(run):
     assert table["score:snow"].fillna(-1).tolist() == [4, -1, 4, -1]
     assert table["score"].fillna(-1).tolist() == [8, 4, 4, -1]
     assert table["note"][3].startswith("snow: The answer is only a link")
+
+
+def test_one_rubric_reads_the_column_that_it_names(run, tmp_path):
+    answers = rs.read_answers(
+        tmp_path / "quiz.csv", rubric=rubric(SNOW, column="503: explain how snow forms.")
+    )
+    assert answers["text"].tolist() == [SNOW, "", SNOW, ""]
 
 
 @pytest.mark.parametrize(

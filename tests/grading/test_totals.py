@@ -18,7 +18,8 @@ from rubricspace.grading.totals import Totals
 from rubricspace.reports.writeback import Choices, plan
 from rubricspace.workspace import Scale, StaleEdit, Workspace, export_assignment, import_assignment
 from rubricspace.workspace.exam_changes import ExamRemoval, merge_students, split_student
-from rubricspace.workspace.exam_upload import Choice, ExamUpload, Use
+from rubricspace.workspace.exam_plan import Choice, Use
+from rubricspace.workspace.exam_upload import ExamUpload
 
 QUESTIONS = {"Which gas do plants give off?": 2, "Explain photosynthesis.": 10, "Why do leaves fall?": 3}
 
@@ -140,6 +141,13 @@ def test_a_question_that_takes_files_waits_for_its_points(workspace, canvas_quiz
     exam = upload(workspace, canvas_quiz(QUESTIONS, [paper(1, second=""), paper(2, second="")]))
     mark(exam, 0, 10)
     assert totals(exam) == ["Question 3: no points in the file"] * 2
+
+
+def test_a_question_worth_nothing_is_left_out_and_no_questions_make_no_total(workspace, canvas_quiz):
+    questions = dict(zip(QUESTIONS, (2, 10, 0), strict=True))
+    exam = upload(workspace, canvas_quiz(questions, [paper(1), paper(2), (3, 1, [None] * 3)]))
+    mark(exam, 0, 10)
+    assert totals(exam) == [12, 12, "Was given none of the questions"] and len(exam.assignments) == 1
 
 
 def test_one_question_alone_does_not_pass_for_the_whole_quiz(workspace, canvas_quiz):
@@ -312,7 +320,7 @@ def test_shuffled_and_drawn_questions_are_sorted_out(workspace):
         ["Explain how snow forms.", 5],
     )
 
-    def slot(question, answer, automatic=""):
+    def slot(question, answer, automatic=0):
         return ["Question ID", question[0], answer, question[1], automatic, ""]
 
     source = table(

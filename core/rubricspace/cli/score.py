@@ -67,14 +67,12 @@ def command(
         }
         for name in (name for name, given in alone.items() if given):
             raise typer.BadParameter("it is for one rubric, and not a folder.", param_hint=f"--{name}")
-        options.protect(output, answers, *rubric.glob("*.toml"))
         make = partial(Scorer, method=method, weighting=weighting, descriptors=descriptors, space=space)
         options.emit(_score_exam(rubric, answers, output, make, id_column, encoding, near_copies), output)
         return
     options.protect(output, rubric, answers, graded)
     with progress("Scoring") as say:
         task = Rubric.load(rubric)
-        text_column = text_column or task.column or None
         chunks = files.iter_answers(
             answers, id_column=id_column, text_column=text_column, encoding=encoding, rubric=task,
             questions=question or (),
@@ -126,10 +124,12 @@ def _score_exam(
 ) -> "DataFrame":
     from rubricspace.files.exams import answers_to, questions_for, read_quiz, students_of, whole_papers
     from rubricspace.reports.scores import copied_from, exam_table, score_table
-    from rubricspace.rubric.folder import load_folder
+    from rubricspace.rubric.folder import load_rubrics, rubric_files
 
+    paths = rubric_files(folder, answers)
+    options.protect(output, answers, *paths)
     with progress("Scoring") as say:
-        rubrics = load_folder(folder, [answers, *filter(None, [output])])
+        rubrics = load_rubrics(paths)
         quiz = read_quiz(answers, id_column=id_column, encoding=encoding)
         students, tables = students_of(quiz), {}
         for title, question in questions_for(quiz, rubrics).items():

@@ -12,7 +12,7 @@ from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES, OFFICE, docum
 from rubricspace.files.labels import role_of
 from rubricspace.files.limits import MAX_UPLOAD_BYTES
 from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
-from rubricspace.files.lms.questions import Task, choose_questions, own_question, question_column
+from rubricspace.files.lms.questions import Task, choose_questions, own_column, own_question, question_column
 from rubricspace.files.lms.submissions import is_submission, submissions_table
 from rubricspace.files.sources import File, Pasted, Source, gather, items_of
 from rubricspace.files.students import Person
@@ -72,7 +72,7 @@ def iter_answers(
     """`read_answers` in pieces, so that a CSV of any size fits in memory."""
     chunks = _chunks(source, encoding, id_column, text_column)
     first = next(chunks)
-    columns = guess_columns(first, id_column=id_column, text_column=text_column)
+    columns = guess_columns(first, id_column=id_column, text_column=text_column or own_column(first, rubric))
     chosen = choose_questions(first, columns.text, rubric, questions)
     for chunk in chain([first], chunks):
         yield answers_from(own_question(chunk, columns.text, chosen), columns).reset_index(drop=True)

@@ -10,7 +10,8 @@ from rubricspace.errors import InputError
 from rubricspace.files.labels import role_of
 from rubricspace.files.listing import grouped
 from rubricspace.files.lms.questions import Task, best_fitting
-from rubricspace.files.lms.quiz import Quiz, QuizQuestion
+from rubricspace.files.lms.quiz import Quiz
+from rubricspace.files.lms.quiz_question import QuizQuestion
 from rubricspace.files.sources import Source, gather
 from rubricspace.files.tables.answer_cells import HIDDEN_TEXT
 from rubricspace.files.tables.cells import answers_from

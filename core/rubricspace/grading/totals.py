@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 import pandas as pd
 
-from rubricspace.files.lms.quiz import sure_points
+from rubricspace.files.lms.quiz_question import sure_points
 from rubricspace.files.students import Person
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.exports import Exports, participant_of
@@ -53,7 +53,7 @@ class Total:
     @cached_property
     def points(self) -> float | None:
         """The parts are rounded already, so that a student who adds them up gets this."""
-        if any(part.is_open for part in self.parts):
+        if self.why_none:
             return None
         return round(sum(part.points or 0 for part in self.parts), 2)
 
@@ -61,9 +61,11 @@ class Total:
     def out_of(self) -> float:
         return round(sum(part.worth for part in self.parts if part.state is not State.NOT_ASKED), 2)
 
-    @property
+    @cached_property
     def why_none(self) -> str:
         """As in "Questions 2, 5: no mark yet"."""
+        if all(part.state is State.NOT_ASKED for part in self.parts):
+            return "Was given none of the questions"
         numbers: dict[State, list[str]] = {}
         for part in (part for part in self.parts if part.is_open):
             numbers.setdefault(part.state, []).append(str(part.question.number))

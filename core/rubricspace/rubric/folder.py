@@ -1,10 +1,11 @@
 """A folder of rubrics, one for each question of an exam."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from pathlib import Path
 
 from rubricspace.errors import InputError
+from rubricspace.files import TABLE_SUFFIXES, read_table
 from rubricspace.files.tables.header import distinct_titles
 from rubricspace.rubric.importing import SUFFIXES
 from rubricspace.rubric.model import Rubric
@@ -12,22 +13,32 @@ from rubricspace.rubric.model import Rubric
 _NOTES = (".txt", ".md", ".html", ".htm")  # beside other rubrics, these are course texts and read-mes
 
 
-def load_folder(folder: Path, passing_over: Collection[Path] = ()) -> dict[str, Rubric]:
-    """By title, or else by the file's name, in the order of those names."""
-    others = {path.resolve() for path in passing_over}
+def rubric_files(folder: Path, answers: Path) -> list[Path]:
+    """In the order of their names. The answers, and the scores of an earlier run, may lie among them."""
     paths = [
         path
-        for path in sorted(folder.iterdir(), key=lambda path: _in_order(path.name))
-        if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~" and path.resolve() not in others
+        for path in sorted(folder.glob("[!.~]*"), key=_in_order)
+        if path.suffix.lower() in SUFFIXES and path.resolve() != answers.resolve() and not _holds_scores(path)
     ]
-    paths = [path for path in paths if path.suffix.lower() not in _NOTES] or paths
     if not paths:
         raise InputError(f"The folder {folder} holds no rubric. Put a rubric file in it for each question.")
+    return [path for path in paths if path.suffix.lower() not in _NOTES] or paths
+
+
+def load_rubrics(paths: Sequence[Path]) -> dict[str, Rubric]:
+    """By title, or else by the file's name."""
     rubrics = [Rubric.load(path) for path in paths]
     titles = distinct_titles([rubric.title or path.stem for path, rubric in zip(paths, rubrics, strict=True)])
     return dict(zip(titles, rubrics, strict=True))
 
 
-def _in_order(name: str) -> str:
+def _holds_scores(path: Path) -> bool:
+    try:
+        return path.suffix.lower() in TABLE_SUFFIXES and list(read_table(path))[:2] == ["id", "score"]
+    except InputError:  # loading it as a rubric will say what is wrong
+        return False
+
+
+def _in_order(path: Path) -> str:
     """So that q2 comes before q10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), path.name.casefold())

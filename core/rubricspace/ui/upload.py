@@ -13,7 +13,7 @@ from rubricspace.files import Columns, Pasted, Source, guess_columns, read_table
 from rubricspace.files.answers import original_of
 from rubricspace.files.attempts import Keep
 from rubricspace.files.lms.gradebook import Gradebook, read_gradebook
-from rubricspace.files.lms.questions import drawn_questions, rubric_questions
+from rubricspace.files.lms.questions import drawn_questions, own_column, rubric_questions
 from rubricspace.rubric import Rubric
 from rubricspace.ui import errors, show, state, who_is_who
 from rubricspace.workspace import Assignment
@@ -118,13 +118,14 @@ def _choose_source(key: str) -> tuple[list[tuple[str, bytes]] | Pasted | None, i
     return [(file.name, file.getvalue()) for file in files] or None, hash(tuple(f.file_id for f in files))
 
 
-def _read(source: Source, key: str) -> tuple[pd.DataFrame, Columns]:
+def _read(source: Source, rubric: Rubric, key: str) -> tuple[pd.DataFrame, Columns]:
     """The table and its guessed columns, read once for each source and encoding."""
     encoding = st.session_state.get(f"{key}.encoding")
     if st.session_state.get("upload.read", [None])[0] != (key, encoding):
         with st.spinner("Reading…", show_time=True):
             table = read_table(source, encoding=encoding)
-        st.session_state["upload.read"] = ((key, encoding), table, guess_columns(table))
+        guess = guess_columns(table, text_column=own_column(table, rubric))
+        st.session_state["upload.read"] = ((key, encoding), table, guess)
     _, table, guess = st.session_state["upload.read"]
     return table, guess
 
@@ -136,7 +137,7 @@ def _check_and_save(assignment: Assignment, source: list[tuple[str, bytes]] | Pa
     if not isinstance(source, Pasted):
         with second_row[2]:
             choose_encoding(key)
-    table, guess = _read(source, key)
+    table, guess = _read(source, assignment.rubric, key)
     columns = _choose_columns(table, guess, [*first_row, *second_row], f"{key}.{hash(tuple(table))}")
     if columns.text is None and guess.candidates:
         with notice:

@@ -167,12 +167,12 @@ class Exam:
                 found[question] = answers.index[is_blank].tolist()
         return found
 
-    def mark_blanks(self) -> None:
+    def mark_blanks(self, *, by: str = "") -> None:
         """Give `blanks` the worst mark. It is only accepted, so it teaches the scorer nothing."""
         for question, keys in self.blanks.items():
             own = self.marked_here[question]
             worst = Account(own.scale, mark=own.scale.ends[0])
-            own.apply(Accept(tuple(Seen(key, "", worst, Origin(own.version)) for key in keys)))
+            own.apply(Accept(tuple(Seen(key, "", worst, Origin(own.version)) for key in keys), author=by))
 
     @cached_property
     def _counting(self) -> dict[Question, dict[str, str]]:

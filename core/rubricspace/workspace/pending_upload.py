@@ -22,7 +22,7 @@ from rubricspace.files import (
 from rubricspace.files.attempts import Keep
 from rubricspace.files.labels import role_of
 from rubricspace.files.lms.points import worth_of
-from rubricspace.files.lms.questions import NOT_ASKED, choose_questions, own_question
+from rubricspace.files.lms.questions import NOT_ASKED, choose_questions, own_column, own_question
 from rubricspace.files.lms.quiz import quiz_points
 from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
 from rubricspace.workspace.scale import MAX_MARK, Scale
@@ -80,6 +80,7 @@ class PendingUpload:
         table = read_table(
             source, encoding=reading.get("encoding"), id_column=id_column, text_column=text_column
         )
+        text_column = text_column or own_column(table, assignment.rubric)
         columns = guess_columns(table, id_column=id_column, text_column=text_column)
         questions = choose_questions(table, columns.text, assignment.rubric, reading.get("questions", ()))
         return cls(assignment, table, columns, same_students=same_students, questions=tuple(questions))

@@ -40,7 +40,7 @@ def test_one_upload_and_one_click_make_an_exam(open_page, workspace, quiz):
     uses = [box.value for box in app.selectbox if box.label.startswith("What to do")]
     assert uses == ["Keep its points", "Mark here", "Mark here"]
     app.button(key="exam.save").click().run()
-    assert "0 of 3 totals ready**, out of 15" in said(app)
+    assert "0 of 3 totals ready.** The exam is worth 15 points" in said(app)
     assert [each.title for each in workspace.assignments()] == ["quiz, question 2", "quiz, question 3"]
     assert [box.options for box in app.sidebar.selectbox] == [["quiz"], ["Question 2", "Question 3"]]
 
@@ -92,3 +92,10 @@ def test_an_exam_is_one_card_and_a_single_assignment_sees_nothing_of_exams(open_
         "Exam, 2 questions to mark · 3 students, 4 of 6 answers marked" in each.value for each in app.caption
     )
     assert not open_page("grade", exam.assignments[0]).file_uploader
+
+
+def test_proposals_are_accepted_a_question_at_a_time(open_page, exam, darwin):
+    exam.assignments[1].save_rubric(darwin.rubric)
+    app = open_page("export", exam.assignments[0])
+    app.menu_button(key="export.accept_of").click("Question 3: 2 without a mark").run()
+    assert "3 of 3 totals ready" in said(app.button(key="export.accept_all").click().run())

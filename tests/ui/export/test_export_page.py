@@ -158,3 +158,11 @@ def test_accept_all_lists_the_work_that_was_not_read(open_page, workspace, darwi
     new.add_answers([("Ada.txt", b"https://example.org/essay"), ("Bo.txt", b"Finches have beaks.")])
     app = open_page("export", new).button(key="export.accept").click().run()
     assert any(each.value.startswith("Ada: The answer is only a link") for each in app.text)
+
+
+def test_students_who_drew_another_question_need_no_mark(open_page, workspace, canvas_quiz):
+    rows = [(1, 1, [("Finches have different beaks here.", 0)]), (2, 1, [None]), (3, 1, [None])]
+    new = workspace.create("Drawn")
+    new.add_answers(canvas_quiz({"Explain natural selection.": 5}, rows))
+    said = "0 of 1 marks ready**: 1 to mark by hand. 2 students drew another question."
+    assert any(said in each.value for each in open_page("export", new).markdown)

@@ -28,6 +28,15 @@ def worth_of(table: pd.DataFrame, question: str, title: str) -> float | None:
     return maximum_of(table.rename(columns={title: bare}), bare)
 
 
+def is_out_of_zero(points: "pd.Series[str]") -> bool:
+    """Canvas's title "0.0", or a form's "-- / 0"."""
+    zero = r"0(?:[.,]0+)?"
+    return bool(
+        re.fullmatch(rf"{zero}(?: \(\d+\))?", str(points.name))
+        or points[:1].str.contains(rf"/ ?{zero}$").any()
+    )
+
+
 def points_in(table: pd.DataFrame, title: str) -> "pd.Series[float]":
     """Blackboard has the machine's points in one column, and a person's, which override them, in the next."""
     points, automatic = table[title].map(to_number).astype(float), title.replace("Manual", "Auto")

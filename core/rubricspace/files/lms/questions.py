@@ -33,6 +33,12 @@ class Task(Protocol):
     def topic(self) -> Sequence[str]: ...
 
 
+def own_column(table: pd.DataFrame, rubric: Task | None) -> str | None:
+    """The column that a rubric names, if the table has it. Pasted answers and documents do not."""
+    wanted = rubric.column.casefold().split() if rubric else []
+    return next((title for title in table.columns if wanted and title.casefold().split() == wanted), None)
+
+
 def not_drawn(table: pd.DataFrame, title: str) -> "pd.Series[bool]":
     """Who has nothing at all for the question in this column, where a blank answer would have something.
 

@@ -10,9 +10,8 @@ import pandas as pd
 
 from rubricspace.errors import InputError
 from rubricspace.files.labels import role_of, words_of
-from rubricspace.files.lms.points import points_in, worth_of
+from rubricspace.files.lms.points import is_out_of_zero, points_in, worth_of
 from rubricspace.files.lms.questions import (
-    NOT_ASKED,
     drawn_questions,
     not_drawn,
     question_column,
@@ -20,112 +19,13 @@ from rubricspace.files.lms.questions import (
     wording_key,
     wordings_in,
 )
-from rubricspace.files.tables.answer_cells import read_cells
+from rubricspace.files.lms.quiz_question import QuizQuestion, joined, without_numbers
 from rubricspace.files.tables.columns import NO_ANSWER, Column, Columns, own_points, profiles
 from rubricspace.files.tables.rows import IDENTITY
 
 WORTH, OTHER, POSSIBLE = "Points of this question", "Points earned in other questions", "Points of the quiz"
 UNGRADED = "not graded yet"  # stands for OTHER while one of those questions waits for its points
 MAX_QUESTIONS = 300
-_FEW_ANSWERS = 10  # too few for the right answer to have come twice
-
-
-@dataclass(frozen=True, eq=False)
-class QuizQuestion:
-    """Its series have a row for each of the file's. A column that only holds points has no `cells`."""
-
-    columns: tuple[str, ...]  # where its answers stand: in several places if the quiz was shuffled
-    wording: str
-    cells: "pd.Series[str] | None"
-    asked: "pd.Series[bool]"
-    points: "pd.Series[float] | None" = None  # None if the file has no column for them
-    worth: float | None = None
-    has_key: bool = False  # the file shows its right answer, or a machine's points for it
-    zero_is_a_grade: bool = False  # this course system writes something else until there is a grade
-    is_forms_total: bool = False  # "3 / 10", in a form that does not show each question's points
-
-    def __str__(self) -> str:
-        return self.wording or self.columns[0]
-
-    def is_variant_of(self, wording: str) -> bool:
-        """Whether it is that question with other numbers, as Moodle and Blackboard can make them."""
-        is_printed = self.wording and role_of(self.columns[0]) == "text"
-        return bool(is_printed) and _without_numbers(self.wording) == _without_numbers(wording)
-
-    @property
-    def likely_worth(self) -> float | None:
-        """Where the file does not say, the most that anybody was given."""
-        return self.worth or (None if self.points is None else float(self.points.fillna(0).max()))
-
-    @cached_property
-    def answers(self) -> pd.DataFrame:
-        """`text`, `problem` and `hidden_text`."""
-        read = read_cells(self._cells.str.replace(r"\r\n?", "\n", regex=True))
-        return read.assign(problem=read["problem"].where(self.asked, NOT_ASKED))
-
-    @cached_property
-    def _cells(self) -> "pd.Series[str]":
-        cells = pd.Series("", self.asked.index, "str") if self.cells is None else self.cells
-        return cells.mask(cells.str.fullmatch(NO_ANSWER), "")
-
-    @cached_property
-    def is_written(self) -> "pd.Series[bool]":
-        return self._cells != ""
-
-    @cached_property
-    def _look(self) -> Column:
-        written = self._cells[self.is_written]
-        return Column(self.columns[0], written.iloc[:: len(written) // 300 + 1].tolist())
-
-    @cached_property
-    def is_closed(self) -> bool:
-        """Whether a machine marks it: equal answers have equal points, and the right ones are alike."""
-        if self.cells is None or self.has_key or (self._look.cells and not self._look.has_words):
-            return True
-        if self.points is None:
-            is_varied = len(set(self._look.cells)) * 2 > len(self._look.cells)
-            is_asked = self._look.role in ("text", "question") or str(self).endswith("?")
-            return bool(self._look.cells) and not (self._look.is_prose or (is_varied and is_asked))
-        cells, points = self._cells[self.is_written], self.points[self.is_written]
-        right = cells[points > 0]
-        if right.empty or points.isna().any() or points.groupby(cells).nunique().max() > 1:
-            return False
-        return right.duplicated(keep=False).mean() >= 0.5 or (
-            len(cells) < _FEW_ANSWERS and not self._look.is_prose
-        )
-
-    @property
-    def zeros_count(self) -> bool:
-        """Canvas shows 0 for an essay that nobody has graded, so there a 0 may be no grade at all."""
-        return self.zero_is_a_grade or self.is_closed
-
-    @property
-    def takes_files(self) -> bool:
-        """The export does not show the work, so an empty cell does not mean that there is none."""
-        return self.cells is None or (self.points is not None and not self.is_written.any())
-
-    @cached_property
-    def given(self) -> "pd.Series[float]":
-        """The points that each student surely has: NaN while the answer may be waiting for its grade."""
-        points = pd.Series(math.nan, self.asked.index) if self.points is None else self.points
-        is_blank = ~self.is_written & (not self.takes_files)
-        pairs = zip(points.tolist(), is_blank.tolist(), strict=True)
-        sure = [sure_points(each, is_blank=blank, zeros_count=self.zeros_count) for each, blank in pairs]
-        return pd.Series(sure, points.index, float).where(self.asked, 0)
-
-    @property
-    def is_open(self) -> bool:
-        """Whether its written answers wait for a person's marks."""
-        if self.points is None:
-            return not self.is_closed
-        return not self.is_closed and bool(self.given[self.is_written].isna().any())
-
-
-def sure_points(points: float, *, is_blank: bool, zeros_count: bool) -> float:
-    """A blank answer earns 0 unless it was given more. Otherwise NaN stands for no grade yet."""
-    if math.isnan(points) or points == 0:
-        return 0.0 if is_blank or (points == 0 and zeros_count) else math.nan
-    return points
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,6 +91,7 @@ class Quiz:
         printed: list[str] = list(wordings_in(table[column][asked]).value_counts().index) if column else []
         beside = [look for look in self._looks if slot_of(look.title) == slot_of(title) != ""]
         keys = [look.title for look in beside if look.role == "aside"]
+        has_key = any(not table[key][asked].str.fullmatch(NO_ANSWER).all() for key in keys)
         return QuizQuestion(
             (title,),
             next(filter(None, printed), "") or self._wording_of(title),
@@ -198,8 +99,9 @@ class Quiz:
             asked,
             points_in(table, points).where(asked) if points else None,
             worth_of(table[asked], title, points) if points else None,
-            has_key=any(not table[key][asked].str.fullmatch(NO_ANSWER).all() for key in keys),
-            zero_is_a_grade=bool(points and role_of(title) == "text" and slot_of(points)),
+            has_key=has_key,
+            is_worth_nothing=bool(points and is_out_of_zero(table[points][asked])),
+            zero_is_a_grade=bool(points and role_of(title) == "text" and slot_of(points) and not has_key),
         )
 
     @cached_property
@@ -245,7 +147,7 @@ class Quiz:
         stacked = stacked[stacked != ""]
         exact, loose = (
             stacked.map({each: key(each) for each in stacked.unique()})
-            for key in (wording_key, _without_numbers)
+            for key in (wording_key, without_numbers)
         )
         rows = stacked.index.get_level_values(0)
         twice = loose[pd.MultiIndex.from_arrays([rows, loose]).duplicated()]  # then the numbers matter
@@ -261,7 +163,7 @@ class Quiz:
         for _, places in groups:
             by_slot = pd.DataFrame(list(places.index), columns=["row", "slot"]).groupby("slot", sort=False)
             masks = {str(slot): self.table.index.to_series().isin(own["row"]) for slot, own in by_slot}
-            found.append(_joined([self.question_in(slot, rows) for slot, rows in masks.items()]))
+            found.append(joined([self.question_in(slot, rows) for slot, rows in masks.items()]))
         return sorted(found, key=lambda question: min(map(slots.index, question.columns)))
 
     def _points_only(self, look: Column) -> QuizQuestion:
@@ -285,8 +187,15 @@ def quiz_points(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     others = [quiz.question_in(title) for title in quiz.pointed_titles if title != columns.text]
     if not others:
         return table[[]]
-    counted = [question for question in others if question.worth or question.given.sum()]
-    possible = sum(each.asked.map({True: each.worth or math.nan, False: 0}) for each in (own, *others))
+    counted = [
+        question
+        for question in others
+        if question.likely_worth or (question.is_open and not question.is_worth_nothing)
+    ]
+    possible = sum(
+        each.asked.map({True: 0 if each.is_worth_nothing else each.worth or math.nan, False: 0})
+        for each in (own, *others)
+    )
     earned = sum((each.given for each in counted), pd.Series(0.0, table.index))
     points = pd.DataFrame({WORTH: own.worth or math.nan, OTHER: earned, POSSIBLE: possible})
     written = points.map(lambda number: "" if math.isnan(number) else f"{number:g}").astype("str")
@@ -306,25 +215,3 @@ def _holds_points(look: Column) -> bool:
         and not roles.isdisjoint(("grade", "total"))
         and "/" not in look.title
     )
-
-
-def _without_numbers(wording: str) -> str:
-    """Equal for the variants of a calculated question. A few words are too little to go by."""
-    words = words_of(wording)
-    return " ".join(sorted(words)) if len(words) > 3 else wording_key(wording)
-
-
-def _joined(parts: list[QuizQuestion]) -> QuizQuestion:
-    """One question from the places where it stood. No student has it in two of them."""
-    whole = parts[0]
-    for part in parts[1:]:
-        assert whole.cells is not None and part.cells is not None
-        whole = replace(
-            whole,
-            columns=whole.columns + part.columns,
-            cells=whole.cells.mask(part.asked, part.cells),
-            asked=whole.asked | part.asked,
-            points=None if whole.points is None or part.points is None else whole.points.fillna(part.points),
-            has_key=whole.has_key or part.has_key,
-        )
-    return whole

@@ -30,7 +30,7 @@ def draw(totals: Totals) -> None:
 def table(totals: Totals) -> None:
     """An empty cell is a question without points, or one that the student was not asked."""
     labels, whole = totals.exam.names.labels, totals.table()
-    questions = {each.label: str(each.number) for each in totals.exam.counted}
+    questions = {each.label: f"Q{each.number}" for each in totals.exam.counted}
     titles = {"name": "Student", "total": "Total", **questions, "why_no_total": "Why no total"}
     show.table(whole.assign(name=labels).loc[labels.index, list(titles)].rename(columns=titles))
 

@@ -19,11 +19,9 @@ def headline(totals: Totals) -> None:
     """With the one step that settles every blank answer."""
     exam, waiting = totals.exam, len(totals.students) - len(totals.ready)
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        rest = f" {show.count(waiting, 'student')} will get none until all their questions have points."
-        ready = (
-            f"**{len(totals.ready):,} of {len(totals.students):,} totals ready**, out of {totals.out_of:g}."
-        )
-        st.markdown(ready + rest * bool(waiting), width="stretch")
+        ready = f"**{len(totals.ready):,} of {len(totals.students):,} totals ready.**"
+        rest = " A total needs points for each of the student's questions." * bool(waiting)
+        st.markdown(f"{ready} The exam is worth {show.number(totals.out_of)} points.{rest}", width="stretch")
         blanks = sum(map(len, exam.blanks.values()))
         if blanks and st.button(f"Give {show.count(blanks, 'blank answer')} no points…", "exam.blanks"):
             _mark_blanks(exam)

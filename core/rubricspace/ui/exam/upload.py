@@ -12,7 +12,8 @@ from rubricspace.files.exams import read_quiz
 from rubricspace.files.lms.quiz import Quiz
 from rubricspace.ui import errors, show, state, upload, who_is_who
 from rubricspace.workspace import Exam
-from rubricspace.workspace.exam_upload import Choice, ExamUpload, Planned, Use
+from rubricspace.workspace.exam_plan import Choice, Planned, Use
+from rubricspace.workspace.exam_upload import ExamUpload
 from rubricspace.workspace.storage.arrival import Status
 from rubricspace.workspace.storage.database import new_token
 from rubricspace.workspace.store import MAX_TITLE
@@ -80,14 +81,14 @@ def _read(files: Files, key: str) -> Quiz:
 
 
 def _check_and_save(pending: ExamUpload, files: Files, key: str) -> None:
-    if not any(each.found.cells is not None for each in pending.plan):
+    if not any(each.found.cells is not None for each in pending.plan.rows):
         raise InputError(
             "No column of this file holds answers. If it is a gradebook, download the responses instead."
         )
     pending = replace(pending, choices=_choose_uses(pending, key))
-    if pending.absent:
-        show.info(f"Not in this file: {', '.join(each.label.lower() for each in pending.absent)}.")
-    pending.check()
+    if pending.plan.absent:
+        show.info(f"Not in this file: {', '.join(each.label.lower() for each in pending.plan.absent)}.")
+    pending.plan.check()
     if doubts := pending.arrival.doubts:
         named = pending.exam is None or upload.may_name(pending.exam.names, key)
         pending = replace(pending, decided=who_is_who.ask(doubts, key, named=named))
@@ -108,13 +109,13 @@ def _check_and_save(pending: ExamUpload, files: Files, key: str) -> None:
         elif pending.arrival.roster.uploads:
             show.caption(f"{upload.census(counts)} Every mark and comment is kept.")
         else:
-            marked = show.count(sum(each.use is Use.MARK for each in pending.plan), "question")
+            marked = show.count(sum(each.use is Use.MARK for each in pending.plan.rows), "question")
             show.caption(f"{show.count(new, 'student')}, and {marked} to mark.")
 
 
 def _choose_uses(pending: ExamUpload, key: str) -> dict[int, Choice]:
     """A late file needs a look only at what the exam does not know yet."""
-    places = list(enumerate(pending.plan))
+    places = list(enumerate(pending.plan.rows))
     known = [(place, each) for place, each in places if not each.is_new and pending.arrival.roster.uploads]
     choices = _rows(pending, [pair for pair in places if pair[0] not in dict(known)], key)
     if known:
@@ -150,7 +151,7 @@ def _row(pending: ExamUpload, planned: Planned, columns: Sequence[DeltaGenerator
         for use in Use
         if use is not (Use.CARRY if is_fixed else Use.MARK if planned.found.cells is None else None)
     ]
-    others = {f"It is {each.label.lower()}": each.number for each in pending.absent if planned.is_new}
+    others = {f"It is {each.label.lower()}": each.number for each in pending.plan.absent if planned.is_new}
     options = [*map(str, uses), *others]
     use = columns[1].selectbox(
         f"What to do with {question.label.lower()}", options, options.index(planned.use),

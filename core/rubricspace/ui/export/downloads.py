@@ -42,7 +42,7 @@ def progress(exports: Exports) -> None:
         drawn = f" {show.count(others, 'student')} drew another question." if others else ""
         st.markdown(f"{ready}.{drawn}{left * bool(waiting)}", width="stretch")
         if waiting and st.button("Accept all proposals…", key="export.accept"):
-            _accept_all(exports)
+            accept_all(exports)
         if statuses.isna().any():
             show.link("review", "Review them")
     if unread := reading.unread_note(exports.assignment):
@@ -69,7 +69,7 @@ def _list_left_out(assignment: Assignment) -> None:
 
 
 @st.dialog("Accept all proposals?")
-def _accept_all(exports: Exports) -> None:
+def accept_all(exports: Exports) -> None:
     assignment, waiting = exports.assignment, exports.assignment.waiting
     st.markdown(
         f"**{show.count(len(waiting), 'answer')}** will get the proposed mark without a person reading it. "

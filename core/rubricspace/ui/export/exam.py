@@ -9,12 +9,13 @@ from rubricspace.ui.exam import papers, progress
 from rubricspace.ui.export import downloads, writeback
 from rubricspace.ui.grading import questions, status
 from rubricspace.ui.upload import short_table
-from rubricspace.workspace.background import follow_exam
+from rubricspace.workspace.background import follow, follow_exam
 
 
 def exam_totals(totals: Totals) -> None:
     exam = totals.exam
     progress.headline(totals)
+    _offer_proposals(totals)
     for question, own in exam.marked_here.items():
         if question.counts and (incomplete := status.incomplete(own)):
             show.warning(f"{question.label}: {incomplete}")
@@ -31,6 +32,24 @@ def exam_totals(totals: Totals) -> None:
         "Whole exam": lambda _: downloads.whole_assignment(exam.id, exam.title, "exam"),
     }
     show.tabs(parts, "export.exam_tab", totals)
+
+
+def _offer_proposals(totals: Totals) -> None:
+    """A question at a time, since each has its own calibration and flags to look at first."""
+    unmarked = {
+        f"{question.label}: {needed - done:,} without a mark": own
+        for question, (done, needed) in totals.progress.items()
+        if done < needed
+        and (own := totals.exam.marked_here.get(question))
+        and (own.rubric.axes or own.rubric.golden)
+    }
+    if unmarked and (
+        chosen := st.menu_button("Accept the proposals of…", list(unmarked), key="export.accept_of")
+    ):
+        if problem := unmarked[chosen].problem:
+            show.error(problem)
+        else:
+            downloads.accept_all(exports_of(follow(unmarked[chosen])))
 
 
 def _list_waiting(totals: Totals) -> None:

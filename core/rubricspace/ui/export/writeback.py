@@ -43,25 +43,21 @@ def gradebook(exports: Exports) -> None:
 
 def exam_gradebook(totals: Totals) -> None:
     def points(maximum: float, key: str) -> _Points:
-        """Totals go out as they are, unless the column is out of something else and the teacher says so."""
-        out_of = totals.out_of
-        if out_of and out_of != maximum:
-            ways = {
-                maximum: "Write the totals as they are",
-                out_of: f"Convert them: {out_of:g} earns {maximum:g}",
-            }
-            label = f"The exam is out of {out_of:g}, and this column out of {maximum:g}"
-            chosen = st.radio(
-                label, ways, None, format_func=ways.__getitem__, horizontal=True, key=f"{key}.way"
-            )
-            if chosen is None:
-                return None
-            if chosen == maximum and (over := sum((each.points or 0) > maximum for each in totals.ready)):
-                show.warning(f"{show.count(over, 'total')} will be cut to {maximum:g}, the column's maximum.")
-            return totals.marked(chosen), None
-        return totals.marked(maximum), None
+        out_of = _choose_conversion(totals.out_of, maximum, key)
+        if out_of and (over := sum((each.points or 0) > out_of for each in totals.ready)):
+            show.warning(f"{show.count(over, 'total')} will be cut to {maximum:g}, the column's maximum.")
+        return (totals.marked(out_of), None) if out_of else None
 
     _fill_in(totals.exam.record, totals.exam.names, points)
+
+
+def _choose_conversion(exam: float, column: float, key: str) -> float | None:
+    """The total that earns the whole column. Where the two differ, only the teacher knows why."""
+    if exam in (0, column):
+        return column
+    ways = {column: "Write the totals as they are", exam: f"Convert them: {exam:g} earns {column:g}"}
+    label = f"The exam is out of {exam:g}, and this column out of {column:g}"
+    return st.radio(label, ways, None, format_func=ways.__getitem__, horizontal=True, key=f"{key}.way")
 
 
 def _fill_in(assignment: Assignment, names: Names, points: Callable[[float, str], _Points]) -> None:
