@@ -143,6 +143,12 @@ def test_a_question_that_takes_files_waits_for_its_points(workspace, canvas_quiz
     assert totals(exam) == ["Question 3: no points in the file"] * 2
 
 
+def test_a_question_whose_column_of_points_is_spoilt_is_not_passed_over(workspace, canvas_quiz):
+    name, content = canvas_quiz(QUESTIONS, [paper(1), paper(2, gas=0)])
+    exam = upload(workspace, (name, content.replace(b"off?,2.0,", b"off?,#REF!,")))
+    assert totals(exam)[0].startswith("Question 1: no points in the file")
+
+
 def test_a_question_worth_nothing_is_left_out_and_no_questions_make_no_total(workspace, canvas_quiz):
     questions = dict(zip(QUESTIONS, (2, 10, 0), strict=True))
     exam = upload(workspace, canvas_quiz(questions, [paper(1), paper(2), (3, 1, [None] * 3)]))

@@ -133,7 +133,8 @@ class ExamPlan:
             is_closed = any(each.cells is not None and each.is_closed for each in self.quiz.questions)
             counts = is_closed and found.is_forms_total
         elif found.points is None:
-            counts = is_open or (self.quiz.has_unshown_points and bool(slot_of(found.columns[0])))
+            title = found.columns[0]
+            counts = is_open or bool(_canvas_id(title) or (self.quiz.has_unshown_points and slot_of(title)))
         else:
             counts = bool(is_open or found.worth or found.points.any())
         worth = found.worth if is_open else found.likely_worth

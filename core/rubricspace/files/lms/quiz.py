@@ -133,7 +133,7 @@ class Quiz:
     def _wording_of(self, title: str) -> str:
         """Canvas puts the question's number first. "Q1" and "Response 2" are no wording."""
         wording = re.sub(r"^\d+: ", "", self.full_titles.get(title, title))
-        is_label = role_of(wording) in ("text", "question") or len(words_of(wording)) < 2
+        is_label = role_of(wording) in ("text", "question") or len("".join(words_of(wording))) < 4
         return "" if is_label and not wording.endswith("?") else wording
 
     def _unshuffled(self, slots: Sequence[str]) -> list[QuizQuestion]:
