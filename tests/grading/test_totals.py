@@ -144,7 +144,7 @@ def test_a_question_that_takes_files_waits_for_its_points(workspace, canvas_quiz
 
 
 def test_a_question_whose_column_of_points_is_spoilt_is_not_passed_over(workspace, canvas_quiz):
-    name, content = canvas_quiz(QUESTIONS, [paper(1), paper(2, gas=0)])
+    name, content = canvas_quiz(QUESTIONS, [paper(1), paper(2, gas=0), paper(3), paper(4)])
     exam = upload(workspace, (name, content.replace(b"off?,2.0,", b"off?,#REF!,")))
     assert totals(exam)[0].startswith("Question 1: no points in the file")
 
