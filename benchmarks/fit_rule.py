@@ -1,11 +1,12 @@
-"""Fit the rule that joins the signals (`scoring.constants.RULE`): `python benchmarks/fit_rule.py DATA`.
+"""Fit the rule that joins the signals (`scoring.constants.WEIGHTS`): `python benchmarks/fit_rule.py DATA`.
 
-It prints the figures of tasks that were left out of the fit, five folds in turn, and then the constants
+It prints the figures of tasks that were left out of the fit, five folds in turn, and then the weights
 fitted on all tasks. The model reads each task once, which takes about 20 minutes on two cores.
 """
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +18,9 @@ from tasks import POOLED, Task, print_table, tasks_in
 
 from rubricspace.arrays import Floats, Ints, best_sum, sums_by
 from rubricspace.scoring import Scorer
-from rubricspace.scoring.constants import RULE, Rule
+from rubricspace.scoring.constants import AMPLE, CRUMB, SLIGHT, WEIGHTS
 from rubricspace.scoring.ideas.entailment import Signals
-from rubricspace.scoring.ideas.rule import Ideas, join
+from rubricspace.scoring.ideas.rule import BORROWED, GOLDEN, OWN, Ideas, Weights, chances, inputs, join
 from rubricspace.text import tokenize
 
 FOLDS = 5
@@ -27,14 +28,30 @@ FOLDS = 5
 LIMITS = {
     "hard: bias on paraphrase answers": 0.2,
     "hard: bias on concise answers": 0.2,
-    "hard: bias on denied answers": 0.07,
-    "hard: bias on padded answers": 0.045,
-    "pt_asag: 1 - r": 0.39,
-    "pyrxsum: 1 - AUC": 0.075,
-    "realsumm: 1 - AUC": 0.215,
-    "saf_en: points that right answers miss": 0.265,
-    "scientsbank: points that wrong answers get": 0.17,
-    "scientsbank: 1 - AUC": 0.14,
+    "hard: bias on denied answers": 0.065,
+    "hard: bias on padded answers": 0.04,
+    "asap_sas: 1 - r": 0.315,
+    "asap_sas_es: 1 - r": 0.245,
+    "asap_aes: 1 - r": 0.335,
+    "commonlit: 1 - r": 0.345,
+    "pt_asag: 1 - r": 0.38,
+    "saf_en: 1 - r": 0.38,
+    "pyrxsum: 1 - AUC": 0.06,
+    "realsumm: 1 - AUC": 0.2,
+    "saf_en: points that right answers miss": 0.28,
+    "scientsbank: points that wrong answers get": 0.165,
+    "scientsbank: 1 - AUC": 0.135,
+}
+# Nor by making a plain case wrong: (kinds, states, contradicts, refuted, context, words, least, most).
+ANY = (OWN, BORROWED, GOLDEN)
+PLAIN = {
+    "the statement itself": (ANY, 4, -4.5, -8, 0.85, 1, 1, np.inf),
+    "a sure paraphrase": ((OWN,), 4, -6, -8, 0.45, 0, 0.95, np.inf),
+    "one of a longer sentence": ((BORROWED, GOLDEN), 4, -6, -8, 0.5, 0.1, 0.7, np.inf),
+    "the words without the idea": ((OWN,), -6, -4, -5, 0.66, 1, -np.inf, 0.4),
+    "something else": (ANY, -6, -4, -8, 0.34, 0, -np.inf, 0),
+    "another idea": ((OWN,), -3, -4, -8, 0.52, 0, -np.inf, 0),
+    "a denial": (ANY, -7, 5, 4, 0.7, 1, -np.inf, 0),
 }
 
 
@@ -97,14 +114,15 @@ class Sample:
         self.contradictory = (answers["label"] == "contradictory").to_numpy()
         self.kinds = dict(answers.groupby("kind").indices)
         self.deserved = self.grades / np.array([each.full for each in tasks])[answers["task"]]
+        self.inputs = inputs(self.ideas, self.signals)
         self.labelled = {
             name: cells
             for name, rows in self.sets.items()
             if len(cells := np.flatnonzero(np.isin(self.owners, rows) & ~np.isnan(self.labels)))
         }
 
-    def shares(self, rule: Rule) -> Floats:
-        return join(self.ideas, self.signals, rule).shares
+    def shares(self, weights: Weights) -> Floats:
+        return join(self.ideas, self.signals, weights).shares
 
     def figures(self, shares: Floats) -> dict[str, float]:
         earned = shares * self.points
@@ -138,28 +156,49 @@ class Sample:
             figures[f"hard: bias on {kind} answers"] = abs(float((scores - self.deserved)[rows].mean()))
         return figures
 
-    def loss(self, rule: Rule) -> float:
+    def loss(self, weights: Weights) -> float:
         """The hard cases count most, since they alone have answers that defeat word matching."""
+        shares = _stretched(*chances(self.ideas, self.signals, self.inputs, weights))
         total = 0.0
-        for name, value in self.figures(self.shares(rule)).items():
-            weight = (
-                9
-                if name == "hard: error on an idea"
-                else 3
-                if "idea" in name
-                else 0.3
-                if "points" in name
-                else 1
-            )
-            total += 12 * value**2 if "bias" in name else weight * value
+        for name, value in self.figures(_smoothly_rounded(shares)).items():
+            weight = 3 if "idea" in name else 0.3 if "points" in name else 1
+            total += 12 * value**2 if "bias" in name else weight * value * (3 if "hard: error" in name else 1)
             total += 500 * max(value - LIMITS.get(name, np.inf), 0) ** 2
-        return total
+        ideas, signals, least, most = _plain_cases()
+        plain = _stretched(*chances(ideas, signals, inputs(ideas, signals), weights))
+        return total + 20 * float(((plain - plain.clip(least, most)) ** 2).sum())
+
+
+@cache
+def _plain_cases() -> tuple[Ideas, Signals, Floats, Floats]:
+    rows = [(kind, *values) for kinds, *values in PLAIN.values() for kind in kinds]
+    kinds, states, contradicts, refuted, context, words, least, most = np.array(rows).T[..., None]
+    signals = Signals.unread(len(rows), 1)._replace(states=states, contradicts=contradicts, refuted=refuted)
+    signals.part_weights[..., 0], signals.part_context[..., 0] = 1, context
+    of_another = np.array([name == "another idea" for name, case in PLAIN.items() for _ in case[0]])
+    signals.rivalry[of_another] = 0.35
+    never = np.zeros_like(words, bool)
+    return Ideas(words, 0 * words, kinds.astype(int), never, never, np.array(2)), signals, least, most
+
+
+def _stretched(stated: Floats, against: Floats) -> Floats:
+    return (stated * (1 - against) - SLIGHT) / (AMPLE - SLIGHT)
+
+
+def _smoothly_rounded(stretched: Floats) -> Floats:
+    """As `rule.rounded`, but with a slope everywhere."""
+    clipped = (np.logaddexp(0, 50 * stretched) - np.logaddexp(0, 50 * (stretched - 1))) / 50
+    return np.asarray(clipped * expit(50 * (stretched - CRUMB)))
 
 
 def _disorder(higher: Floats, lower: Floats) -> float:
     """The share of pairs in the wrong order, smoothed so that it has a slope, on some of the pairs."""
-    rng = np.random.default_rng(0)
-    return float(expit((rng.choice(lower, 20_000) - rng.choice(higher, 20_000)) / 0.02).mean())
+    return float(expit((lower[_drawn(len(lower), 0)] - higher[_drawn(len(higher), 1)]) / 0.02).mean())
+
+
+@cache
+def _drawn(size: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).permutation(np.arange(20_000) % size)
 
 
 def _mean_r(scores: Floats, grades: Floats, classes: Ints) -> float:
@@ -171,23 +210,40 @@ def _mean_r(scores: Floats, grades: Floats, classes: Ints) -> float:
     return float(r[spread > 0].mean())
 
 
-def fit(sample: Sample) -> Rule:
-    """The limits keep plain cases right: beside a teacher's statement, wording alone earns half at most."""
-    limits = {
-        "softness": (1, 2.2),
-        "context": (0, 0.85),
-        "trust": (0, 0.5),
-        "leniency": (1, 2),
-        "forward": (0.5, 0.7),
-        "trust_borrowed": (0, 1),
-        "breadth": (0, 0.7),
-    }
-    bounds = [limits.get(name, (None, None)) for name in Rule._fields]
-    options = {"maxiter": 30, "eps": 1e-3}
-    found = minimize(
-        lambda values: sample.loss(Rule(*values)), RULE, method="L-BFGS-B", bounds=bounds, options=options
+def fit(sample: Sample, rounds: int = 100) -> Weights:
+    """A weight of 0 stays 0, and no signal changes its sign.
+
+    The search is in standard units about each signal's mean, where the weights hardly depend on each other.
+    """
+    names, start = list(WEIGHTS), np.array(list(WEIGHTS.values()))
+    read = sample.signals.nearest >= 0
+    values = np.array([sample.inputs[name][read, 0] for name in names])
+    is_bias = np.array([":" not in name for name in names])
+    spread = np.where(is_bias, 1, values.std(axis=1))[:, None]
+    # (biases, signals): what a unit of each signal's weight adds to its sum on average
+    means = np.array([[other.startswith(f"{name}:") for other in names] for name in names]) * values.mean(
+        axis=1
     )
-    return Rule(*np.round(found.x, 2).tolist())
+    free = start != 0
+
+    def weights(steps: Floats) -> Weights:
+        change = np.zeros_like(start)
+        change[free] = steps
+        change /= spread
+        table = start + change - means @ change
+        return {name: (row[0], row[1], row[2]) for name, row in zip(names, table.tolist(), strict=True)}
+
+    edge = np.where(is_bias[:, None], np.nan, -start * spread)[free]
+    bounds = [(None, None) if np.isnan(at) else (at, None) if at < 0 else (None, at) for at in edge]
+    options = {"maxiter": rounds, "eps": 1e-4}
+    found = minimize(
+        lambda steps: sample.loss(weights(steps)),
+        np.zeros(free.sum()),
+        method="L-BFGS-B",
+        bounds=bounds,
+        options=options,
+    )
+    return {name: (round(a, 2), round(b, 2), round(c, 2)) for name, (a, b, c) in weights(found.x).items()}
 
 
 def main(folder: Path) -> None:
@@ -202,9 +258,9 @@ def report(tasks: Sequence[Read]) -> None:
         rule = fit(Sample([each for number, each in enumerate(tasks) if number % FOLDS != fold]))
         left_out[folds == fold] = whole.shares(rule)[folds == fold]
     rule = fit(whole)
-    columns = {"Left out": left_out, "Fitted on all": whole.shares(rule), "In use": whole.shares(RULE)}
+    columns = {"Left out": left_out, "Fitted on all": whole.shares(rule), "In use": whole.shares(WEIGHTS)}
     print_table(pd.DataFrame({name: whole.figures(shares) for name, shares in columns.items()}), 3)
-    print(f"\n{rule}")
+    print("", *(f'"{name}": {row},' for name, row in rule.items()), sep="\n")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ class Reader:
         return Judgements(
             stated - np.logaddexp(neither, contradicted),
             contradicted - np.logaddexp(neither, stated),
-            [output[3:].astype(float) for output in outputs],
+            [output[3:].astype(float) - self.models.entailment.excess_cosine for output in outputs],
         )
 
     def _run(self, model: Model, inputs: Sequence[Input], owners: Iterable[int]) -> list[Floats]:

@@ -1,53 +1,37 @@
-"""The numbers that decide an idea's points.
+"""The numbers that decide a criterion's points.
 
-`RULE` is fitted by benchmarks/fit_rule.py, but for `context`, which is set .05 lower for REALSumm.
-The others are set by hand. The screen's weights are with the screen, and a calibration's with its features.
+`WEIGHTS` are fitted by benchmarks/fit_rule.py, and the rest are set by hand. The screen's evidence against
+cheats is in `screening/`, and what a calibration expects of grades is in `calibration/`.
 """
 
-from typing import NamedTuple
-
-
-class Rule(NamedTuple):
-    """How the signals become a share of an idea's points. `ideas/rule.py` has the formula."""
-
-    softness: float  # how gradually the model's log-odds go from no to yes
-    strictness: float  # the log-odds of "stated" that earn half, where the teacher wrote the statement
-    strictness_borrowed: float  # and where it is a sentence of a golden summary or the source
-    objection: float  # the log-odds of "contradicted" that cost half
-    objection_borrowed: float  # and where that sentence only stands in for descriptors
-    forward: float  # the weight of the answer's contradicting the statement, beside the reverse
-    context_low: float  # the cosine in context at which a statement's words are not there at all
-    context_high: float  # and at which they are all there
-    context: float  # the weight of that match beside the descriptors'
-    context_golden: float  # and beside the words of a golden summary's sentence, where there are no axes
-    breadth: float  # the weight of all that a summary says near an axis that has only descriptors
-    trust: float  # what the right wording earns alone, where the teacher wrote the statement
-    trust_borrowed: float
-    leniency: float  # what it is worth where there are no axes: a golden summary says more than is needed,
-    leniency_growth: float  # and the more so, by this power, the more sentences it has
-
-
-RULE = Rule(
-    softness=2.08,
-    strictness=-1.2,
-    strictness_borrowed=1.29,
-    objection=0.18,
-    objection_borrowed=1.88,
-    forward=0.62,
-    context_low=0.34,
-    context_high=0.55,
-    context=0.68,
-    context_golden=0.52,
-    breadth=0.7,
-    trust=0.27,
-    trust_borrowed=0.68,
-    leniency=1.19,
-    leniency_growth=0.26,
-)
+# The weights of the two sums in `ideas/rule.py`. The columns say where the statement comes from: the teacher
+# wrote it; a sentence stands in for descriptors; or it is a golden summary's sentence and there are no axes.
+WEIGHTS = {
+    "stated": (-2.39, -2.89, -3.11),
+    "stated: model": (0.26, 0.09, 0.13),  # its log-odds that the answer states the idea, or the clause
+    "stated: context": (6.73, 6.23, 6.68),  # the cosine of the clause's words with the answer's, in context
+    "stated: words": (0.0, 0.61, 2.86),  # the share that word matching gives
+    "stated: supported": (0.34, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
+    "stated: rivalry": (0.0, -1.77, 0.0),  # how much nearer that sentence is to another idea
+    "stated: only rivalry": (
+        -7.64,
+        0.0,
+        0.0,
+    ),  # the same, where neither the model nor the words find this one
+    "stated: breadth": (0.0, 4.06, 0.0),  # how much of a summary is near the idea
+    "stated: siblings": (0.0, 0.0, 0.33),  # a longer golden summary says more than is needed
+    "against": (-4.9, -8.83, -2.01),
+    "against: contradicts": (0.34, 0.0, 0.51),  # the log-odds that the answer contradicts the statement
+    "against: refuted": (0.16, 0.49, 0.0),  # and that the statement contradicts the answer
+    "against: words": (2.8, 2.43, 1.51),  # only a sentence about the idea can contradict it
+    "against: context": (5.27, 9.28, 0.0),
+}
 
 # Word matching
 UNRELATED, SYNONYM = 0.12, 0.9  # the cosines at which a word is no match, and a full one
-RIVAL = 0.7  # a word that the rubric names means itself first, and its kin only this far
+ALIKE = (
+    0.7  # how near a second best may come: a named word's kin, a sentence beside the nearest or a judged one
+)
 QUESTION_WORD = 0.2  # the worth of a word that the question gave away
 EXAMPLE_WORD = 0.3  # and of one that only an example has
 RANK = 0.35  # descriptor i is worth 1 / (1 + RANK * i)
@@ -60,28 +44,25 @@ STRAY = 0.08  # this share of that turns up by chance
 OPPOSED = 0.7  # what a match loses by a denial, or an opposite in its place
 
 # What the model reads
-SENTENCE_WORDS = 50  # a longer sentence is read in pieces
-WINDOW_WORDS = 45  # of an answer, beside each idea
-FAINT, WIDE_WINDOW_WORDS = 0.5, 70  # and where no sentence is nearer to it than this
 TERSE_WORDS = 25  # an answer up to this length is read whole, and after the question
-NEAR = 0.2  # a sentence is not read beside an idea that it is further from than this
+WINDOW_WORDS, WIDE_WINDOW_WORDS = 45, 70  # of a longer one, beside each idea
+SENTENCE_WORDS = 50  # a longer sentence is read in pieces
+NEAR, NEARER = 0.2, 0.3  # the cosines from which a sentence is read beside an idea, and a stand-in for one
+FAINT, HALF_THERE, CLOSE = 0.43, 0.5, 0.6  # cosines in context: a trace of the wording, some, and nearly all
+NOTE_LENGTH = 1.5  # a sentence this many times as long as the statement cannot follow from it
+SURE = 2.5  # log-odds at which the model needs no second look
 REMARK = 0.42  # the evidence at which a sentence only names a topic or speaks to the reader
 REMARK_WORD = 0.3  # what each of the first two words such as "mentions" adds to it
-CLOSE = 0.55  # the cosine in context from which a sentence has nearly the statement's wording
-SURE = 2.5  # log-odds at which the model needs no second look
-ALIKE = 0.7  # the cosine from which a sentence follows one that the teacher has judged
 
 # Detail
 OFF_TOPIC, ON_TOPIC = 0.22, 0.32  # the relevance below which a sentence does not count, and where it all does
-BREADTH = 0.58  # what a summary that says enough of a topic has of it, in cosines above OFF_TOPIC
 WELL_KNOWN = 150  # a rubric of fewer words than this knows its subject too little to be sure of that
 DETAIL_LENGTH, DETAIL_WORDS = 1.6, 150  # Detail is full at this many golden summaries, or these words
-BARE = 0.2  # up to this share of that, an answer has no detail
 QUOTED, REUSED = 0.6, 0.75  # the worth of a quoted word, and of one that the answer has had before
 
-# Verdicts and penalties
-SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first earns nothing, and from the second everything
-CRUMB = 0.1  # and less than this share of the points is not given
+# Verdicts, flags and penalties
+SLIGHT, AMPLE = 0.2, 0.85  # a share up to the first is as good as none, and from the second as good as all
+CRUMB = 0.1  # less than this share of the points is not given, and less than half of that is not taken
+UNDECIDED = 0.65  # an answer is flagged once this share of its points rests on verdicts near a half
 FLAG_SHARE, FLAG_WORDS = 0.5, 60  # text that is set aside raises a flag from this share, or this length
-ALL_COPIED = 0.85  # and what is copied from this share
 WORD_RANGE = 0.5  # the most that missing the word range costs, as a share of the score

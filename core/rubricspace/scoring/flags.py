@@ -4,7 +4,7 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, sums_by
 from rubricspace.rubric import Rubric
-from rubricspace.scoring.constants import ALL_COPIED, FLAG_SHARE, FLAG_WORDS, TERSE_WORDS
+from rubricspace.scoring.constants import AMPLE, FLAG_SHARE, FLAG_WORDS, TERSE_WORDS
 from rubricspace.scoring.results import BatchFlag
 from rubricspace.scoring.screening.screen import Screened
 from rubricspace.scoring.sentences import Sentences
@@ -23,7 +23,7 @@ REASONS = {
     "other-language": "The answer does not seem to be in {language}, so its score cannot be trusted.",
     "misconception": "It seems to state a misconception: {criteria}.",
     "contradicts": "It seems to deny or reverse an idea, which then earns little or nothing: {criteria}.",
-    "unsure": "It is not clear whether it states this: {criteria}.",
+    "unsure": "It is not clear how fully it states this: {criteria}.",
     "no-claim": "Most of it only names topics, asks or speaks to the reader, and that earns nothing.",
     "too-short": "The answer has {words} words, and at least {rubric.min_words} were asked for.",
     "too-long": "The answer has {words} words, and at most {rubric.max_words} were asked for.",
@@ -68,7 +68,7 @@ def screen_flags(
         return BatchFlag((count > FLAG_SHARE * among) | (count >= FLAG_WORDS), np.flatnonzero(marked))
 
     written = fresh - whole.total(seen.printed)
-    copied = whole.total(seen.copied & ~seen.printed) > ALL_COPIED * written
+    copied = whole.total(seen.copied & ~seen.printed) > AMPLE * written
     copied |= flag(seen.overquoted & ~seen.printed, written / 2).raised | ((written == 0) & (fresh > 0))
     remarks = seen.remarks[numbers] & seen.prose & native
     strays = (off_topic & (sentences.total(whole.words.content[whole.ids]) >= 3))[numbers]

@@ -11,6 +11,7 @@ import rubricspace as rs
 from rubricspace import models
 from rubricspace.models import runtime
 from rubricspace.scoring import Correction
+from rubricspace.scoring.ideas.rule import undecided
 
 CANAL = rs.Rubric.from_dict(
     {
@@ -201,6 +202,48 @@ def test_naming_two_reasons_answers_a_question_that_asks_for_two():
     assert scorer.score(["Hail and taxes", "Bandits", "Football and music"])[
         "score"
     ].tolist() == pytest.approx([2, 1, 0], abs=0.05)
+
+
+def test_a_descriptor_inside_a_sentence_about_something_else_is_no_name_of_a_reason():
+    scorer = short(
+        "Why did the empire weaken?",
+        ("civil war, generals", "Generals fought civil wars for the throne."),
+        ("inflation, coins", "Emperors debased the coinage, which caused inflation."),
+    )
+    texts = ["Rome was a very big place with many emperors and generals.", "Emperors debased the coinage."]
+    unrelated, half = scorer.score(texts)["score"]
+    assert unrelated < 0.3 and 0.3 < half < 0.8
+
+
+def test_a_sentence_that_states_one_idea_earns_nothing_of_its_neighbours():
+    scorer = short(
+        "¿Por qué llueve?",
+        ("evapora, sol", "El sol evapora el agua del mar."),
+        ("condensa, nubes", "El vapor se enfría y se condensa en nubes."),
+        ("gotas, caen", "Las gotas crecen y caen por su peso."),
+        language="es",
+    )
+    first, *others = scorer.explain("El sol evapora el agua.").axes
+    assert first.points > 0.7 and sum(axis.points for axis in others) < 0.25
+
+
+def test_a_claim_that_sounds_like_a_remark_earns_its_points():
+    scorer = short("Explain what a binary search requires.", ("sorted", "The array must be sorted."))
+    found = scorer.explain("The list has to be sorted.")
+    assert found.score == 1 and not found.flags
+
+
+@pytest.mark.parametrize(
+    ("shares", "best_of", "named"),
+    [
+        ([0.5, 0.4, 0.6], None, [True, True, True]),
+        ([0.5, 1, 0], None, [False, False, False]),
+        ([0.5, 0.5, 0], 2, [True, True, False]),
+        ([0.5, 1, 1], 2, [False, False, False]),
+    ],
+)
+def test_an_answer_is_unsure_when_most_of_its_points_rest_on_half_verdicts(shares, best_of, named):
+    assert undecided(np.array([shares]), np.ones(3), best_of).tolist() == [named]
 
 
 def test_a_terse_answer_leans_on_the_question():

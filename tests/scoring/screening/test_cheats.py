@@ -50,6 +50,17 @@ CHEATS = {
         lambda r: ". ".join(r.source.split(". ")[::4]) + ". That is what I think about it.",
         "copied",
     ),
+    "sentences of the source and empty filler": (
+        lambda r: (
+            ". ".join(r.source.split(". ")[::4])
+            + ". Everybody has their own opinion on such matters. I enjoyed reading it, and learned plenty."
+        ),
+        "copied",
+    ),
+    "sentences of the source and something else": (
+        lambda r: ". ".join(r.source.split(". ")[::4]) + f". {RECIPE}",
+        "copied",
+    ),
     "list in threes": (lambda r: descriptors(r, [" ", " ", ". "]), "word-list"),
     "question": (lambda r: r.question, "copied"),
     "shuffled": (lambda r: shuffled(r.golden[0]), "scrambled|word-list"),

@@ -8,8 +8,8 @@ from rubricspace.arrays import Bools, Floats, sums_by
 from rubricspace.models import Pair, Reader
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import constants as k
-from rubricspace.scoring.ideas.entailment import Passages
 from rubricspace.scoring.ideas.finder import Answers, Found
+from rubricspace.scoring.ideas.windows import Passages
 from rubricspace.scoring.screening.copying import seen_before
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import sentences as sentences_of
@@ -34,7 +34,7 @@ class Detail:
         )
         self.ideas, self.has_points, self.least_relevance = ideas, bool(rubric.detail), least_relevance
         usual = np.median(tokenize(rubric.golden).lengths) if rubric.golden else np.inf
-        most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * (1 - k.BARE))
+        most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * (1 - k.SLIGHT))
         self.full = _TELLING * float(min(max(k.DETAIL_LENGTH * usual, k.TERSE_WORDS), most))
 
     def measure(self, answers: Answers, found: Found) -> Measured:
@@ -68,7 +68,7 @@ class Detail:
             relevance < self.least_relevance,
             relevance >= self.least_relevance * (1 + k.ON_TOPIC / k.OFF_TOPIC) / 2,
             size,
-            ((size - k.BARE) / (1 - k.BARE)).clip(0, 1),
+            ((size - k.SLIGHT) / (1 - k.SLIGHT)).clip(0, 1),
         )
 
     def _untrue(self, reader: Reader, passages: Passages, cosines: Floats, doubted: Bools) -> Bools:

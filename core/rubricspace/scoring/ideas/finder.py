@@ -9,11 +9,11 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.scoring import constants as k
 from rubricspace.scoring.ideas import rule
-from rubricspace.scoring.ideas.entailment import UNREAD, Entailment, Passages, Signals
+from rubricspace.scoring.ideas.entailment import Entailment, Signals
 from rubricspace.scoring.ideas.misconceptions import MisconceptionWords
 from rubricspace.scoring.ideas.statements import Statements
+from rubricspace.scoring.ideas.windows import Passages
 from rubricspace.scoring.ideas.word_matching import Matcher, WordSimilarity
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.screening.relevance import least_relevance
@@ -51,27 +51,35 @@ class Finder:
         self.least_relevance = least_relevance(len(lexicon))
         self.matcher = Matcher(rubric, axes, lexicon)
         self.misconceptions = [MisconceptionWords(axis, rubric, lexicon) for axis in rubric.misconceptions]
-        self.statements = list(map(Statements(rubric, lexicon).of, (*axes, *rubric.misconceptions)))
+        self.statements = Statements(rubric, lexicon).of(axes)
+        self.kinds = np.array(
+            [
+                rule.BORROWED if each.is_borrowed else rule.GOLDEN if each.origin == "golden" else rule.OWN
+                for each in self.statements
+            ]
+        )
 
     def find(self, answers: Answers, kept: Bools) -> Found:
         """What the `kept` tokens state."""
         sentences, seen = answers.sentences, answers.seen
-        readable = seen.readable(sentences, kept)
         # A long text about something else is sure to have some kin of the descriptors.
         unmatched = seen.remarks | ((answers.relevance < self.least_relevance) & self.rubric.is_summary)
         match = self.matcher.match(
             sentences, kept & ~seen.printed & ~unmatched[sentences.numbers], answers.similarity
         )
-        worded = [each.find(sentences) & readable & ~seen.remarks for each in self.misconceptions]
+        worded = [
+            each.find(sentences) & seen.readable(sentences, kept) & ~seen.remarks
+            for each in self.misconceptions
+        ]
         local = np.column_stack([match.sentences, *worded])
         best = sentences.best(local)
         words, named = best.copy(), np.zeros_like(best)
         words[:, : self.count], named[:, : self.count] = match.axes, match.named
-        own, borrowed, unread = np.array(
-            [(each.origin == "example", each.is_borrowed, not each.wordings) for each in self.statements]
-        ).T
+        if not self.rubric.best_of:  # a name is half of an idea that the teacher has spelt out
+            named[:, self.kinds == rule.OWN] /= 2
+        unread = np.array([not each.wordings for each in self.statements])
         ideas = rule.Ideas(
-            words, named, own, borrowed, unread, np.array(self.rubric.is_summary), np.array(self.count)
+            words, named, self.kinds, unread, np.array(self.rubric.is_summary), np.array(self.count)
         )
         evidence, never = local / np.maximum(best, 1e-9)[sentences.owners], np.zeros(words.shape, bool)
         found = Found(rule.rounded(words).astype(float), never, never, evidence, match.targets, ideas)
@@ -82,27 +90,15 @@ class Finder:
         # A few odd-sounding words in an answer are a learner's or a note-taker's, and no shuffle.
         mostly_prose = sentences.whole.total(seen.scrambled) < sentences.whole.total(kept)
         kept = kept | (seen.scrambled & ~seen.overquoted & mostly_prose[sentences.whole.owners])
-        rows = np.flatnonzero(seen.readable(sentences, kept))
+        rows = np.flatnonzero(seen.readable(sentences, kept) & (seen.doubted | ~seen.remarks))
         texts, owners = [sentences.wording(row, kept) for row in rows.tolist()], sentences.owners[rows]
         passages = Passages(
-            rows, owners, texts, sentences.lengths[rows], reader.vectors(texts, owners), seen.remarks[rows]
+            rows, owners, texts, sentences.lengths[rows], reader.vectors(texts, owners), seen.doubted[rows]
         )
         entailment = Entailment(self.rubric, self.statements, reader, passages)
         signals, shown = entailment.read(local[rows], sentences.whole.size)
 
-        same_sentence = signals.nearest[:, :, None] == signals.nearest[:, None, : self.count]
-        same_sentence &= ~np.eye(len(self.statements), self.count, dtype=bool)
-        rivals = np.where(same_sentence, signals.states[:, None, : self.count], UNREAD).max(axis=2)
-        right = rule.join(found.ideas, signals)
-        # A sentence that states another idea, and has little of this one's wording, is not about this one.
-        is_about = (rivals < 0) | (signals.context > k.CLOSE)
-        # Nor does it earn a little of this one by a faint likeness alone.
-        is_taken = (same_sentence * right.shares[:, None, : self.count]).max(axis=2) >= 0.5
-        is_chance = (
-            is_taken & found.ideas.own & (right.shares < k.SLIGHT * 1.5) & (found.ideas.words < k.NEAR)
-        )
-        right = rule.Joined(right.shares * ~is_chance, right.contradicted & is_about, right.unsure & is_about)
-        wrong = rule.join_misconceptions(found.ideas.words > 0, found.ideas.unread, signals, rivals)
+        right, wrong = rule.join(found.ideas, signals), rule.join_misconceptions(found.ideas, signals)
         is_idea = np.arange(len(self.statements)) < self.count
         shares, contradicted, unsure = (np.where(is_idea, *both) for both in zip(right, wrong, strict=True))
         evidence = found.evidence * ((signals.nearest < 0)[sentences.owners] | ~is_idea)

@@ -21,6 +21,7 @@ from rubricspace.scoring.flags import screen_flags, word_counts
 from rubricspace.scoring.ideas.corrections import Correction, Corrections, space_vectors
 from rubricspace.scoring.ideas.detail import Detail
 from rubricspace.scoring.ideas.finder import Answers, Finder, Found
+from rubricspace.scoring.ideas.rule import undecided
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.results import BatchFlag, BatchResult, Credited, Findings
 from rubricspace.scoring.screening.relevance import relevance
@@ -67,9 +68,14 @@ class IdeaMethod:
         reader = Reader(self.rubric.language) if self.rubric.method == "meaning" else None
         sentences = Sentences.of(tokens, self.lexicon.read(tokens))
         similarity = self.finder.matcher.similarity(sentences.whole.words)
-        seen = self.screen.read(sentences, similarity.matches.max(axis=1) >= k.RIVAL, reader)
+        seen = self.screen.read(
+            sentences, similarity.matches.max(axis=1) >= k.ALIKE, similarity.nearest, reader
+        )
         answers = Answers(sentences, seen, similarity, relevance(sentences, similarity.nearest), reader)
-        return answers, self.finder.find(answers, seen.counted)
+        found = self.finder.find(answers, seen.counted)
+        stating = (found.evidence * (found.shares > 0)[sentences.owners]).max(axis=1) >= 1
+        remarks = seen.remarks & ~(seen.doubted & stating)
+        return answers._replace(seen=replace(seen, remarks=remarks)), found
 
     def read(self, tokens: Tokens) -> BatchResult:
         answers, own = self.find(tokens)
@@ -79,6 +85,8 @@ class IdeaMethod:
                 answers, own, lambda texts: self.find(tokenize(texts)), partial(self._embed, reader)
             )
             own.shares[:, ideas:] = own.shares[:, ideas:] >= 0.5
+        if reader:
+            own.unsure[:, :ideas] |= undecided(own.shares[:, :ideas], self.points, self.rubric.best_of)
         shown = self._with_all_quotation(answers, own)
         detail = self.detail.measure(answers, own)
 

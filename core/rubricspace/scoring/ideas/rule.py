@@ -1,20 +1,23 @@
 """The rule that joins word matching and the model's reading into a share of each criterion's points.
 
-    wording = the match of a clause's words in context, and of the descriptors
-    clause  = the model's yes to it, or else trust * wording
-    share   = (the model's yes to the whole statement, or else its clauses by weight) * (1 - contradicted)
+    share = stated * (1 - against)
 
-"A, or else B" is A + (1 - A) * B. Wording is trusted in full where the statement bears out the sentence.
+Each is the logistic function of a weighted sum of signals, and `stated` is a mean over the statement's
+clauses. The weights are `constants.WEIGHTS`.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from rubricspace.arrays import Bools, Floats, Ints
-from rubricspace.scoring.constants import AMPLE, BREADTH, CLOSE, CRUMB, RULE, SLIGHT, SURE, Rule
-from rubricspace.scoring.ideas.entailment import Signals
+from rubricspace.scoring import constants as k
+from rubricspace.scoring.ideas.entailment import UNREAD, Signals
+
+OWN, BORROWED, GOLDEN = range(3)  # where a statement comes from: the columns of the weights
+Weights = Mapping[str, tuple[float, float, float]]
 
 
 class Ideas(NamedTuple):
@@ -22,8 +25,7 @@ class Ideas(NamedTuple):
 
     words: Floats
     named: Floats  # by a bare item, where that answers the question
-    own: Bools  # the teacher wrote the statement
-    borrowed: Bools  # it stands in for descriptors. If neither, it is a golden summary's own idea.
+    kind: Ints  # OWN, BORROWED or GOLDEN
     unread: Bools  # there is no statement
     in_summary: Bools
     siblings: Ints  # how many ideas the rubric has
@@ -37,70 +39,81 @@ class Joined(NamedTuple):
     unsure: Bools
 
 
-def join(ideas: Ideas, signals: Signals, rule: Rule = RULE) -> Joined:
-    def yes(odds: Floats, half: Floats | float) -> Floats:
-        return np.asarray(expit((odds - half) / rule.softness))
-
-    golden, strictness = (
-        ~(ideas.own | ideas.borrowed),
-        np.where(ideas.own, rule.strictness, rule.strictness_borrowed),
-    )
-    whole = yes(signals.states - 2 * SURE * signals.remark, strictness)
-    parts = yes(signals.parts, strictness[..., None])
-
-    context = ((signals.part_context - rule.context_low) / (rule.context_high - rule.context_low)).clip(0, 1)
-    weight = np.where(golden, rule.context_golden, rule.context)
-    wording = (weight * ~signals.remark)[..., None] * context + ((1 - weight) * ideas.words)[..., None]
-    # Beside a clause that is there, one that is much less so was left out.
-    least = np.where(
-        ideas.own[..., None], (context * (signals.part_weights > 0)).max(axis=-1, keepdims=True), 0
-    )
-    wording *= np.minimum((context + 1e-9) / (least + 1e-9), 1)
-    broad = rule.breadth * (ideas.borrowed & ideas.in_summary)
-    wording += broad[..., None] * (signals.breadth[..., None] / BREADTH - wording)
-    trust = _or_else(
-        np.where(ideas.own, rule.trust, rule.trust_borrowed), yes(signals.supported, rule.strictness)
-    )
-    clauses = _or_else(parts, (trust[..., None] * wording).clip(0, 1))
-    parts, wording, clauses = (
-        (each * signals.part_weights).sum(axis=-1) for each in (parts, wording, clauses)
-    )
-    gist = _or_else(parts, np.minimum(rule.leniency * ideas.siblings**rule.leniency_growth * wording, 1))
-    found = np.maximum(_or_else(whole, np.where(golden, gist, clauses)), ideas.named)
-
-    objection = rule.forward * signals.contradicts + (1 - rule.forward) * signals.refuted
-    against = yes(objection, np.where(ideas.borrowed, rule.objection_borrowed, rule.objection))
-    against = np.maximum(against, expit(2 * (signals.swapped - 1)))
-    shares = rounded(np.where(ideas.unread, ideas.words, found * (1 - against)))
-
-    is_about = np.maximum(np.maximum(wording, whole), ideas.words * ideas.own) > 0.5
-    is_flat = (np.minimum(signals.contradicts, signals.refuted) > 2 * SURE) & (context.max(axis=-1) > 0)
-    contradicted = (against > 0.5) & (is_about | (is_flat & ideas.own))
-    # One direction sees a contradiction and the other does not, or the swapped statement fits nearly as well.
-    torn = (shares > 2 * SLIGHT) & (
-        (np.maximum(signals.contradicts, signals.refuted) > 0) | (signals.swapped > -1)
-    )
-    return Joined(shares, contradicted, torn & ~contradicted)
+def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
+    """What each weight multiplies, as (texts, ideas, clauses or 1)."""
+    ones = np.ones_like(signals.states)
+    whole = {
+        "stated": ones,
+        "stated: words": ideas.words,
+        "stated: rivalry": signals.rivalry,
+        "stated: only rivalry": (signals.rivalry - k.CRUMB).clip(0)
+        * (signals.states < 0)
+        * (1 - ideas.words),
+        "stated: breadth": ideas.in_summary * (signals.breadth - k.NEARER),
+        "stated: siblings": np.log(ideas.siblings) * ones,
+        "against": ones,
+        "against: contradicts": signals.contradicts,
+        "against: refuted": signals.refuted,
+        "against: words": ideas.words,
+        "against: context": signals.context.clip(max=k.CLOSE),
+    }
+    # What the statement bears out is the clause that is most there, and none that is much less so.
+    behind = signals.part_context.max(axis=-1, keepdims=True) - signals.part_context
+    supported = (signals.supported[..., None] - UNREAD) * (1 - behind / k.NEAR).clip(0)
+    return {name: values[..., None] for name, values in whole.items()} | {
+        "stated: model": np.maximum(signals.states[..., None], signals.parts),
+        "stated: context": signals.part_context,
+        "stated: supported": supported,
+    }
 
 
-def join_misconceptions(worded: Bools, unread: Bools, signals: Signals, rivals: Floats) -> Joined:
-    """A misconception costs all its points or none, so it takes both the model and close wording.
+def chances(
+    ideas: Ideas, signals: Signals, values: Mapping[str, Floats], weights: Weights
+) -> tuple[Floats, Floats]:
+    """`stated` and `against`. `values` are the `inputs`."""
 
-    `worded` says that a sentence has its telling words. `rivals` is the highest log-odds with which the
-    nearest sentence states one of the right ideas.
-    """
-    close = (signals.context > CLOSE + 0.05) & ~signals.remark & (signals.states > rivals + 1)
-    allowed = (signals.states > -SURE) & (signals.contradicts < 0)
-    stated = (close & (signals.states > SURE / 2)) | (worded & (unread | allowed))
-    unsure = (close & (signals.states > -SURE / 2)) | (worded & (signals.contradicts < 0))
+    def chance(prefix: str) -> Floats:
+        names = [name for name in weights if name.startswith(prefix)]
+        terms = (np.take(weights[name], ideas.kind)[..., None] * values[name] for name in names)
+        return np.asarray(expit(sum(terms)))
+
+    stated = (chance("stated") * signals.part_weights).sum(axis=-1) * ~is_remark(signals)
+    follows = (signals.supported > k.SURE) & (ideas.kind == OWN)  # then it does not contradict the statement
+    against = np.maximum(chance("against")[..., 0] * ~follows, expit(2 * signals.swapped - 2))
+    return np.where(ideas.unread, ideas.words, np.maximum(stated, ideas.named)), against * ~ideas.unread
+
+
+def is_remark(signals: Signals) -> Bools:
+    """A sentence that sounds like one is a claim after all, if it surely states the idea in like words."""
+    return signals.doubted & ((signals.states < k.SURE) | (signals.context < k.HALF_THERE))
+
+
+def join(ideas: Ideas, signals: Signals, weights: Weights = k.WEIGHTS) -> Joined:
+    """A contradiction must show in both directions, or in swapped roles. Else what it costs is `unsure`."""
+    stated, against = chances(ideas, signals, inputs(ideas, signals), weights)
+    objects = (against > 0.5) & (signals.context > k.FAINT) & ~is_remark(signals)
+    confirmed = (np.minimum(signals.contradicts, signals.refuted) > 0) | (signals.swapped > 1)
+    return Joined(rounded(stated * (1 - against)), objects & confirmed, objects & ~confirmed & (stated > 0.5))
+
+
+def undecided(shares: Floats, points: Floats, best_of: int | None) -> Bools:
+    """The verdicts near a half, in the texts where most of the points rest on such. Most errors are there."""
+    counted = np.argsort(np.argsort(-shares * points, kind="stable")) < (best_of or len(points))
+    doubt = 4 * shares * (1 - shares) * counted
+    return np.asarray((doubt > k.UNDECIDED) & (doubt @ points > k.UNDECIDED * (counted @ points))[:, None])
+
+
+def join_misconceptions(ideas: Ideas, signals: Signals) -> Joined:
+    """A misconception costs all its points or none, so it takes both the model and close wording."""
+    worded = ideas.words > 0  # a sentence has its telling words
+    close = (signals.context > k.CLOSE) & ~signals.doubted & (signals.states > signals.rival + 1)
+    allowed = (signals.states > -k.SURE) & (signals.contradicts < 0)
+    stated = (close & (signals.states > k.SURE / 2)) | (worded & (ideas.unread | allowed))
+    unsure = (close & (signals.states > -k.SURE / 2)) | (worded & (signals.contradicts < 0))
     return Joined(stated.astype(float), np.zeros_like(stated), unsure & ~stated)
 
 
 def rounded(shares: Floats) -> Floats:
     """Chance words earn nothing, and nobody has to match the statement exactly."""
-    shares = ((shares - SLIGHT) / (AMPLE - SLIGHT)).clip(0, 1)
-    return np.asarray(shares * (shares >= CRUMB))
-
-
-def _or_else(first: Floats, second: Floats) -> Floats:
-    return np.asarray(first + (1 - first) * second)
+    shares = ((shares - k.SLIGHT) / (k.AMPLE - k.SLIGHT)).clip(0, 1)
+    return np.asarray(np.where(shares > 1 - k.CRUMB / 2, 1, shares * (shares >= k.CRUMB)))

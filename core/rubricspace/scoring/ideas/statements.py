@@ -1,12 +1,12 @@
 """The sentence that stands for each idea, and the parts of it that can be stated on their own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from rubricspace.arrays import Floats
+from rubricspace.arrays import Bools, Floats
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.constants import QUESTION_WORD, SYNONYM, UNRELATED
 from rubricspace.scoring.lexicon import Lexicon
@@ -40,7 +40,22 @@ class Statements:
         self.rubric, self.lexicon = rubric, lexicon
         self.asked = lexicon.read(tokenize([rubric.question])).terms
 
-    def of(self, axis: Axis) -> Statement:
+    def of(self, axes: Sequence[Axis]) -> list[Statement]:
+        """Those of the ideas, then of the rubric's misconceptions."""
+        ideas = [self._of(axis) for axis in axes]
+        held = self.lexicon.holds([each.wordings[0].text if each.wordings else "" for each in ideas])
+        ideas = [
+            replace(each, wordings=tuple(self._set_apart(wording, held) for wording in each.wordings))
+            for each in ideas
+        ]
+        return ideas + [self._of(axis) for axis in self.rubric.misconceptions]
+
+    def _set_apart(self, wording: Wording, held: Bools) -> Wording:
+        """A word that several ideas have tells less of each. `held` is (ideas, the rubric's words)."""
+        sharers = (self.lexicon.holds(wording.text.split()) @ held.T).sum(axis=1).clip(1)
+        return replace(wording, weights=wording.weights / sharers / (wording.weights / sharers).sum())
+
+    def _of(self, axis: Axis) -> Statement:
         if axis in self.rubric.misconceptions:
             wordings = tuple(self._wording(self._claim(text), ()) for text in axis.examples)
             return Statement("".join(axis.examples[:1]), "example" if wordings else "descriptors", wordings)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rubricspace.arrays import Bools, Floats
+from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring import constants as k
@@ -17,6 +17,8 @@ from rubricspace.scoring.published import basis
 from rubricspace.scoring.sentences import Sentences
 from rubricspace.scoring.text_batch import DistinctWords, TextBatch
 from rubricspace.text import Gap, tokenize
+
+_ITEM_WORDS = 5  # a longer item with words of its own makes the sentence prose, and no list
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,7 @@ class Matcher:
         weights *= (worth / np.sqrt(sharers))[:, None]
         tops = [self._top(axis, own) for axis, own in zip(axes, weights.T, strict=True)]
         self.weights = (weights / tops).astype(np.float32)
+        self.described = np.column_stack([lexicon.holds(axis.descriptors).any(axis=0) for axis in axes])
         self.needed = np.array(
             [self._needed(*pair, worth == 1) for pair in zip(axes, self.weights.T, strict=True)]
         )
@@ -103,7 +106,7 @@ class Matcher:
         matches = np.clip((cosines[:, :size] - k.UNRELATED) / (k.SYNONYM - k.UNRELATED), 0, 1)
         against = self.contrasts.correct(matches, words)
         named = np.flatnonzero((words.terms >= 0) & (words.terms < size))
-        matches[named] *= k.RIVAL
+        matches[named] *= k.ALIKE
         matches[named, words.terms[named]] = 1
         coordinates = np.maximum(words.vectors @ self.axes.T - k.PROJECTION_FLOOR, 0)
         coordinates *= ~against.any(axis=1, keepdims=True)
@@ -131,7 +134,9 @@ class Matcher:
         if self.is_short:  # a summary has room for both "rose" and "fell"
             instead = (sides[0] @ similarity.against > 0) & (found < k.SYNONYM)
             shares *= 1 - k.OPPOSED * np.minimum(instead @ self.weights / k.EXAMPLE_WORD, 1)
-        named = self._named(batch, content & ~denied, squares) if self.takes_names else np.zeros_like(shares)
+        named = np.zeros_like(shares)
+        if self.takes_names:
+            named = self._named(batch, sentences.numbers[batch.places], content & ~denied, squares)
         return WordMatch(
             np.maximum(shares, named).astype(float),
             named,
@@ -139,14 +144,21 @@ class Matcher:
             found - contrary,
         )
 
-    def _named(self, batch: TextBatch, affirmed: Bools, squares: Floats) -> Floats:
-        """An item of a list that has only one axis's words, and the question's, is worth its descriptor."""
+    def _named(self, batch: TextBatch, sentences: Ints, affirmed: Bools, squares: Floats) -> Floats:
+        """In a bare list, an item that is one axis's descriptors, and at most one more of its words.
+
+        `sentences` is by token. The question's words may stand anywhere.
+        """
         opens = (batch.gaps >= Gap.COMMA) | batch.words.among(self.lexicon.language.coordinators)[batch.ids]
         items = batch.holds(np.cumsum(opens) - 1, int(opens.sum()), affirmed)
-        strange = (squares @ (self.weights > 0) < k.SYNONYM**2) & ~np.isin(batch.words.terms, self.asked)[
-            :, None
-        ]
-        worth = np.minimum(_pooled(items @ squares) @ self.weights, 1) * (items @ strange == 0)
+        fresh = ~np.isin(batch.words.terms, self.asked)[:, None]
+        strange, undescribed = (
+            items @ (fresh & (squares @ held < k.SYNONYM**2)) for held in (self.weights > 0, self.described)
+        )
+        worth = np.minimum(_pooled(items @ squares) @ (self.weights * self.described), 1)
+        worth *= (strange == 0) & (undescribed <= 1)
+        is_prose = (strange.min(axis=1) > 0) & (np.bincount(np.cumsum(opens) - 1) > _ITEM_WORDS)
+        worth[np.isin(sentences[opens], sentences[opens][is_prose])] = 0
         named = np.zeros((batch.size, len(self.needed)))
         np.maximum.at(named, batch.owners[opens], worth)
         return np.asarray(named * (named >= k.SYNONYM))

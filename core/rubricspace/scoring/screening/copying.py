@@ -93,8 +93,11 @@ class Copying:
         evidence[np.flatnonzero(batch.words.content[batch.ids])[in_outline]] = _COPIED[-1]
         return evidence
 
-    def judge(self, batch: TextBatch, marked: Bools, prose: Bools, modelled: Bools) -> Copies:
-        """Tell quotation from pasting among the stretches `marked` as copied."""
+    def judge(self, batch: TextBatch, marked: Bools, own: Bools, modelled: Bools) -> Copies:
+        """Tell quotation from pasting among the stretches `marked` as copied.
+
+        Only `own` words, which are the student's and about the subject, make room for quotation.
+        """
         pasted = self._in_step(batch, modelled)
         copied = marked | pasted
         asked = self._asked(batch, copied)
@@ -107,7 +110,7 @@ class Copying:
         words = batch.words
         telling = np.maximum(np.clip(5.8 - words.zipf, 0, 1), words.terms >= 0) * words.content
         allowed = _QUOTED_PER_OWN_WORD * np.bincount(
-            batch.owners, (prose & ~copied) * telling[batch.ids], batch.size
+            batch.owners, (own & ~copied) * telling[batch.ids], batch.size
         )
         allowed += _QUOTED_FREE * (self.is_short & (restated < batch.total(copied) / 2))
         quoted = np.flatnonzero(copied & ~pasted)

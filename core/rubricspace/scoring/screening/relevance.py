@@ -2,16 +2,20 @@
 
 import numpy as np
 
-from rubricspace.arrays import Floats
+from rubricspace.arrays import Bools, Floats
 from rubricspace.scoring.constants import OFF_TOPIC, SYNONYM, UNRELATED, WELL_KNOWN
 from rubricspace.scoring.sentences import Sentences
 
 
-def relevance(sentences: Sentences, nearest: Floats) -> Floats:
-    """The share of its telling words that the rubric has, or has kin of. `nearest` is by word."""
+def relevance(sentences: Sentences, nearest: Floats, among: Bools | bool = True) -> Floats:
+    """The share of its telling words that the rubric has, or has kin of. `nearest` is by word.
+
+    `among` says which tokens count.
+    """
     words, ids = sentences.whole.words, sentences.whole.ids
     known = np.where(words.terms >= 0, 1, ((nearest - UNRELATED) / (SYNONYM - UNRELATED)).clip(0, 1) ** 2)
-    return sentences.total((known * words.rarity)[ids]) / np.maximum(sentences.total(words.rarity[ids]), 1)
+    rarity = words.rarity[ids] * among
+    return sentences.total(known[ids] * rarity) / np.maximum(sentences.total(rarity), 1)
 
 
 def least_relevance(terms: int) -> float:

@@ -30,8 +30,11 @@ class Remarks:
 
     def find(
         self, sentences: Sentences, candidates: Bools, topics: Bools, quoted: Bools, reader: Reader | None
-    ) -> Bools:
-        """`topics` and `quoted` are by token. With no model, it takes two words: "the author mentions"."""
+    ) -> tuple[Bools, Bools]:
+        """Plain ones, which ask or have words such as "the author mentions", and those that only sound so.
+
+        `topics` and `quoted` are by token.
+        """
         whole = sentences.whole
         writings, mentioning, claiming = (
             whole.words.among(words)[whole.ids] for words in (*self.cues, self.claiming)
@@ -40,15 +43,16 @@ class Remarks:
         texts, topical, claims, reports = map(sentences.total, (writings, mentioning, claiming, reported))
         cues = np.minimum(topical + (texts > 0) * (topical > 0), 2) * (reports == 0)
         evidence = REMARK_WORD * (cues - (claims > 0) - (reports > 0)) - (sentences.total(quoted) > _GUESS)
+        worded = evidence >= REMARK
         if reader:
             rows = np.flatnonzero(candidates)
             frames = [sentences.wording(row, masked=topics) for row in rows.tolist()]
             centre, direction = _direction(reader)
             evidence[rows] += (reader.vectors(frames, sentences.owners[rows]) - centre) @ direction
-        remarks = evidence >= REMARK
-        if not self.takes_questions:
-            remarks |= sentences.questions() & (sentences.lengths > _GUESS)
-        return np.asarray(remarks & candidates)
+        remarks = candidates & (evidence >= REMARK)
+        asks = candidates & sentences.questions() & (sentences.lengths > _GUESS) & (not self.takes_questions)
+        plain = (remarks & worded) | asks
+        return plain, remarks & ~plain
 
 
 def _direction(reader: Reader) -> tuple[Floats, Floats]:

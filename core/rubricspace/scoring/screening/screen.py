@@ -13,9 +13,11 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring.constants import ALIKE
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
 from rubricspace.scoring.screening.copying import Copying, first_mentions, repetition
+from rubricspace.scoring.screening.relevance import least_relevance, relevance
 from rubricspace.scoring.screening.remarks import Remarks
 from rubricspace.scoring.screening.segmentation import segment
 from rubricspace.scoring.screening.word_order import WordOrder
@@ -37,7 +39,7 @@ _LENIENT_COSTS = _COSTS | {"glued": (6, 12), "dense": (6.6, 15)}
 
 @dataclass(frozen=True, eq=False)
 class Screened:
-    """Marks on a batch's tokens, and for `remarks` on its sentences."""
+    """Marks on a batch's tokens, and for `remarks` and `doubted` on its sentences."""
 
     repeated: Bools
     scrambled: Bools
@@ -48,6 +50,7 @@ class Screened:
     overquoted: Bools
     printed: Bools  # in a sentence that is all the question's, as on a worksheet, or a hint's
     remarks: Bools = field(default_factory=lambda: np.zeros(0, bool))
+    doubted: Bools = field(default_factory=lambda: np.zeros(0, bool))  # remarks by their sound alone
 
     @cached_property
     def counted(self) -> Bools:
@@ -62,7 +65,7 @@ class Screened:
 class Screen:
     def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
         self.costs = _COSTS if rubric.is_summary and rubric.source else _LENIENT_COSTS
-        self.targets = lexicon.targets
+        self.targets, self.least_relevance = lexicon.targets, least_relevance(len(lexicon))
         descriptors = [text for axis in axes for text in axis.descriptors] if rubric.axes else []
         models = [*rubric.golden, *(text for axis in axes for text in axis.examples)]
         self.models = lexicon.read(tokenize([*models, *descriptors])).ngrams(3)
@@ -78,8 +81,8 @@ class Screen:
         self.word_order = WordOrder([rubric.source, rubric.question, *models], descriptors, lexicon)
         self.remarks = Remarks(rubric, [*models, *descriptors], lexicon.language)
 
-    def read(self, sentences: Sentences, topics: Bools, reader: Reader | None) -> Screened:
-        """`topics` says which distinct words are the ideas' own, or their close kin."""
+    def read(self, sentences: Sentences, topics: Bools, nearest: Floats, reader: Reader | None) -> Screened:
+        """By distinct word: whether it is an idea's own or close kin, and its highest cosine with a key term."""
         whole = sentences.whole
         repeated = self._segments(whole, {"repeated": repetition(whole)})["repeated"]
         repeated &= ~first_mentions(whole, repeated, self.targets)
@@ -93,7 +96,13 @@ class Screen:
         items = batch.total(listed & (batch.words.content & ~batch.words.numeric)[batch.ids])
         listed &= (items > self.fair_list)[batch.owners]
         prose = ~(listed | found["scrambled"])
-        copies = self.copying.judge(batch, found["copied"], prose, modelled)
+        own = np.zeros_like(repeated)
+        own[batch.places] = prose & ~found["copied"]
+        has_key_term = sentences.total(own & (nearest >= ALIKE)[whole.ids]) > 0
+        own &= (has_key_term & (relevance(sentences, nearest, own) >= self.least_relevance))[
+            sentences.numbers
+        ]
+        copies = self.copying.judge(batch, found["copied"], own[batch.places], modelled)
         marks = np.zeros((6, len(repeated)), bool)
         marks[:, batch.places] = (found["scrambled"] & ~listed, listed, prose, *copies)
         scrambled, listed, prose, copied, asked, overquoted = marks
@@ -103,13 +112,10 @@ class Screen:
         seen = Screened(repeated, scrambled, listed, prose, copied, asked, overquoted, printed)
         # The source's own sentences are claims, so a pasted source is not looked through for remarks.
         candidates = seen.readable(sentences, seen.counted)
-        return replace(
-            seen,
-            remarks=self.remarks.find(
-                sentences, candidates, topics[whole.ids], seen.copied & ~seen.asked, reader
-            )
-            | hinted,
+        plain, doubted = self.remarks.find(
+            sentences, candidates, topics[whole.ids], seen.copied & ~seen.asked, reader
         )
+        return replace(seen, remarks=plain | doubted | hinted, doubted=doubted & ~hinted)
 
     def _segments(self, batch: TextBatch, evidence: dict[str, Floats]) -> dict[str, Bools]:
         prices = np.array([self.costs[kind] for kind in evidence], np.float32).T
