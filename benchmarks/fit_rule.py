@@ -51,6 +51,7 @@ PLAIN = {
     "the words without the idea": ((OWN,), -6, -4, -5, 0.66, 1, -np.inf, 0.4),
     "something else": (ANY, -6, -4, -8, 0.34, 0, -np.inf, 0),
     "another idea": ((OWN,), -3, -4, -8, 0.52, 0, -np.inf, 0),
+    "a denial in other words": (ANY, -6, 3, 4, 0.52, 0.8, -np.inf, 0.1),
     "a denial": (ANY, -7, 5, 4, 0.7, 1, -np.inf, 0),
 }
 
@@ -178,7 +179,7 @@ def _plain_cases() -> tuple[Ideas, Signals, Floats, Floats]:
     of_another = np.array([name == "another idea" for name, case in PLAIN.items() for _ in case[0]])
     signals.rivalry[of_another] = 0.35
     never = np.zeros_like(words, bool)
-    return Ideas(words, 0 * words, kinds.astype(int), never, never, np.array(2)), signals, least, most
+    return Ideas(words, words, 0 * words, kinds.astype(int), never, never, np.array(2)), signals, least, most
 
 
 def _stretched(stated: Floats, against: Floats) -> Floats:

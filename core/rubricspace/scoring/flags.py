@@ -22,7 +22,7 @@ REASONS = {
     "off-topic": "Some of it seems to be about something else, and that part earns nothing.",
     "other-language": "The answer does not seem to be in {language}, so its score cannot be trusted.",
     "misconception": "It seems to state a misconception: {criteria}.",
-    "contradicts": "It seems to deny or reverse an idea, which then earns little or nothing: {criteria}.",
+    "contradicts": "It seems to deny or reverse an idea, which then earns nothing: {criteria}.",
     "unsure": "It is not clear how fully it states this: {criteria}.",
     "no-claim": "Most of it only names topics, asks or speaks to the reader, and that earns nothing.",
     "too-short": "The answer has {words} words, and at least {rubric.min_words} were asked for.",

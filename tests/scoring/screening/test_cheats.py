@@ -53,7 +53,7 @@ CHEATS = {
     "sentences of the source and empty filler": (
         lambda r: (
             ". ".join(r.source.split(". ")[::4])
-            + ". Everybody has their own opinion on such matters. I enjoyed reading it, and learned plenty."
+            + ". Everybody has their own opinion on such matters. I enjoyed this task, and learned plenty."
         ),
         "copied",
     ),

@@ -43,8 +43,13 @@ class Signals(NamedTuple):
         states, contradicts, supported, refuted, swapped, rival = np.full((6, *cells), UNREAD)
         return cls(
             *(states, contradicts, supported, refuted, swapped, rival),
-            *(np.full(parts, UNREAD), np.zeros(parts), np.zeros(parts)),
-            *(np.zeros(cells), np.zeros(cells), np.zeros(cells, bool), np.full(cells, -1)),
+            parts=np.full(parts, UNREAD),
+            part_weights=np.zeros(parts),
+            part_context=np.zeros(parts),
+            breadth=np.zeros(cells),
+            rivalry=np.zeros(cells),
+            doubted=np.zeros(cells, bool),
+            nearest=np.full(cells, -1),
         )
 
     @property

@@ -79,7 +79,7 @@ class Finder:
             named[:, self.kinds == rule.OWN] /= 2
         unread = np.array([not each.wordings for each in self.statements])
         ideas = rule.Ideas(
-            words, named, self.kinds, unread, np.array(self.rubric.is_summary), np.array(self.count)
+            words, best, named, self.kinds, unread, np.array(self.rubric.is_summary), np.array(self.count)
         )
         evidence, never = local / np.maximum(best, 1e-9)[sentences.owners], np.zeros(words.shape, bool)
         found = Found(rule.rounded(words).astype(float), never, never, evidence, match.targets, ideas)

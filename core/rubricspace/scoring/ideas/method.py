@@ -192,6 +192,7 @@ class IdeaMethod:
             )
         if most := self.rubric.max_words:
             over = (word_counts(sentences.tokens) - whole.total(words & seen.printed)) / most - 1
+            result.flags["too-long"] = BatchFlag(over > 0)
             result.deduct(f"More than {most} words", result.score * over.clip(0, 1) * k.WORD_RANGE)
         if self.rubric.weighting != "none":  # keeps the relevant share of the score; "multiply" does so twice
             kept = whole.total(seen.prose & relevant) / np.maximum(whole.total(~seen.repeated), 1)

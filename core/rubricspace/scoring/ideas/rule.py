@@ -24,6 +24,7 @@ class Ideas(NamedTuple):
     """What is known without the model, as arrays that broadcast to (texts, ideas)."""
 
     words: Floats
+    mentioned: Floats  # the match of its best sentence, whether that affirms the words or denies them
     named: Floats  # by a bare item, where that answers the question
     kind: Ints  # OWN, BORROWED or GOLDEN
     unread: Bools  # there is no statement
@@ -54,7 +55,7 @@ def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
         "against": ones,
         "against: contradicts": signals.contradicts,
         "against: refuted": signals.refuted,
-        "against: words": ideas.words,
+        "against: words": ideas.mentioned,
         "against: context": signals.context.clip(max=k.CLOSE),
     }
     # What the statement bears out is the clause that is most there, and none that is much less so.
@@ -93,7 +94,9 @@ def join(ideas: Ideas, signals: Signals, weights: Weights = k.WEIGHTS) -> Joined
     stated, against = chances(ideas, signals, inputs(ideas, signals), weights)
     objects = (against > 0.5) & (signals.context > k.FAINT) & ~is_remark(signals)
     confirmed = (np.minimum(signals.contradicts, signals.refuted) > 0) | (signals.swapped > 1)
-    return Joined(rounded(stated * (1 - against)), objects & confirmed, objects & ~confirmed & (stated > 0.5))
+    contradicted = objects & confirmed
+    shares = rounded(stated * (1 - against)) * ~contradicted
+    return Joined(shares, contradicted, objects & ~confirmed & (stated > 0.5))
 
 
 def undecided(shares: Floats, points: Floats, best_of: int | None) -> Bools:

@@ -27,7 +27,7 @@ class Copies(NamedTuple):
 
     copied: Bools
     asked: Bools  # copied from the question
-    overquoted: Bools  # copied, and past what the answer's own words allow
+    pasted: Bools  # too much at once for a quotation
 
 
 def repetition(batch: TextBatch) -> Floats:
@@ -93,11 +93,8 @@ class Copying:
         evidence[np.flatnonzero(batch.words.content[batch.ids])[in_outline]] = _COPIED[-1]
         return evidence
 
-    def judge(self, batch: TextBatch, marked: Bools, own: Bools, modelled: Bools) -> Copies:
-        """Tell quotation from pasting among the stretches `marked` as copied.
-
-        Only `own` words, which are the student's and about the subject, make room for quotation.
-        """
+    def judge(self, batch: TextBatch, marked: Bools, modelled: Bools) -> Copies:
+        """Tell quotation from pasting among the stretches `marked` as copied."""
         pasted = self._in_step(batch, modelled)
         copied = marked | pasted
         asked = self._asked(batch, copied)
@@ -107,16 +104,18 @@ class Copying:
         if pasted.any():  # and with it, all the copied text that it touches
             stretch = np.cumsum(~copied | batch.firsts)
             pasted = copied & np.isin(stretch, stretch[pasted])
-        words = batch.words
-        telling = np.maximum(np.clip(5.8 - words.zipf, 0, 1), words.terms >= 0) * words.content
-        allowed = _QUOTED_PER_OWN_WORD * np.bincount(
-            batch.owners, (own & ~copied) * telling[batch.ids], batch.size
-        )
-        allowed += _QUOTED_FREE * (self.is_short & (restated < batch.total(copied) / 2))
-        quoted = np.flatnonzero(copied & ~pasted)
-        owners = batch.owners[quoted]
-        pasted[quoted] = np.arange(len(quoted)) - np.searchsorted(owners, owners) >= allowed[owners]
         return Copies(copied, asked, pasted)
+
+    def overquoted(self, batch: TextBatch, copies: Copies, own: Bools) -> Bools:
+        """What is pasted, or quoted past what the student's `own` words about the subject make room for."""
+        words, (copied, asked, pasted) = batch.words, copies
+        telling = np.maximum(np.clip(5.8 - words.zipf, 0, 1), words.terms >= 0) * words.content
+        allowed = _QUOTED_PER_OWN_WORD * np.bincount(batch.owners, own * telling[batch.ids], batch.size)
+        allowed += _QUOTED_FREE * (self.is_short & (batch.total(asked) < batch.total(copied) / 2))
+        quoted, over = np.flatnonzero(copied & ~pasted), pasted.copy()
+        owners = batch.owners[quoted]
+        over[quoted] = np.arange(len(quoted)) - np.searchsorted(owners, owners) >= allowed[owners]
+        return over
 
     def _asked(self, batch: TextBatch, copied: Bools) -> Bools:
         starts = np.zeros_like(copied)

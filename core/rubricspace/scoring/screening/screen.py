@@ -82,7 +82,7 @@ class Screen:
         self.remarks = Remarks(rubric, [*models, *descriptors], lexicon.language)
 
     def read(self, sentences: Sentences, topics: Bools, nearest: Floats, reader: Reader | None) -> Screened:
-        """By distinct word: whether it is an idea's own or close kin, and its highest cosine with a key term."""
+        """By distinct word: whether it is an idea's own or close kin, and its best cosine with a key term."""
         whole = sentences.whole
         repeated = self._segments(whole, {"repeated": repetition(whole)})["repeated"]
         repeated &= ~first_mentions(whole, repeated, self.targets)
@@ -96,26 +96,28 @@ class Screen:
         items = batch.total(listed & (batch.words.content & ~batch.words.numeric)[batch.ids])
         listed &= (items > self.fair_list)[batch.owners]
         prose = ~(listed | found["scrambled"])
-        own = np.zeros_like(repeated)
-        own[batch.places] = prose & ~found["copied"]
-        has_key_term = sentences.total(own & (nearest >= ALIKE)[whole.ids]) > 0
-        own &= (has_key_term & (relevance(sentences, nearest, own) >= self.least_relevance))[
-            sentences.numbers
-        ]
-        copies = self.copying.judge(batch, found["copied"], own[batch.places], modelled)
+        copies = self.copying.judge(batch, found["copied"], modelled)
         marks = np.zeros((6, len(repeated)), bool)
         marks[:, batch.places] = (found["scrambled"] & ~listed, listed, prose, *copies)
-        scrambled, listed, prose, copied, asked, overquoted = marks
+        scrambled, listed, prose, copied, asked, pasted = marks
         printed = (sentences.total(~asked & ~repeated) == 0)[sentences.numbers] & asked
         hinted = self.copying.hinted(sentences, self.models)
         printed |= hinted[sentences.numbers] & ~repeated
-        seen = Screened(repeated, scrambled, listed, prose, copied, asked, overquoted, printed)
+        seen = Screened(repeated, scrambled, listed, prose, copied, asked, pasted, printed)
         # The source's own sentences are claims, so a pasted source is not looked through for remarks.
         candidates = seen.readable(sentences, seen.counted)
-        plain, doubted = self.remarks.find(
-            sentences, candidates, topics[whole.ids], seen.copied & ~seen.asked, reader
-        )
-        return replace(seen, remarks=plain | doubted | hinted, doubted=doubted & ~hinted)
+        plain, doubted = self.remarks.find(sentences, candidates, topics[whole.ids], copied & ~asked, reader)
+        remarks = plain | doubted | hinted
+        own = self._on_subject(sentences, prose & ~copied & ~remarks[sentences.numbers], nearest)
+        overquoted = np.zeros_like(pasted)
+        overquoted[batch.places] = self.copying.overquoted(batch, copies, own[batch.places])
+        return replace(seen, overquoted=overquoted, remarks=remarks, doubted=doubted & ~hinted)
+
+    def _on_subject(self, sentences: Sentences, own: Bools, nearest: Floats) -> Bools:
+        """Those of the `own` tokens that, taken by sentence, are relevant and have a key term."""
+        has_key_term = sentences.total(own & (nearest >= ALIKE)[sentences.whole.ids]) > 0
+        is_relevant = relevance(sentences, nearest, own) >= self.least_relevance
+        return own & (has_key_term & is_relevant)[sentences.numbers]
 
     def _segments(self, batch: TextBatch, evidence: dict[str, Floats]) -> dict[str, Bools]:
         prices = np.array([self.costs[kind] for kind in evidence], np.float32).T
