@@ -115,7 +115,8 @@ class Screen:
 
     def _on_subject(self, sentences: Sentences, own: Bools, nearest: Floats) -> Bools:
         """Those of the `own` tokens that, taken by sentence, are relevant and have a key term."""
-        has_key_term = sentences.total(own & (nearest >= ALIKE)[sentences.whole.ids]) > 0
+        telling = (nearest >= ALIKE) * sentences.whole.words.rarity  # not the "own" of "your own words"
+        has_key_term = sentences.total(own * telling[sentences.whole.ids]) >= 0.5
         is_relevant = relevance(sentences, nearest, own) >= self.least_relevance
         return own & (has_key_term & is_relevant)[sentences.numbers]
 
