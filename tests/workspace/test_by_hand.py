@@ -89,3 +89,32 @@ def test_proposals_are_at_the_teachers_levels(opened):
     assert opened(rubric).accept_all() == 2
     assert Exports(opened()).table()["mark"].tolist() == [6, 3]
     assert "Starting" in Exports(opened()).feedback.page()
+
+
+def test_calibration_learns_from_the_ideas_part_of_each_mark(opened):
+    """This teacher gives 5 of the ideas' 6 points for nectar alone, whatever the style."""
+    a = opened(IDEAS.replace(by_hand=[STYLE]))
+    texts = [f"{text} It is day {day}." for day in range(4) for text in (FULL, HALF, "I have no idea.")]
+    a.add_answers(
+        Pasted("id\ttext\n" + "\n".join(f"s{i}\t{text}" for i, text in enumerate(texts))), same_students=False
+    )
+    keys = opened().answers.index
+    for number, key in enumerate(keys[2:]):
+        style = (4, 1)[number % 2]
+        opened().confirm(key, grade=(6, 5, 0)[number % 3] + style, axes={"style": style})
+    a = opened()
+    assert [grade for _, grade in a.graded] == pytest.approx([10, 50 / 6, 0] * 4)
+    proposed = a.account(keys[1])
+    assert (proposed.mark, proposed.earned, a.accept_all()) == (None, 2, 0)
+    assert proposed.total == pytest.approx(5, abs=0.5)
+    marks = [proposed.revised({"style": share}).mark for share in (0.25, 1)]
+    assert marks == pytest.approx([proposed.total + 1, proposed.total + 4], abs=0.13)
+
+
+def test_a_grade_with_no_level_calibrates_only_if_it_is_older_than_the_criterion(opened):
+    opened().confirm(opened().answers.index[0], 5)
+    opened(IDEAS.replace(by_hand=[STYLE])).add_answers(
+        Pasted(f"id\ttext\tgrade\nc\t{HALF}\t3"), same_students=False
+    )
+    assert opened().adopt_file_grades() == 1
+    assert opened().graded == [(FULL, 5)]

@@ -76,8 +76,10 @@ class Review:
     @cached_property
     def results(self) -> "pd.Series[float]":
         """By key, the mark or else the proposal; or the bare score, while the method can propose nothing."""
-        if self.fit.scorer.scale is None or self.fit.rubric.by_hand:
+        if self.fit.scorer.scale is None:
             return self.fit.scores["score"]
+        if self.fit.rubric.by_hand:
+            return self.fit.idea_scores["score"]
         return self.assignment.marks.table["grade"].reindex(self._keys).fillna(self.proposals["proposal"])
 
     @cached_property
@@ -106,11 +108,7 @@ class Review:
         """The answers that are not `marked`, in order, with the reasons of `order_queue`."""
         picks: list[str] = []
         doubted = (self.marked & self.flags.str.contains(DOUBTED)).sum()  # they show little of the scale
-        if (
-            self.scored
-            and not self.fit.rubric.by_hand
-            and len(self.assignment.graded) - doubted < FIRST_GRADES
-        ):
+        if self.scored and len(self.assignment.graded) - doubted < FIRST_GRADES:
             picks = list(self._keys[_picks(self.fit.idea_scorer, self._texts)])
         queue = order_queue(
             self.flags, self.unreadable.tolist(), self._doubts(), picks, self.fit.is_unread.tolist()

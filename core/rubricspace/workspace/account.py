@@ -92,6 +92,11 @@ class Account:
         return [verdict for verdict in self.verdicts if verdict.kind == "hand" and verdict.share is None]
 
     @property
+    def scored(self) -> Self:
+        """Without the criteria that only a person marks."""
+        return replace(self, verdicts=tuple(verdict for verdict in self.verdicts if verdict.kind != "hand"))
+
+    @property
     def is_read(self) -> bool:
         """Whether every criterion but the `awaited` has a verdict."""
         return bool(self.verdicts) and all(v.share is not None or v.kind == "hand" for v in self.verdicts)
@@ -163,7 +168,9 @@ class Account:
             )
         account = replace(self, verdicts=tuple(replace(v, share=v.share or 0.0) for v in self.verdicts))
         judged = all(verdict.own for verdict in account.verdicts if verdict.kind != "misconception")
-        judged |= not _NOTHING < account.earned < account.full - _NOTHING
+        scored = account.scored  # a level for style alone says nothing of the ideas
+        if scored == account or any(verdict.own for verdict in scored.verdicts):
+            judged |= not _NOTHING < scored.earned < scored.full - _NOTHING
         lines = account._given(*["learned"] * judged)
         return account._summed([line for line in lines if line.name not in dropped])
 

@@ -30,7 +30,7 @@ class Accounted(Scored):
         return self._found_in(self.texts_read, self.answers.index)
 
     def _found_in(self, texts: scorers.Texts, keys: pd.Index) -> accounts.Found:
-        marks = self._proposals_of(scorers.scores_of(self.scorer, texts))["proposal"]
+        marks = scorers.proposals(self.scorer, scorers.scores_of(self.scorer, texts), self.scale)["proposal"]
         verdicts = scorers.verdicts_of(self.idea_scorer, texts)
         return accounts.Found(
             self.blank_account,

@@ -45,11 +45,14 @@ class Found:
         calibrated: bool = False,
         exact_ids: Collection[str] = (),
     ) -> None:
-        """The shares of `exact_ids` are at the teacher's own levels, and are not rounded."""
+        """The shares of `exact_ids` are at the teacher's own levels, and are not rounded.
+
+        Beside criteria that only a person marks, `marks` are what the others would earn by themselves.
+        """
         self.keys, self._blank, self._calibrated = keys, blank, calibrated
         scale, worth = blank.scale, pd.Series({verdict.id: verdict.worth for verdict in blank.verdicts})
         step = blank.full * scale.step / (scale.high - scale.low)
-        unit = 0.1 if step >= 0.25 and worth.min() >= 1 else 0.01
+        self._unit = unit = 0.1 if step >= 0.25 and worth.min() >= 1 else 0.01
         exact = shares.reindex(columns=worth.index).set_axis(keys)
         rounded = pd.DataFrame(to_step(exact * worth, unit), keys, worth.index) / worth
         rounded[list(exact_ids)] = exact[list(exact_ids)]
@@ -69,7 +72,14 @@ class Found:
             account = account.with_lines(list(map(Line, self._names, self._lines[row].tolist())))
         if math.isnan(mark := self._marks[row]):
             return account
+        if account.awaited:
+            return self._with_learned(account, mark) if self._calibrated and account.is_read else account
         return account.settled(mark, "learned" if self._calibrated else "worked out")
+
+    def _with_learned(self, account: Account, mark: float) -> Account:
+        """Still with no mark, but with the line that takes the scored part to what the teacher would give."""
+        points = to_step(account.scale.share_of(mark) * account.scored.full - account.total, self._unit)
+        return account.with_lines([*account.lines, Line(NAMES["learned"], float(points), "learned")])
 
 
 def in_points(scorer: Scorer, text: str) -> Account:
@@ -95,7 +105,7 @@ def given(mark: Mark, grade: float, proposed: Account) -> Account:
     if account.awaited and account.is_read:  # the mark is older than the criterion, and stands meanwhile
         full = account.full - sum(verdict.worth for verdict in account.awaited)
         kept = (
-            proposed.lines
+            [line for line in proposed.lines if line.kind == "rule"]
             if basis.lines is None
             else [replace(line, points=line.points * full) for line in basis.lines]
         )

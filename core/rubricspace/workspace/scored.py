@@ -121,8 +121,6 @@ class Scored(Snapshot):
         method = self.rubric.method
         scorer = self.idea_scorer if method in IDEA_METHODS else self._scorer_of(self.rubric)
         unfitted = self.idea_scorer if method == "holistic" else scorer
-        if self.rubric.by_hand:
-            return unfitted, "They include criteria that only you mark."
         if not self.is_ready:
             return scorer, "They are not read yet."
         self._read(text for text, _ in self.graded)
@@ -182,10 +180,9 @@ class Scored(Snapshot):
 
     @cached_property
     def proposals(self) -> pd.DataFrame:
-        """By key, on the teacher's scale: the proposal and, once calibrated, its interval (low, high)."""
-        return self._proposals_of(self.scores)
+        """By key, on the teacher's scale: the proposal and, once calibrated, its interval (low, high).
 
-    def _proposals_of(self, scores: pd.DataFrame) -> pd.DataFrame:
-        """No whole mark is proposed while a part of it is a person's to give."""
-        found = scorers.proposals(self.scorer, scores, self.scale)
+        No whole mark is proposed while a part of it is a person's to give.
+        """
+        found = scorers.proposals(self.scorer, self.scores, self.scale)
         return found * math.nan if self.rubric.by_hand else found

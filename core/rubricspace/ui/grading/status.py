@@ -58,6 +58,8 @@ def calibration(review: Review) -> str:
     if by_hand := review.fit.rubric.by_hand:
         names, points = ", ".join(f"“{axis.name}”" for axis in by_hand), review.fit.idea_scorer.points
         said = f"Scores are out of {points:g}, and leave out what only you mark: {names}."
+        if close := review.proposal_error:
+            said += f" In Review, the rest of each mark follows your {close.grades:,} grades."
         return f"{said} {incomplete(review.assignment)}".strip()
     if close := review.proposal_error:
         verdict = "" if close.useful else " That is no better than guessing the average: read every answer."

@@ -1,6 +1,7 @@
 """What is saved of an assignment: its inputs and people's decisions, as of one revision."""
 
 import json
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -104,8 +105,7 @@ class Snapshot:
         if saved := self.option("scale"):
             return Scale(**saved)
         rubric = self.rubric
-        unstated = not rubric.axes and bool(rubric.golden or not rubric.by_hand)
-        high = round(rubric.points + _NO_AXES_HIGH * unstated, 3)
+        high = round(_scored_points(rubric) + sum(axis.points for axis in rubric.by_hand), 3)
         # The step leaves the points of the teacher's own levels as they are.
         given = [level.points for axis in rubric.criteria for level in axis.levels]
         steps = (1, 0.5, 0.25, 0.1, 0.05)[high <= 20 :]
@@ -225,6 +225,31 @@ class Snapshot:
     def graded(self) -> list[tuple[str, float]]:
         """The texts and grades that calibrate: a person's, never an accepted proposal."""
         grades = self.marks.confirmed.reindex(self.attempts.index[self.attempts["problem"] == ""]).dropna()
+        if self.rubric.by_hand:
+            grades = pd.Series(
+                {key: self._scored_part(str(key), grade) for key, grade in grades.items()}, dtype=float
+            ).dropna()
         own = list(zip(self.attempts["text"][grades.index].tolist(), grades.tolist(), strict=True))
         regraded = {text for text, _ in own}
         return [pair for pair in self.carried if pair[0] not in regraded] + own
+
+    def _scored_part(self, key: str, grade: float) -> float:
+        """The grade without the criteria that only a person marks, stretched over the whole scale.
+
+        It is not known of a grade that takes in such a criterion and has no level for it, as an upload's may.
+        """
+        mark, scored = self.marks.get(key), _scored_points(self.rubric)
+        assert mark
+        asked = {axis.id for axis in self.rubric_at(mark.origin.rubric_version).by_hand}
+        given = [axis for axis in self.rubric.by_hand if axis.id in mark.basis.own]
+        if not scored or any(axis.id in asked for axis in self.rubric.by_hand if axis not in given):
+            return math.nan
+        points = self.scale.share_of(grade) * (scored + sum(axis.points for axis in given))
+        points -= sum(mark.basis.shares[axis.id] * axis.points for axis in given)
+        return float(self.scale.convert(points, 0, scored))
+
+
+def _scored_points(rubric: Rubric) -> float:
+    """The points that are not marked by hand."""
+    unstated = not rubric.axes and bool(rubric.golden or not rubric.by_hand)
+    return round(rubric.points - sum(axis.points for axis in rubric.by_hand) + _NO_AXES_HIGH * unstated, 6)

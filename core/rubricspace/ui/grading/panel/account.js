@@ -78,9 +78,11 @@ function followed(account, dropped, names) {
     ...account,
     verdicts: account.verdicts.map((verdict) => ({ ...verdict, share: verdict.share ?? 0 })),
   };
+  const scored = { ...account, verdicts: account.verdicts.filter((verdict) => verdict.kind !== "hand") };
+  const touched = scored.verdicts.length === account.verdicts.length || scored.verdicts.some((v) => v.own);
   const judged =
     account.verdicts.every((verdict) => verdict.own || verdict.kind === "misconception") ||
-    !(NOTHING < earned(account) && earned(account) < full(account) - NOTHING);
+    (touched && !(NOTHING < earned(scored) && earned(scored) < full(scored) - NOTHING));
   let lines = given(account, judged ? ["learned"] : []).filter((line) => !dropped.includes(line.name));
   const before = total(withLines(account, lines, names));
   let beyond = before - Math.min(Math.max(before, 0), full(account));
