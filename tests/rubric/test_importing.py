@@ -428,3 +428,24 @@ def test_what_is_pasted_may_be_rougher():
         ).rubric.best_of
         == 2
     )
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        {
+            "Der Schüler erklärt, dass die Zellen Glucose aufnehmen": "Die Zellen nehmen Glucose auf",
+            "Es wird deutlich, dass sich das Wasser erwärmt": "Das Wasser erwärmt sich",
+            "Nennt, dass Pilze keinen Zucker bilden können": "Pilze können keinen Zucker bilden",
+            "Erkennt, dass Bienen Nektar sammeln und ihn trocknen": "Bienen sammeln Nektar und trocknen ihn",
+        },
+        {
+            "De leerling legt uit dat dijken het water tegenhouden": "Dijken houden het water tegen",
+            "Uit het antwoord blijkt dat de bodem daalt": "De bodem daalt",
+        },
+        {"Idea that glucose is stored as starch": "Glucose is stored as starch"},
+    ],
+)
+def test_a_statement_loses_its_lead_in_and_stays_a_sentence(statements):
+    (found,) = read_rubrics(PASTED, "\n".join(f"{line} (2)" for line in [*statements, "Style"]).encode())
+    assert [axis.examples[0] for axis in found.rubric.axes] == list(statements.values())

@@ -2,9 +2,14 @@
 
 from dataclasses import replace
 
-from rubricspace.grammar.tokens import Grammar, Words, phrase_at
+from rubricspace.grammar.tokens import Grammar, Token, Words, phrase_at
 
 _GENITIVE = frozenset("des der eines einer del du d' dos das dello degli dell'".split())
+_SEPARABLE = {
+    "de": "ab an auf aus bei dar ein fest frei her heraus hervor hin los mit nach "
+    "statt vor weg weiter zu zurück zusammen",
+    "nl": "aan af bij door in mee na neer op plaats samen tegen terug toe uit vast vrij weg",
+}
 
 
 def noun_phrases(words: Words, grammar: Grammar) -> list[range]:
@@ -40,7 +45,8 @@ def _continues(words: Words, at: int, start: int, grammar: Grammar) -> bool:
             and any(t.pos == "ADJ" for t in words[at + 1 : at + 2])
         )
     if after_noun and not grammar.is_romance:  # German and Dutch write a compound as one word
-        return token.is_noun and (grammar.code == "en" or token.pos == words[at - 1].pos == "PROPN")
+        is_name = token.pos == words[at - 1].pos == "PROPN" and not (start and words[start - 1].pos == "DET")
+        return token.is_noun and (grammar.code == "en" or is_name)
     return token.pos in ("NOUN", "PROPN", "ADJ", "NUM")
 
 
@@ -111,12 +117,42 @@ def as_main_clause(words: Words, grammar: Grammar) -> Words:
     verb = next((i for i in range(end) if words[i].is_finite), None)
     if not grammar.verb_second or verb is None:
         return words
-    rest = words[:verb] + words[verb + 1 :]
-    first = next((p for p in noun_phrases(rest, grammar) if p.start == 0), None)
-    if first is None and not (rest and rest[0].pos == "PRON" and rest[0].word not in ("sich", "zich")):
+    before, (finite, *particle), after = words[:verb], _separated(words[verb], grammar), words[verb + 1 :]
+    if verb and after and after[0].pos == "CCONJ":  # "... und Wasser verdunstet"
+        after = [after[0], *_second_clause(after[1:], grammar)]
+    rest = [*before, *particle, *after] if verb else after
+    reflexive = rest[:1] if rest and rest[0].word in ("sich", "zich") else []
+    rest = rest[len(reflexive) :]
+    first = next(
+        (p for p in noun_phrases(rest, grammar) if p.start == (verb > 0 and rest[0].pos == "ADP")), None
+    )
+    if first is None and not (rest and rest[0].pos == "PRON"):
         return words
     place = with_complement(rest, first, grammar).stop if first else 1
-    return [*rest[:place], replace(words[verb], spaced=True), *rest[place:]]
+    return [*rest[:place], finite if verb else replace(words[verb], spaced=True), *reflexive, *rest[place:]]
+
+
+def _second_clause(words: Words, grammar: Grammar) -> Words:
+    """After "and", a clause with a subject of its own, or else more of what the same subject does."""
+    verb = next((i for i, token in enumerate(words) if token.is_finite), None)
+    if not verb:
+        return words
+    if words[0].pos == "DET" and words[0].word not in ("den", "dem", "einen", "einem"):
+        return as_main_clause(words, grammar)
+    finite, *particle = _separated(words[verb], grammar)
+    return [finite, *words[:verb], *particle, *words[verb + 1 :]]
+
+
+def _separated(verb: Token, grammar: Grammar) -> Words:
+    """The verb, and the prefix that it leaves behind in a main clause: "aufnimmt" is "nimmt ... auf"."""
+    from simplemma import lemmatize
+
+    for prefix in sorted(_SEPARABLE[grammar.code].split(), key=len, reverse=True):
+        stem = verb.word.removeprefix(prefix)
+        is_word = stem != verb.word and len(stem) > 3 and grammar.language.zipf([stem])[0] > 2
+        if is_word and lemmatize(stem, grammar.code).endswith("n"):
+            return [replace(verb, text=stem, spaced=True), Token(prefix, "PART")]
+    return [replace(verb, spaced=True)]
 
 
 def without_openers(words: Words, grammar: Grammar) -> Words:

@@ -1,11 +1,14 @@
 """From criteria as a teacher wrote them to a rubric: which are ideas, and what their statements are."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from rubricspace.errors import InputError
+from rubricspace.grammar.phrases import as_main_clause
+from rubricspace.grammar.tagging import tagged
+from rubricspace.grammar.tokens import Token, grammar_of, written
 from rubricspace.rubric.importing.wording import count_asked, meaning_of, pattern, plain, worth
 from rubricspace.rubric.model import GROUPS, MAX_AXES, Rubric
 from rubricspace.text import Language, get_language, language_of, sentences
@@ -204,14 +207,32 @@ def _claim(text: str, language: Language) -> str:
     """What follows "Explains that", if it says something of the subject."""
     words = text.split()
     for at, word in enumerate(words[:_LEAD_IN]):
-        lead_in = " ".join(words[:at])
-        if pattern("text", "that").fullmatch(plain(word)) and pattern("text", "verbs").search(plain(lead_in)):
+        lead_in, found = pattern("text", "lead_ins").subn("", plain(" ".join(words[:at])))
+        if pattern("text", "that").fullmatch(plain(word)) and (
+            found or pattern("text", "verbs").search(lead_in)
+        ):
             rest = " ".join(words[at + 1 :])
             if len(_telling(lead_in, language)) <= 1 and len(_telling(rest, language)) >= 2:
                 rest = sentences(rest)[0].of(rest)
-                # In German and Dutch such a clause has its verb last, so it cannot stand alone.
-                return _one_line(text) if language.code in ("de", "nl") else rest[0].upper() + rest[1:]
+                rest = _as_sentence(rest, language.code)
+                return rest[0].upper() + rest[1:] if rest else _one_line(text)
     return ""
+
+
+def _as_sentence(clause: str, language: str) -> str:
+    """In German and Dutch a clause after "that" has its verb last. Empty if it cannot be put in order."""
+    grammar = grammar_of(language)
+    if not grammar.verb_second:
+        return clause
+    words = tagged(f"{min(grammar.language.that)} {clause}", grammar)[0][1:]
+    for at, (token, after) in enumerate(pairwise([*words, Token("", "PUNCT")])):
+        if (
+            grammar.code == "de" and token.text.islower()
+        ):  # whatever the tagger thinks, the verb is the last word
+            is_last = after.pos == "PUNCT" or (after.pos == "CCONJ" and token.is_verb)
+            words[at] = replace(token, form="finite" if is_last else "")
+    ordered = as_main_clause(words, grammar)
+    return written(ordered) if ordered is not words else ""
 
 
 def _is_statement(text: str, language: Language) -> bool:

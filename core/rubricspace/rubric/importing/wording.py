@@ -89,7 +89,7 @@ _WITH_UNIT = [
     for each in (
         rf"[(\[] ?{_AMOUNT} ?[)\]]",
         rf"(?<![\w.,]){_AMOUNT}\.?$",
-        rf"^{_AMOUNT}(?: for| fur| für| por| pour| per| voor)?(?=\W)",
+        rf"^(?:award |allow |give )?{_AMOUNT}(?: for| fur| für| por| pour| per| voor)?(?=\W)",
     )
 ]
 _IN_A_TITLE = re.compile(rf"(?<![\w.,]){_AMOUNT}(?!\w)", re.I)
