@@ -54,3 +54,14 @@ def test_what_many_say_is_offered_until_a_criterion_covers_it(group):
 def test_a_class_with_nothing_to_read_shows_nothing(answers):
     found = ClassSentences(Scorer(RUBRIC), answers)
     assert (found.of(AXIS), found.themes) == (([], [], []), [])
+
+
+def test_under_meaning_one_thought_in_different_words_is_one_theme():
+    said = [
+        "Smog destroys the ozone shield.",
+        "Pollution makes a hole in the ozone layer.",
+        "Fumes have damaged the atmosphere.",
+    ]
+    others = ["Bears sleep in caves.", "Schools close for the holidays.", "Farmers harvest wheat."]
+    (theme,) = ClassSentences(Scorer(RUBRIC, "meaning"), [*RIGHT * 4, *said, *others]).themes
+    assert set(theme.quotes) == set(said)

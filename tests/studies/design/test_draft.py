@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricspace.errors import InputError
+from rubricspace.models import install, models_for
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.spaces import resolve_space
@@ -127,6 +128,7 @@ def test_give_two_of_a_list_makes_an_axis_for_each_and_counts_two(language, ques
         ("What are the aims of the treaty? State at least 3 aims.", 3),
         ("Starting from the seed, list and describe four stages of growth.", 4),
         ("Name one cause of rust.", 1),
+        ("Give two advantages and one disadvantage of coal.", None),
         ("Name the three states of matter.", None),
         ("Why does the state have three branches?", None),
         ("Explain how an index speeds up queries, and give two reasons against it.", None),
@@ -157,9 +159,60 @@ def test_a_set_phrase_is_no_name_and_no_descriptor():
         assert not {"ciento", "embargo"} & set(axis.name.lower().replace("por ciento", "").split())
 
 
-def test_drafting_asks_no_model(example, gate):
-    assert draft_rubric(example.replace(method="meaning")).axes
+def test_drafting_needs_no_model(example, gate, monkeypatch, tmp_path):
+    meaning = example.replace(method="meaning")
+    assert draft_rubric(example).axes and draft_rubric(meaning.replace(golden=example.golden[:1])).axes
+    monkeypatch.setenv("RUBRICSPACE_MODELS", str(tmp_path))
+    assert draft_rubric(meaning).axes == draft_rubric(example).axes
     assert gate.asked == []
+
+
+@pytest.mark.parametrize("method", ["coverage", "meaning"])
+def test_a_second_golden_summary_in_other_words_adds_no_axis(method):
+    install([models_for("en").encoder])
+    first = "Printing made books cheap. Luther's ideas spread across Europe. Scholars could share results."
+    second = "Volumes cost far less. The Reformation travelled fast. Scientists exchanged their findings."
+    axes = suggest_axes(Rubric(method=method, golden=[first, second]))
+    assert " ".join(axis.examples[0] for axis in axes) == first
+    assert ("Scientists exchanged their findings." in axes[2].examples) == (method == "meaning")
+
+
+def test_what_most_golden_summaries_add_gets_an_axis():
+    bees, lava = "Bees gather nectar from flowers.", "Lava cools into basalt."
+    golden = [bees, f"{bees} {lava} Voters elect a parliament.", f"{lava} {bees}"]
+    axes = suggest_axes(Rubric(method="coverage", golden=golden))
+    assert [axis.examples[0] for axis in axes] == [bees, lava]
+
+
+def test_a_source_gives_its_main_points_and_not_its_headings_or_examples():
+    points = [
+        "Salt lowers the freezing point of water, so ice on salted roads melts even in frost.",
+        "Salty water corrodes the steel in cars and bridges because it speeds up rusting.",
+        "Salt that washes off the roads poisons plants and fish in nearby streams.",
+    ]
+    source = (
+        f"Salt on the Roads\nby Ann Lee\n\nEver slipped on ice? {points[0]} Oslo, for example, used tons."
+        f"\n\nThe costs\n\nThere is a catch. {points[1]} “It eats everything,” said one mechanic."
+        f"\n\nNature suffers too. {points[2]} Lake George lost its trout in 1998."
+    )
+    assert [axis.examples[0] for axis in suggest_axes(Rubric(source=source))] == points
+
+
+def test_a_mark_schemes_own_choice_and_bare_points_are_taken_over():
+    golden = "Any two of:\n1.The fuel is free (2)\n2.Turbines make no smoke (1)\n3.Farmers earn rent (1)"
+    draft = draft_rubric(Rubric(golden=golden))
+    assert (draft.best_of, [axis.points for axis in draft.axes]) == (2, [2, 1, 1])
+    assert draft.axes[0].examples == ("The fuel is free.",)
+    numbered = "Iron rusts if (1) water touches the metal and (2) oxygen reaches it."
+    assert {axis.points for axis in suggest_axes(Rubric(golden=numbered))} == {2}
+
+
+def test_one_difference_is_one_of_those_asked_for():
+    golden = (
+        "Arteries have thick walls, while veins have thin walls. Veins have valves. Arteries pulse strongly."
+    )
+    draft = draft_rubric(Rubric(question="Give two differences between arteries and veins.", golden=golden))
+    assert (len(draft.axes), draft.best_of) == (3, 2)
 
 
 def test_a_source_with_wrapped_lines_gives_the_same_draft(example):

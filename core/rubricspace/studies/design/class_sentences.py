@@ -10,10 +10,13 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, unit_rows
 from rubricspace.errors import InputError
+from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.results import BatchResult
 from rubricspace.studies.design.draft import suggest_axes
+from rubricspace.studies.design.passages import distinctive
+from rubricspace.studies.design.question import request_of
 from rubricspace.text import get_language
 from rubricspace.text.languages import content_stems
 from rubricspace.text.tokens import sentence_spans
@@ -21,7 +24,9 @@ from rubricspace.text.tokens import sentence_spans
 MOST_ANSWERS = 300  # of a larger class, an even sample
 _REJECTED, _ACCEPTED = 0.25, 0.75  # shares of a criterion; between them the scorer is unsure
 _NEAR = 0.25  # the least cosine between a criterion and a sentence that is worth a look
-_ALIKE = 0.45  # between two sentences that say the same, once the class's common subject is taken out
+# Between two sentences that say the same, once the class's common subject is taken out. Words must be closer.
+_ALIKE, _ALIKE_IN_WORDS = 0.36, 0.45
+_ECHO = 0.45  # between the question and a sentence that only takes it up
 _MANY, _LEAST = 0.05, 3  # the share of the class, and the answers, that make a theme
 _THEMES, _QUOTES, _MOST_SENTENCES = 4, 3, 2500
 
@@ -48,6 +53,7 @@ class _Rows(NamedTuple):
     """One row for each sentence, and a column for each idea and misconception."""
 
     texts: list[str]
+    read: list[str]  # as the models got them, so that they need not be encoded again
     owners: list[int]
     shares: Floats  # that its answer earns
     evidence: Bools
@@ -64,9 +70,21 @@ class ClassSentences:
         self.criteria = (*scorer.axes, *scorer.rubric.misconceptions)
         self._rows = _joined(list(_rows(scorer, texts)), len(self.criteria))
         self._owners = np.array(self._rows.owners, int)
-        wordings = [" ".join([*axis.descriptors, *axis.examples[:1]]) for axis in self.criteria]
-        self._vectors = unit_rows(scorer.space.project(self._rows.texts))
-        self._near = self._vectors @ unit_rows(scorer.space.project(wordings)).T
+        self._alike = _ALIKE if scorer.method == "meaning" else _ALIKE_IN_WORDS
+        self._vectors, others = self._embedded()
+        self._near, self._echoes = np.hsplit(self._vectors @ others.T, [len(self.criteria)])
+
+    def _embedded(self) -> tuple[Floats, Floats]:
+        """The sentences, and the criteria and the request: by the sentence encoder, or by their words."""
+        scorer, rubric = self.scorer, self.scorer.rubric
+        asked = [request_of(rubric.question, rubric.language).text] * bool(rubric.question)
+        if scorer.method != "meaning":
+            wordings = [" ".join([*axis.descriptors, *axis.examples[:1]]) for axis in self.criteria]
+            sentences, others = map(scorer.space.project, (self._rows.texts, wordings + asked))
+            return unit_rows(sentences), unit_rows(others)
+        wordings = ["".join(axis.examples[:1]) or ", ".join(axis.descriptors) for axis in self.criteria]
+        sentences, others = map(Reader(rubric.language).vectors, (self._rows.read, wordings + asked))
+        return distinctive(sentences), distinctive(others, sentences)
 
     def of(self, axis: Axis, each: int = 3) -> Sorted:
         """The least like the statement of the accepted, and the most like it of the rejected.
@@ -75,7 +93,7 @@ class ClassSentences:
         """
         column = [criterion.id for criterion in self.criteria].index(axis.id)
         shares, near = self._rows.shares[:, column], self._near[:, column]
-        shown, against, unsure = (table[:, column] for table in self._rows[3:])
+        shown, against, unsure = (table[:, column] for table in self._rows[-3:])
         doubted = unsure | ((shares > _REJECTED) & (shares < _ACCEPTED))
         seen = {_key(text) for text in axis.examples + axis.counter_examples}
 
@@ -83,7 +101,8 @@ class ClassSentences:
             found, owners = list[str](), set[int]()
             for row in np.flatnonzero(rows)[np.argsort(-worth[rows], kind="stable")].tolist():
                 own = np.flatnonzero(shown & (self._owners == self._owners[row])) if shown[row] else [row]
-                text = " ".join(self._rows.texts[i] for i in own[:2])
+                own = own if np.ptp(own) == 1 else [max(own, key=near.__getitem__)]  # an idea may run on
+                text = " ".join(self._rows.texts[i] for i in own)
                 if len(found) < each and self._owners[row] not in owners and _key(text) not in seen:
                     found.append(text)
                     seen.add(_key(text))
@@ -106,7 +125,7 @@ class ClassSentences:
         vectors = unit_rows(self._vectors[rows] - self._vectors.sum(axis=0) / (2 * len(self._vectors) + 1))
         cosines, left, found = vectors @ vectors.T, np.ones(len(rows), bool), list[Theme]()
         while left.any() and len(found) < _THEMES:
-            alike = (cosines > _ALIKE) & left
+            alike = (cosines > self._alike) & left
             centre = int(np.argmax((alike * cosines).sum(axis=1) * left))
             members = np.flatnonzero(alike[centre])
             if len(set(self._owners[rows[members]])) < max(_LEAST, _MANY * self.size):
@@ -114,7 +133,7 @@ class ClassSentences:
             typical = members[np.argsort(-cosines[np.ix_(members, members)].sum(axis=1), kind="stable")]
             with suppress(InputError):
                 found.append(self._theme(rows[typical].tolist()))
-            left &= cosines[:, members].mean(axis=1) < _ALIKE * 0.75
+            left &= cosines[:, members].mean(axis=1) < self._alike * 0.6
             left[members] = False
         return sorted(found, key=lambda theme: -theme.answers)
 
@@ -126,12 +145,12 @@ class ClassSentences:
             " ".join([rubric.question, *get_language(rubric.language).mentioning]), rubric.language
         )
         says = [len(content_stems(text, rubric.language) - idle) >= 2 for text in rows.texts]
-        return np.asarray(~covered.any(axis=1) & np.array(says, bool))
+        return np.asarray(~covered.any(axis=1) & np.array(says, bool) & ~(self._echoes > _ECHO).any(axis=1))
 
     def _theme(self, rows: Sequence[int]) -> Theme:
         rubric, texts = self.scorer.rubric, list(dict.fromkeys(self._rows.texts[row] for row in rows))
         said = Rubric(
-            language=rubric.language, kind="summary", question=rubric.question, golden=tuple(texts[:5])
+            language=rubric.language, method="coverage", question=rubric.question, golden=tuple(texts[:5])
         )
         drafted = suggest_axes(said, 1)[0]
         points = float(np.median([axis.points for axis in self.scorer.axes]))
@@ -168,6 +187,7 @@ def _rows(scorer: Scorer, texts: Sequence[str]) -> Iterator[_Rows]:
         shares = np.hstack([result.axes / points, findings.misconceptions])
         yield _Rows(
             list(_worded(result)),
+            [findings.sentences.wording(row) for row in range(len(owners))] * (scorer.method == "meaning"),
             (owners + done).tolist(),
             shares[owners],
             findings.evidence >= 1,
@@ -189,9 +209,6 @@ def _worded(result: BatchResult) -> Iterator[str]:
 
 def _joined(batches: Sequence[_Rows], columns: int) -> _Rows:
     nothing = np.zeros((0, columns), bool)
-    tables = (
-        np.vstack([nothing, *(batch[field] for batch in batches)]) for field in range(2, len(_Rows._fields))
-    )
-    return _Rows(
-        [t for batch in batches for t in batch.texts], [o for batch in batches for o in batch.owners], *tables
-    )
+    lists = ([item for batch in batches for item in batch[field]] for field in range(3))
+    tables = (np.vstack([nothing, *(batch[field] for batch in batches)]) for field in range(3, 7))
+    return _Rows._make([*lists, *tables])

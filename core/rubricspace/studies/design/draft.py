@@ -1,4 +1,4 @@
-"""Draft axes and suggest descriptors from a rubric's golden summaries and source. No model is needed."""
+"""Draft axes and suggest descriptors from a rubric's golden summaries and source."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,11 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces.word_features import meaning
 from rubricspace.studies.design.edits import with_axes
-from rubricspace.studies.design.ideas import Idea, golden_ideas, source_ideas, stretches_of
+from rubricspace.studies.design.ideas import Idea, golden_ideas
+from rubricspace.studies.design.main_points import main_points
 from rubricspace.studies.design.names import names_for
 from rubricspace.studies.design.passages import SOURCE, Material, material_of
-from rubricspace.studies.design.question import request_of
+from rubricspace.studies.design.question import choice_in, request_of
 from rubricspace.text.languages import content_stems
 
 _DESCRIPTORS = 7
@@ -25,15 +26,18 @@ _UNSTATED = 0.5  # the merit of a word that the statement lacks, beside one that
 
 def draft_rubric(rubric: Rubric, count: int | None = None) -> Rubric:
     """The rubric with drafted axes. If its question says "give two" of more, only the best two count."""
-    best_of = request_of(rubric.question, rubric.language).count or rubric.best_of
-    return with_axes(rubric.replace(best_of=best_of), suggest_axes(rubric, count))
+    offered = (choice_in(golden) for golden in rubric.golden)
+    best_of = request_of(rubric.question, rubric.language).count or next(
+        filter(None, offered), rubric.best_of
+    )
+    rubric = rubric.replace(best_of=best_of)
+    return with_axes(rubric, suggest_axes(rubric, count))
 
 
 def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
     """An axis for each idea, in the order of the text; with `count`, for up to that many."""
     material = material_of(rubric, count or 0)
-    ideas = golden_ideas(material, count, is_summary=rubric.is_summary)
-    ideas = ideas or source_ideas(material, stretches_of(material, count), rubric.question)
+    ideas = golden_ideas(material, count, rubric) or main_points(material, rubric.question, count)
     if axes := _axes_for(ideas, material, rubric.question, rubric.by_hand + rubric.misconceptions):
         return axes
     raise InputError("There is too little to suggest axes from. Add the source or a golden summary.")
@@ -41,8 +45,9 @@ def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
 
 def axes_of_text(text: str, rubric: Rubric, others: Sequence[Axis]) -> tuple[Axis, ...]:
     """An axis for each idea of one text, with names and descriptors that `others` lack."""
-    material = material_of(Rubric(language=rubric.language, golden=(text,)))
-    return _axes_for(golden_ideas(material, None, is_summary=False), material, rubric.question, others)
+    alone = Rubric(language=rubric.language, golden=(text,))
+    material = material_of(alone)
+    return _axes_for(golden_ideas(material, None, alone), material, rubric.question, others)
 
 
 def uncovered_ideas(rubric: Rubric) -> tuple[Axis, ...]:
@@ -51,8 +56,8 @@ def uncovered_ideas(rubric: Rubric) -> tuple[Axis, ...]:
     if not material.passages or not rubric.axes:
         return ()
     near = material.nearness(rubric.axes).clip(0)
-    missed = [members for members in stretches_of(material) if near[members].max(axis=1).mean() < _NEAR]
-    ideas = source_ideas(material, missed, rubric.question)
+    points = main_points(material, rubric.question)
+    ideas = [idea for idea in points if near[idea.members].max(axis=1).mean() < _NEAR]
     return _axes_for(ideas, material, rubric.question, rubric.criteria)
 
 
@@ -107,6 +112,10 @@ def _axes_for(
     taken, axes = [word for axis in others for word in axis.descriptors], []
     for idea, name, merit in zip(ideas, names, merits, strict=True):
         descriptors = terms.best(merit, _DESCRIPTORS, taken)
+        if not descriptors and (start := idea.claim.text.casefold().find(name.casefold())) > 0:
+            descriptors = [
+                idea.claim.text[start : start + len(name)]
+            ]  # its words are shared, but not its phrase
         taken += descriptors
         examples = tuple(dict.fromkeys([idea.claim.text, *idea.others]))
         axes.append(

@@ -27,6 +27,9 @@ from rubricspace.studies.design.claims import Claim
 from rubricspace.text.languages import content_stems
 
 _MOST_WORDS = 6
+_TERM = (
+    3.3  # a Zipf frequency: a rarer word can name an idea by itself, as "Moraines" does and "Snow" does not
+)
 _WORD_COST = 0.13  # of each word more or less than two or three
 _LESSER_WORD = 0.45  # what a word counts beside the most telling one
 _FRAME = -0.2  # the merit of a word that most statements have, or of an empty noun
@@ -55,7 +58,7 @@ def names_for(claims: Sequence[Claim], question: str = "", taken: Sequence[str] 
 
 def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str]) -> list[str]:
     words, grammar = claim.words, claim.grammar
-    merits, empty = {}, set[str]()
+    merits, empty, own, known = {}, set[str](), set[str](), set[str]()
     for token, tells in zip(words, telling(words, grammar), strict=True):
         stems = content_stems(token.text, grammar.code)
         shared = max(min((uses[stem] for stem in stems), default=1), 1)
@@ -66,9 +69,15 @@ def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str])
             (shared >= 3 and 2 * shared > ideas) or (token.is_noun and not tells)
         )
         empty.update([token.text] * (not tells))
+        own.update([token.text] * (token.is_content and shared == 1 and not stems & asked))
+        known.update([token.text] * (not tells or bool(stems & asked) or 2 * shared > max(ideas, 2)))
         merits[token.text] = _FRAME if is_frame else merit
 
     def worth(name: Words, bonus: float) -> float:
+        told = [token for token in name if token.is_content]
+        if len(told) == 1 and told[0].pos != "PROPN" and grammar.language.zipf([told[0].word])[0] > _TERM:
+            bonus += _ASIDE * min(max(len(own) - 1, 0), 2)
+        bonus -= _is_broken(name, grammar)
         bonus -= name[0].is_noun and name[0].text in empty  # "ciento de sus lagunas"
         best, *rest = sorted((merits.get(token.text, 0) for token in name), reverse=True)
         return (
@@ -79,9 +88,11 @@ def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str])
             - (best <= 0)
         )
 
+    subject = subject_of(words, grammar) or range(0)
+    is_known = all(words[at].text in known for at in subject)
     names = [
         (_bare(name, grammar), bonus)
-        for finder in (_phrases, _questions, _clauses)
+        for finder in (_phrases, _questions, _clauses, *[_predicates] * is_known)
         for name, bonus in finder(words, grammar)
     ]
     fitting = sorted(
@@ -93,22 +104,45 @@ def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str])
     ]
 
 
+def _is_broken(name: Words, grammar: Grammar) -> bool:
+    """Whether it stops short, as in "tragedy should" and "digère grâce"."""
+    links = {phrase.partition("_")[0] for phrase in grammar.leads if "_" in phrase}
+    is_open = sum(token.text == "(" for token in name) != sum(token.text == ")" for token in name)
+    return (
+        is_open
+        or name[-1].pos in ("ADP", "DET", "CCONJ", "SCONJ")
+        or name[-1].word in links
+        or (name[-1].pos == "AUX" and name[0].pos != "SCONJ")
+    )
+
+
 def _phrases(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
     """Noun phrases, alone and with what follows them."""
-    phrases = noun_phrases(words, grammar)
+    phrases, subjects = noun_phrases(words, grammar), words[: main_verb(words) or 0]
+    if any(token.pos == "CCONJ" for token in subjects) and not any(token.pos == "ADP" for token in subjects):
+        yield subjects, _SUBJECT  # "asphalt, brick and concrete"
     for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
         whole, bonus = with_complement(words, phrase, grammar), _prominence(words, phrase, grammar)
+        if [token.pos for token in words[max(phrase.start - 2, 0) : phrase.start + 1]] == [
+            "ADJ",
+            "CCONJ",
+            "ADJ",
+        ]:
+            yield words[phrase.start - 2 : phrase.stop], bonus  # "old and sick people"
+            bonus += _ASIDE
+        is_paired = bool(following and phrase == whole and _belong_together(words, phrase, following))
+        bonus += _ASIDE / 2 * (is_paired and words[phrase.stop].pos == "CCONJ")  # half of "roofs and roads"
         yield words[whole.start : whole.stop], bonus + _LAST * (whole.stop == len(words))
         yield words[phrase.start : phrase.stop], bonus + _ASIDE * (words[phrase.stop - 1].pos != "ADJ")
-        if following and phrase == whole and _belong_together(words, phrase, following):
+        if following and is_paired:
             stop = with_complement(words, following, grammar).stop
-            yield words[phrase.start : stop], bonus + _ASIDE * (words[phrase.stop].pos == "CCONJ")
+            yield words[phrase.start : stop], bonus + _ASIDE / 2 * (words[phrase.stop].pos == "CCONJ")
 
 
 def _belong_together(words: Words, first: range, second: range) -> bool:
     """As in "pity and fear", "laws to freeze wages" and "trade on the Baltic"."""
     between = [token.form or token.pos for token in words[first.stop : second.start]]
-    if between == ["CCONJ"]:
+    if between == ["CCONJ"] and not words[second.start].word.endswith("ed"):  # "fought wars and raised taxes"
         return not any(token.is_finite for token in words[second.stop : second.stop + 1]) or not first.start
     if between == ["ADP"]:
         return not first.start or (words[first.start - 1].pos == "ADP" and second.stop == len(words))
@@ -122,8 +156,13 @@ def _prominence(words: Words, phrase: range, grammar: Grammar) -> float:
     is_denied = any(token.word in denying for token in words[max(phrase.start - 2, 0) : phrase.start])
     is_declined = grammar.code == "de" and before.pos == "ADP" and any(words[i].pos == "ADJ" for i in phrase)
     is_setting = phrase.start == 1 and before.pos == "ADP" and (len(phrase) < 3 or phrase.stop > 4)
+    is_setting |= (
+        words[0].pos in ("ADP", "ADV", "ADJ")
+        and before.pos == "ADP"
+        and 1 < phrase.start < (main_verb(words) or 0)
+    )
     asides = 3 * (is_denied or words[phrase.start].nested) + 2 * is_declined + is_setting
-    asides += before.word in language.of | {"as", "than", "like"}
+    asides += (before.word in language.of | {"as", "than"}) + 3 * (before.word == "like")
     bonus = _NAMED * (before.word in grammar.naming) + _OBJECT * before.is_verb + _ASIDE * asides
     return (
         bonus
@@ -143,7 +182,10 @@ def _questions(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
             stops = after.pos == "PUNCT" or (
                 after.pos in ("ADP", "AUX") and after.word not in grammar.language.of
             )
-            if (stops and words[end - 1].pos == "NOUN") or (
+            is_subject = grammar.verb_second and any(
+                t.word in grammar.language.articles for t in words[at:end]
+            )
+            if (stops and words[end - 1].pos == "NOUN" and not is_subject) or (
                 stops and words[end - 1].is_verb and (after.pos == "PUNCT" or not grammar.verb_second)
             ):
                 yield words[at:end], bonus
@@ -157,9 +199,13 @@ def _clauses(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
         if (length := phrase_at(words, at, links) or token.is_mark(",;:") or joins) and at >= starts[-1].stop:
             starts.append(range(at, at + length))
     for link, following in pairwise([*starts, range(len(words), len(words))]):
-        clause = words[link.stop : following.start]
-        clause = as_main_clause(clause, grammar) if link and words[link.start].pos == "SCONJ" else clause
+        clause = _subject_first(words[link.stop : following.start], grammar)
+        if link and words[link.start].pos == "SCONJ":  # "die Kans op ..." is hard to put in a new order
+            is_simple = not grammar.verb_second or all(token.pos != "ADP" for token in clause)
+            clause = as_main_clause(clause, grammar) if is_simple else []
         subject, verb = subject_of(clause, grammar), main_verb(clause)
+        if verb is not None:
+            clause = _first_half(clause, verb)
         if (
             not subject
             or subject.start
@@ -170,8 +216,6 @@ def _clauses(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
         is_cut_short = clause[-1].pos == "ADJ" and clause[-2].pos in ("DET", "ADP")
         if clause[-1].word not in grammar.language.reporting and not is_cut_short:
             yield clause, _CLAUSE + _place(words, link.stop, grammar)
-        if grammar.drops_subjects and clause[verb].pos == "VERB" and clause[verb - 1].is_content and not link:
-            yield clause[verb:], _ASIDE / 2
         objects = (
             with_complement(clause, p, grammar) for p in noun_phrases(clause, grammar) if p.start > verb
         )
@@ -184,10 +228,40 @@ def _clauses(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
         ):
             after = clause[first.stop]
             runs_on = any(token.form == "infinitive" for token in clause[first.stop : first.stop + 2])
-            if (
-                after.pos in ("ADP", "SCONJ") or after.word.endswith("ly") or after.form == "participle"
-            ) and not runs_on:
+            if (after.pos == "ADP" or after.word in links or after.form == "participle") and not runs_on:
                 yield clause[: first.stop], _place(words, link.stop, grammar)
+
+
+def _first_half(clause: Words, verb: int) -> Words:
+    """Of a long "A does B and does C", the part before the "and"."""
+    ands = (at for at in range(verb + 2, len(clause)) if clause[at].pos == "CCONJ")
+    end = next((at for at in ands if any(token.is_finite for token in clause[at + 1 : at + 4])), None)
+    return clause[:end] if size(clause) > _MOST_WORDS else clause
+
+
+def _subject_first(clause: Words, grammar: Grammar) -> Words:
+    """Without the setting that opens it: "At night the fox hunts"."""
+    subject, verb = subject_of(clause, grammar), main_verb(clause)
+    if not subject or not subject.start or verb is None or any(t.pos == "SCONJ" for t in clause[:verb]):
+        return clause
+    return clause[subject.start :] if subject.start < verb else clause
+
+
+def _predicates(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
+    """What is said of a subject that goes without saying: "Ambitious and ruthless", "Conducts heat"."""
+    verb, subject = main_verb(words), subject_of(words, grammar)
+    if verb is None or not subject or subject.start > verb or words[verb - 1].word in grammar.clitics:
+        return
+    is_denied = any(token.word in grammar.language.negators for token in words[:verb])
+    start = verb + (words[verb].word in grammar.copulas)
+    pauses = (at for at in range(start, len(words)) if words[at].pos in ("PUNCT", "SCONJ"))
+    end = next(pauses, len(words))
+    places = (at for at in range(start + 2, end) if words[at].pos == "ADP" and words[at - 1].is_noun)
+    shorter = next((at for at in places if words[at].word not in grammar.language.of), end)
+    ends = [end] if grammar.verb_second else [end, shorter]
+    for stop in ends * (not is_denied):
+        if stop - start > 1 and words[start].pos in ("VERB", "ADJ") and words[start].form != "participle":
+            yield words[start:stop], _ASIDE / 4
 
 
 def _place(words: Words, at: int, grammar: Grammar) -> float:

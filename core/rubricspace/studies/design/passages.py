@@ -1,5 +1,6 @@
 """An assignment's golden summaries and source, as passages: claims of the first, sentences of the second."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,6 +11,7 @@ from rubricspace.arrays import Bools, Floats, Ints, unit_rows
 from rubricspace.grammar.sentences import split
 from rubricspace.grammar.tagging import tag
 from rubricspace.grammar.tokens import grammar_of
+from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import Space, default_space
 from rubricspace.studies.design.claims import LISTS, PAIRS, PLAIN, Claim, claims_of
@@ -20,6 +22,8 @@ from rubricspace.text.languages import content_stems
 
 SOURCE = -1  # the origin of a passage that is not from a golden summary
 _TAGGED = 3000  # words; tagging is slow, so a long source's later words are only told from its small words
+_RESTATES = 0.75  # a claim with this share of its words from the question is no idea of its own
+_HEADING = re.compile(r"(?m)^(?![-–•*\d])[^\n]{0,70}[^\W\d][ \t]*\r?$")  # a short line with no full stop
 _SOURCE_WEIGHT = 0.25  # of a use of a word in the source, beside one in a golden summary
 
 
@@ -38,6 +42,21 @@ class Material:
         """For each term, whether it is in too many passages to point to one idea."""
         return np.asarray(self.terms.counts.sign().sum(axis=0) > max(0.4 * len(self.passages), 5))
 
+    @cached_property
+    def useful(self) -> Bools:
+        """The passages that neither echo the question nor only announce a list, if a text has any such."""
+        terms = self.terms
+        sizes, asked = terms.counts @ (terms.weights > 0), terms.counts @ (self.asked & (terms.weights > 0))
+        announces = np.array([passage.announces for passage in self.passages], bool)
+        fresh = (asked < _RESTATES * sizes) & ~announces
+        noted = np.array([passage.points > 0 for passage in self.passages], bool)
+        useful = np.asarray(terms.counts.sum(axis=1) > 0)
+        for origin in np.unique(self.origins).tolist():
+            own = self.origins == origin
+            wanted = noted if (noted & own).sum() > 1 else fresh  # what earns no points is only a remark
+            useful &= ~own | wanted | ~(wanted & own).any()
+        return useful
+
     def holds(self, text: str) -> Bools:
         """For each term, whether the text uses it."""
         return np.isin(self.terms.stems, list(content_stems(text, self.terms.language)))
@@ -49,7 +68,7 @@ class Material:
         return self.distinctive(self.vectors) @ self.distinctive(vectors).T * vectors.any(axis=1)
 
     def distinctive(self, vectors: Floats) -> Floats:
-        return unit_rows(vectors - self.vectors.sum(axis=0) / (len(self.vectors) + 1))
+        return distinctive(vectors, self.vectors)
 
     def keyness(self, members: Bools) -> Floats:
         """For each term, its merit as a descriptor of the passages `members`.
@@ -68,6 +87,20 @@ class Material:
         return np.asarray(inside**1.25 * (inside / total) ** 0.6 * np.sqrt(similarity + 0.1) * telling)
 
 
+def distinctive(vectors: Floats, among: Floats | None = None) -> Floats:
+    """Without what they, or those `among` which they stand, have in common."""
+    among = vectors if among is None else among
+    return unit_rows(vectors - among.sum(axis=0) / (len(among) + 1))
+
+
+def encoded_sentences(texts: Sequence[str], rubric: Rubric) -> Floats | None:
+    """The sentence encoder's vectors, if the rubric's method uses it. Nothing is fetched for a draft."""
+    reader = Reader(rubric.language)
+    return (
+        reader.vectors(texts) if rubric.method == "meaning" and reader.models.encoder.is_installed else None
+    )
+
+
 def material_of(rubric: Rubric, least: int = 0) -> Material:
     """A golden summary is cut more finely if it would have fewer than `least` ideas."""
     texts = rubric.model_dump(include={"language", "question", "source", "golden"})
@@ -83,7 +116,7 @@ def _material(rubric: Rubric, least: int) -> Material:
         for claim in _ideas(text, rubric, request, least)
     ]
     rows += [
-        (sentence, SOURCE, opens) for sentence, opens in _sentences(unwrapped(rubric.source), rubric.language)
+        (sentence, SOURCE, opens) for sentence, opens in _sentences(_prose(rubric.source), rubric.language)
     ]
     passages, space = [row[0] for row in rows], default_space(rubric)
     terms = find_terms([passage.words for passage in passages], grammar_of(rubric.language))
@@ -100,10 +133,21 @@ def _material(rubric: Rubric, least: int) -> Material:
 
 def _ideas(golden: str, rubric: Rubric, request: Request, least: int) -> list[Claim]:
     for zeal in range(LISTS if request.lists and not rubric.is_summary else PLAIN, PAIRS + 1):
-        claims = claims_of(golden, rubric.language, rubric.question, zeal)
+        claims = claims_of(golden, rubric.language, rubric.question, zeal, differences=bool(request.count))
         if len(claims) >= max(least, request.count or 0, 2 * request.lists):
             break
     return claims
+
+
+def _prose(source: str) -> str:
+    """Without its title, byline and headings, unless it is all such lines, as notes and poems are."""
+    text = unwrapped(source)
+    prose = _HEADING.sub("", text)
+    return (
+        re.sub(r"\n\s*\n", "\n\n" if "\n\n" in text else "\n", prose)
+        if len(prose) > 0.7 * len(text)
+        else text
+    )
 
 
 def _sentences(text: str, code: str) -> Iterator[tuple[Claim, bool]]:

@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rubricspace.grammar.tagging import tagged, telling
 from rubricspace.grammar.tokens import Grammar, Words, content, grammar_of, written
+from rubricspace.rubric.importing.wording import count_asked
 
 _REACH = 3  # words from "give" to its number
+_HEADING = 10  # words, at most
 _LAST = 6  # sentences; those before them tell a story
 
 
@@ -28,6 +31,8 @@ def request_of(question: str, language: str) -> Request:
     text = " ".join(map(written, parts)) or question
     if not any(listing):
         return Request(text)
+    if any(_kinds_counted(part, grammar) > 1 for part in parts):  # "two advantages and one drawback"
+        return Request(text, True)
     place = next((i for i, count in enumerate(counts) if count), listing.index(True))
     own, others = (
         _told(parts[place], grammar),
@@ -42,6 +47,22 @@ def request_of(question: str, language: str) -> Request:
     if any(len(other - own) > 1 for other in others) and not restates:
         return Request(text)
     return Request(text, True, counts[place])
+
+
+def choice_in(golden: str) -> int | None:
+    """The 3 of a mark scheme that opens with "Any three of:"."""
+    heading, colon, _ = golden.strip().partition(":")
+    return count_asked(heading) if colon and len(heading.split()) <= _HEADING else None
+
+
+def _kinds_counted(part: Words, grammar: Grammar) -> int:
+    """How many things a number is asked of."""
+    return sum(
+        (token.word in grammar.numbers or token.word.isdigit())
+        and (before.word in grammar.asking | grammar.at_least or before.pos == "CCONJ" or before.is_mark(","))
+        and before.word not in grammar.language.either
+        for before, token in pairwise(part[:-1])
+    )
 
 
 def _requests(words: Words, grammar: Grammar) -> list[Words]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from rubricspace.grammar.phrases import main_verb, noun_phrases, with_complement
+from rubricspace.grammar.phrases import main_verb, noun_phrases, with_complement, without_openers
 from rubricspace.grammar.pronouns import takes_up_all
 from rubricspace.grammar.sentences import split
 from rubricspace.grammar.tagging import tagged
@@ -15,15 +16,18 @@ from rubricspace.grammar.tokens import (
     capitalised,
     content,
     grammar_of,
+    phrase_at,
     size,
     trimmed,
     written,
 )
 from rubricspace.scoring.ideas.golden_axes import POINTS_NOTE
-from rubricspace.studies.design.claims.cutting import LONG, PLAIN, framed, ideas_in
+from rubricspace.studies.design.claims.cutting import LONG, PAIRS, PLAIN, framed, ideas_in
 from rubricspace.studies.design.claims.references import Context, leans_back
 
-_BULLET = re.compile(r"(?m)^[ \t]*(?:[-–•*·▪]+(?!\d)|\(?(?:\d{1,2}|[a-h])[.)](?=\s))[ \t]*")
+_BULLET = re.compile(r"(?m)(?:^[ \t]*(?:[-–*·]+(?!\d)|\(?\d{1,2}[.)](?!\d)|\(?[a-h][.)](?=\s))|[•▪●])[ \t]*")
+_BARE_NOTE = re.compile(r"(?<=\S) ?[(\[]([1-5]|\d?[.,]\d\d?)[)\]]")  # "(1)", as mark schemes have it
+_IN_BRACKETS = re.compile(r"\[([A-Z][^\[\]]{,400}?\.)\]")  # a whole sentence
 _NUMBERING = re.compile(r"(?<!\S)(?:\((?:\d|[a-h]|i{1,3}|iv)\)|\d\))\s+")
 _WRAP = re.compile(r"(?m)(^.{40,}[\w,][ \t]*)\r?\n(?=\w)")  # a long line that ends in mid-sentence
 _NOTE = "\ue000"  # stands in the text for a note of points, as a mark that no one types
@@ -58,20 +62,31 @@ class Claim:
     def stands_alone(self) -> bool:
         return not leans_back(self.words, self.grammar)
 
+    @property
+    def faults(self) -> int:
+        """How many things unfit it to be a statement."""
+        is_speech = any(token.text in '"“”«»„?!' for token in self.words)
+        return (not self.stands_alone) + is_speech + (size(self.words) > LONG)
 
-def claims_of(text: str, language: str, question: str = "", zeal: int = PLAIN) -> list[Claim]:
-    """`question` is what the text answers or follows on from."""
+
+def claims_of(
+    text: str, language: str, question: str = "", zeal: int = PLAIN, *, differences: bool = False
+) -> list[Claim]:
+    """`question` is what the text answers or follows on from. Of `differences`, "A, while B" is one."""
     grammar = grammar_of(language)
     asked = tagged(question, grammar)[-3:]
     claims, frame, context = list[Claim](), list[Token](), Context(asked, grammar)
-    for words, label, points, is_item in _sentences(text, grammar):
+    for words, label, notes, is_item in _sentences(text, grammar):
+        points = sum(notes)
         if is_item:  # each item of a list speaks of the question's subject, and not of the item above
             context = Context(asked or [claim.words for claim in claims[:1]], grammar)
         if claims and takes_up_all(words, grammar):
             words, points = _resumed(claims, words, points, grammar)
         elif not claims and asked:
             words = _answering(words, asked[-1], grammar)
-        ideas = ideas_in(words, grammar, zeal)
+        ideas = ideas_in(words, grammar, PAIRS if len(notes) > 1 else zeal)
+        if differences and any(phrase_at(words, at, grammar.contrasts) for at in range(len(words))):
+            ideas = [trimmed(without_openers(words, grammar))]
         for idea in ideas:
             asks = next((i for i, token in enumerate(idea) if token.word in grammar.questions), None)
             if asks == 0 and main_verb(idea) is None:
@@ -90,7 +105,7 @@ def unwrapped(text: str) -> str:
     return _WRAP.sub(r"\1 ", text) if is_wrapped else text
 
 
-def _sentences(text: str, grammar: Grammar) -> Iterator[tuple[Words, str, float, bool]]:
+def _sentences(text: str, grammar: Grammar) -> Iterator[tuple[Words, str, list[float], bool]]:
     """Each sentence, its label and points, and whether it opens a bullet. A bare item gets its heading."""
     heading: Words = []
     for piece, points, is_item in _pieces(text, grammar.code):
@@ -104,11 +119,21 @@ def _sentences(text: str, grammar: Grammar) -> Iterator[tuple[Words, str, float,
                 words = framed(heading[: len(heading) - runs_on], words, grammar)
             if content(words) or size(words) > 1:
                 yield words, label, points, is_item
-                points = 0
+                points = []
 
 
-def _pieces(text: str, code: str) -> Iterator[tuple[str, float, bool]]:
+def _with_units(text: str) -> str:
+    """Numbers in brackets are points if there are several, and they do not count up as a list's do."""
+    numbers = _BARE_NOTE.findall(text)
+    steps = [int(b) - int(a) for a, b in pairwise(numbers) if a.isdigit() and b.isdigit()]
+    if len(numbers) < 2 or 2 * steps.count(1) >= len(numbers):
+        return text
+    return _BARE_NOTE.sub(r" (0\1 p)", text)
+
+
+def _pieces(text: str, code: str) -> Iterator[tuple[str, list[float], bool]]:
     """Sentences without their numbering, the points noted in each, and whether it opens a bullet."""
+    text = _IN_BRACKETS.sub(r"\1", re.sub(r"(?<=\w)\.\.\.(?=\w)", "…", _with_units(text)))
     notes = [float(_NUMBER.findall(note[0])[0].replace(",", ".")) for note in POINTS_NOTE.finditer(text)]
     text = re.sub(rf"([.!?])({_NOTE}+)", r"\2\1", POINTS_NOTE.sub(_NOTE, text.replace(_NOTE, "")))
     for number, item in enumerate(_BULLET.split(text)):
@@ -117,22 +142,22 @@ def _pieces(text: str, code: str) -> Iterator[tuple[str, float, bool]]:
         for place, (block, start, end) in enumerate(spans):
             piece = block[start : end + block.startswith(_NOTE, end)]
             count = piece.count(_NOTE)
-            yield " ".join(piece.replace(_NOTE, "").split()), sum(notes[:count]), number > 0 and not place
+            yield " ".join(piece.replace(_NOTE, "").split()), notes[:count], number > 0 and not place
             del notes[:count]
 
 
 def _labelled(words: Words, grammar: Grammar) -> tuple[Words, str]:
     """ "Cost: the plant is dear to build" is a name and a claim."""
-    colon = next((i for i, token in enumerate(words) if token.is_mark(":–—")), 0)
+    colon = next((i for i, token in enumerate(words) if token.is_mark(":–—-")), 0)
     label, rest = words[:colon], words[colon + 1 :]
     is_label = 0 < size(label) <= _LABEL_WORDS and not any(
         t.is_finite or t.word in grammar.lists | grammar.openers for t in label
     )
     if not is_label or not rest:
         return words, ""
-    if main_verb(rest) in (None, 0):
-        return words, capitalised(written(label))
-    return tagged(written(rest), grammar)[0], capitalised(written(label))
+    is_kind = size(label) == 1 and any(label[0].word + end in grammar.lists for end in ("s", "e", "n", "es"))
+    name = "" if is_kind else capitalised(written(label))  # "Drawback" does not say which
+    return words if main_verb(rest) in (None, 0) else tagged(written(rest), grammar)[0], name
 
 
 def _resumed(claims: list[Claim], words: Words, points: float, grammar: Grammar) -> tuple[Words, float]:

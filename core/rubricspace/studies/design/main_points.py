@@ -1,0 +1,97 @@
+"""Choose the ideas of a draft from the source alone: the main point of each stretch of it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from rubricspace.arrays import Bools, Floats, Ints, unit_rows
+from rubricspace.grammar.tokens import Token, phrase_at
+from rubricspace.studies.design.claims import Claim, claims_of
+from rubricspace.studies.design.ideas import Idea
+from rubricspace.studies.design.passages import SOURCE, Material
+from rubricspace.studies.design.topics import cut
+
+_MOST = 7
+_TRIED = 10  # sentences of a stretch, as its statement
+_PRIOR = 3  # words; so that a short lead-in does not pass for a main point
+_FULL = 7  # telling words; with fewer, a sentence may only announce a point: "The effects were serious."
+_WEAK = 0.7  # a stretch whose best claim is worth less than this share of the others' has no main point
+_EXAMPLE = re.compile(r"for (example|instance)|\be\.g\.|ejemplo|exempl[eo]|esempio|beispiel|voorbeeld", re.I)
+# What a claim gains or loses, beside the 1 of having enough to tell. A stretch's first sentence often only
+# leads in, and its last often only comments.
+_CENTRAL, _RECURRING, _EXPLAINS = 0.25, 0.8, 0.3
+_ILLUSTRATES, _PARTICULAR, _REPORTS, _FAULT, _FIRST, _LAST = -0.5, -0.15, -0.3, -0.25, -0.1, -0.35
+
+
+def _stretches(material: Material, count: int | None) -> list[Bools]:
+    """The source's topics. By default they are its paragraphs, unless those are very few or many."""
+    rows = np.flatnonzero(material.useful & (material.origins == SOURCE))
+    if not len(rows):
+        return []
+    paragraphs = np.unique(material.opens.cumsum()[rows], return_inverse=True)[1]
+    if not count and 3 <= paragraphs.max() + 1 <= min(_MOST + 1, len(rows) / 2):
+        return [
+            np.isin(np.arange(len(material.passages)), rows[paragraphs == each])
+            for each in np.unique(paragraphs)
+        ]
+    topics = cut(material, rows, count or _usual_count(material, rows))
+    return [topics == topic for topic in range(topics.max() + 1)]
+
+
+def _usual_count(material: Material, rows: Ints) -> int:
+    return int(np.clip(round(material.terms.counts[rows].sum() ** 0.5 / 3), 1, _MOST))
+
+
+@lru_cache(maxsize=4)  # the checks ask after every edit
+def main_points(material: Material, question: str, count: int | None = None) -> Sequence[Idea]:
+    """Unless a `count` is asked for, a stretch that holds only a lead-in or examples has none."""
+    subject = unit_rows(material.vectors.sum(axis=0)) + unit_rows(material.space.project([question]))[0]
+    stretches = _stretches(material, count)
+    found = [best for members in stretches if (best := _main_point(material, members, subject))]
+    least = _WEAK * np.median([worth for worth, _ in found]) if len(found) > 2 and not count else -np.inf
+    return [idea for worth, idea in found if worth >= least]
+
+
+def _main_point(material: Material, members: Bools, subject: Floats) -> tuple[float, Idea] | None:
+    rows, aim = np.flatnonzero(members).tolist(), unit_rows(material.vectors[members].sum(axis=0)) + subject
+    places = {rows[0]: _FIRST, rows[-1]: _LAST} if len(rows) > 2 else {}
+    tried = sorted(rows, key=lambda row: -material.vectors[row] @ aim)[:_TRIED]
+    claims = [(claim, places.get(row, 0)) for row in tried for claim in _claims_at(material, row)]
+    if not claims:
+        return None
+    worth = _CENTRAL * unit_rows(material.space.project([claim.text for claim, _ in claims])) @ aim
+    worth += [place + _substance(claim, material) + _FAULT * claim.faults for claim, place in claims]
+    return float(worth.max()), Idea(claims[int(worth.argmax())][0], members)
+
+
+def _substance(claim: Claim, material: Material) -> float:
+    """A main point says much, gives reasons, and uses words that the source comes back to.
+
+    An example uses words of its own, above all names and numbers.
+    """
+    words, grammar, terms = claim.words, claim.grammar, material.terms
+    recurs = terms.counts.sign().sum(axis=0) > 1
+    own = material.holds(claim.text) & (terms.weights > 0)
+    links = grammar.causes - {"as"} | grammar.results
+    explains = any(phrase_at(words, at, links) for at in range(len(words)))
+    particulars = sum(
+        token.pos in ("PROPN", "NUM")
+        and token.pos != before.pos
+        and not recurs[material.holds(token.text)].any()
+        for before, token in zip([Token(""), *words], words, strict=False)
+    )
+    return float(
+        min(own.sum() / _FULL, 1)
+        + _RECURRING * recurs[own].sum() / (own.sum() + _PRIOR)
+        + _REPORTS * any(token.word in grammar.language.reporting for token in words)
+        + _EXPLAINS * explains
+        + _ILLUSTRATES * bool(_EXAMPLE.search(claim.text))
+        + _PARTICULAR * min(particulars, 2)
+    )
+
+
+def _claims_at(material: Material, row: int) -> list[Claim]:
+    before = " ".join(passage.text for passage in material.passages[max(row - 2, 0) : row])
+    return claims_of(material.passages[row].text, material.terms.language, before)
