@@ -224,9 +224,9 @@ def reading_of(records: Records, rubric: Rubric) -> ClassReading | None:
 
 @lru_cache(maxsize=16)
 def basis_of(rubric: Rubric) -> str:
-    """A name for all that decides what the model is asked: the rubric but for its points, and the code."""
-    pointless = {"__all__": {"points"}}
-    left_out = {"title": True, "detail": True, "axes": pointless, "misconceptions": pointless}
+    """A name for all that decides what the model is asked: the rubric's texts and settings, and the code."""
+    unread = {"__all__": {"points", "name", "levels", "description"}}
+    left_out = {"title": True, "detail": True, "by_hand": True, "axes": unread, "misconceptions": unread}
     asked = rubric.model_dump(exclude=left_out), bool(rubric.detail), _code()  # type: ignore[arg-type]
     return hashlib.blake2b(ascii(asked).encode(), digest_size=8).hexdigest()
 

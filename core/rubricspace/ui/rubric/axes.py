@@ -62,9 +62,10 @@ def _cards(editor: Editor, group: Group, suggestions: _Suggestions) -> None:
     for number, axis in enumerate(getattr(editor.rubric, group), 1):
         with st.container(border=True, gap="xsmall", key=f"axis-{axis.id}"):
             _head(editor, axis, group, number)
-            editor.boxes(*_boxes(axis, group), criterion=axis.id)
             if group != "by_hand":
+                editor.boxes(*_wording(axis, group), criterion=axis.id)
                 editor.later(partial(_advice, editor, axis, suggestions), gap="xsmall")
+            editor.boxes(*_boxes(axis, group), criterion=axis.id)
 
 
 def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
@@ -86,7 +87,7 @@ def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
         if group != "misconceptions":
             other: Group = "axes" if group == "by_hand" else "by_hand"
             label, about = (
-                ("To axes", "Let the program propose this one.")
+                ("Automatic", "Let the program propose this one.")
                 if other == "axes"
                 else ("By hand", "Mark this one yourself, with no proposal.")
             )
@@ -94,7 +95,7 @@ def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
                 label,
                 f"{axis.id}.regroup",
                 partial(edits.regroup, axis=axis, group=other),
-                icon=":material/swap_vert:",
+                icon=f":material/{'bolt' if other == 'axes' else 'stylus'}:",
                 type="tertiary",
                 help=about,
             )
@@ -105,6 +106,15 @@ def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
             icon=":material/delete:",
             type="tertiary",
         )
+
+
+def _wording(axis: Axis, group: Group) -> list[Box]:
+    asked = f"The {'idea' if group == 'axes' else 'wrong idea'} as one sentence, as a student might write it"
+    own_words = f"Your rubric says: {axis.description}" if axis.description and not axis.examples else ""
+    return [
+        Box("statement", "Statement", placeholder=asked, note=own_words),
+        Box("descriptors", "Descriptors", placeholder="Its telling words, with commas between"),
+    ]
 
 
 def _boxes(axis: Axis, group: Group) -> list[Box]:
@@ -119,18 +129,9 @@ def _boxes(axis: Axis, group: Group) -> list[Box]:
         described = Box("description", "What you look for", placeholder="Shown to you while you mark")
         hint = Box("hint", "Hint", placeholder="Advice for a student who falls short")
         return [described, Box("points", "Points", "number"), levels, hint]
-    earns, idea = group == "axes", "idea" if group == "axes" else "wrong idea"
-    more = len(axis.examples[1:]) + len(axis.counter_examples)
+    earns, more = group == "axes", len(axis.examples[1:]) + len(axis.counter_examples)
     folded = "Examples and counter-examples" + f" ({more})" * bool(more)
-    own_words = f"Your rubric says: {axis.description}" if axis.description and not axis.examples else ""
     return [
-        Box(
-            "statement",
-            "Statement",
-            placeholder=f"The {idea} as one sentence, as a student might write it",
-            note=own_words,
-        ),
-        Box("descriptors", "Descriptors", placeholder="Its telling words, with commas between"),
         Box("points", "Points" if earns else "Points lost", "number"),
         *[levels] * earns,
         Box(

@@ -50,7 +50,7 @@ def _box(editor: Editor, name: str, faults: int, fine: str, faulty: str, icon: s
     """An expander whose label is the check's verdict."""
     mark = f":orange[:material/{icon}:]" if faults else ":green[:material/check:]"
     label = f"{mark} {f'{faulty}: {faults}' if faults else fine}"
-    return st.expander(label, key=editor.key(f"check.{name}"))
+    return st.expander(label, key=editor.key(f"check.{name}"), on_change="rerun")
 
 
 def _statements(editor: Editor, faults: Sequence[design.StatementFault]) -> None:
@@ -77,17 +77,20 @@ def _descriptors(editor: Editor, weak: Sequence[design.WeakDescriptor]) -> None:
 
 
 def _overlap(editor: Editor, overlap: design.Overlap) -> None:
-    with _box(editor, "overlap", len(overlap.advice), "The axes are distinct", "Overlaps between axes"):
+    box = _box(editor, "overlap", len(overlap.advice), "The axes are distinct", "Overlaps between axes")
+    with box:
         for number, advice in enumerate(overlap.advice[:5]):
             text, action = _worded(advice)
             st.markdown(show.plain(text))
             editor.button(action, f"advice.{number}", partial(edits.follow, advice=advice))
+        if not box.open:  # charts are slow
+            return
         _heat_map(overlap.cosines, "How alike the descriptors of each two axes are", "Axis", ".2f")
         st.caption(
             "0 is unrelated and 1 is the same. Fidelity is how much of an axis is left once the axes above "
             f"it are taken out; under {design.MIN_FIDELITY:.2f}, it overlaps too much."
         )
-        show.table(overlap.fidelity.rename_axis("Axis").reset_index(name="Fidelity"))
+        show.table(overlap.fidelity.map("{:.2f}".format).rename_axis("Axis").reset_index(name="Fidelity"))
 
 
 def _worded(advice: design.Advice) -> tuple[str, str]:
@@ -116,10 +119,13 @@ def _uncovered(editor: Editor, ideas: Sequence[Axis]) -> None:
 def _golden(editor: Editor, shares: pd.DataFrame) -> None:
     missed = {number: row.index[row < MISSING] for number, row in shares.iterrows()}
     fine, faulty = "The golden summaries cover every axis", "Golden summaries that miss an axis"
-    with _box(editor, "golden", sum(len(names) > 0 for names in missed.values()), fine, faulty):
+    box = _box(editor, "golden", sum(len(names) > 0 for names in missed.values()), fine, faulty)
+    with box:
         for number, names in missed.items():
             if len(names):
                 st.markdown(show.plain(f"Golden summary {number} misses “{'”, “'.join(names)}”."))
+        if not box.open:
+            return
         _heat_map(shares.T, "How well each golden summary matches each axis's words", "Golden summary", ".0%")
         st.caption(
             "This quick check only matches words, so these are not scores. If a golden summary states an "

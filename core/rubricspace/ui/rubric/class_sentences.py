@@ -15,9 +15,9 @@ from rubricspace.workspace.scorers import Texts
 
 _ADDITIONS: dict[Group, str] = {"axes": "Add as an idea", "misconceptions": "Add as a misconception"}
 _GROUPS = {
-    "unsure": "It is unsure of these",
-    "accepted": "It counts these",
-    "rejected": "It does not count these",
+    "unsure": "Partly counted, or in doubt",
+    "accepted": "Counted",
+    "rejected": "Not counted",
 }
 
 
@@ -36,6 +36,7 @@ def draw(editor: Editor) -> None:
         "Criterion",
         list(criteria),
         format_func=lambda id_: criteria[id_].name,
+        label_visibility="collapsed",
         key=editor.key("class.criterion"),
         persist_state="session",
     )
@@ -61,13 +62,13 @@ def _sorted(editor: Editor, found: ClassSentences, axis: Axis) -> None:
         st.caption("No sentence of the class comes near it, but for those that you have judged.")
         return
     if axis.examples:
-        show.caption(f"Does the sentence say that “{axis.examples[0]}”?")
-    st.caption("A yes becomes an example in the rubric and a no a counter-example, in the student's words.")
+        st.text(axis.examples[0])
+    st.caption("Does each sentence state it? A yes becomes an example, and a no a counter-example.")
     for group, title in _GROUPS.items():
         if groups[group]:
             st.markdown(f"**{title}**")
         for sentence in groups[group]:
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
                 st.text(sentence, width="stretch")
                 for label, states in (("Yes", True), ("No", False)):
                     edit = partial(_judged, axis=axis, sentence=sentence, states=states)

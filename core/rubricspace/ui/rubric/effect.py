@@ -25,7 +25,6 @@ _LOOK_BACK = 6  # versions, for the last one that could score
 def draw(editor: Editor) -> None:
     assignment = editor.assignment
     if assignment.answers.empty:
-        st.caption("Once answers are uploaded, you see here how each edit moves their scores.")
         return
     with st.spinner("Scoring the class…"):
         after = assignment.base_scores["score"]

@@ -22,16 +22,20 @@ def draw(editor: Editor) -> None:
     with right:
         _golden(editor)
         show.expander("Background text", editor.key("background.box"), lambda: _background(editor))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        suggest_button(editor)
+        if not editor.rubric.criteria:
+            st.caption(
+                "Give the source, a model answer or both. Or bring your own rubric: **Import and export**."
+            )
 
 
 def _source(editor: Editor) -> None:
     paste = "Paste the text that the students read. If they read none, add a golden summary instead."
-    editor.boxes(Box("source", "Source", placeholder=paste, rows=12))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        suggest_button(editor)
-        editor.upload_texts(
-            "Upload the source", "source", lambda rubric, texts: with_texts(rubric, source="\n\n".join(texts))
-        )
+    editor.boxes(Box("source", "Source", placeholder=paste, rows=9))
+    editor.upload_texts(
+        "Upload the source", "source", lambda rubric, texts: with_texts(rubric, source="\n\n".join(texts))
+    )
     language = language_of_texts(editor.rubric)
     note = f"These texts look {LANGUAGES[language]}." if language != editor.rubric.language else ""
     editor.boxes(Box("language", "Language", "select", options=list(LANGUAGES.items()), note=note))
@@ -78,7 +82,9 @@ def _draft(editor: Editor, count: int | None = None) -> None:
     with errors.refusals(), st.spinner("Reading your texts…"):
         draft = draft_rubric(editor.rubric, count)
         editor.apply(Replace(lambda _: draft, editor.assignment.version))
-        show.flash("This is a draft. Rename, delete and add axes until it says what you care about.")
+        advice = "Rename, delete and add axes until it says what you care about."
+        guess = "With no golden summary, it can only guess at the main points: read every statement."
+        show.flash(f"This is a draft. {advice if draft.golden else guess}")
         st.session_state[DRAFTED] = True
         st.rerun()
 
