@@ -35,6 +35,7 @@ _COSTS = {
 }
 # A terse list can answer a short question, and without a source little is known of which words go together.
 _LENIENT_COSTS = _COSTS | {"glued": (6, 12), "dense": (6.6, 15)}
+_TELLING = 0.35  # the least rarity of a key term that shows a sentence to be on the subject
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +117,7 @@ class Screen:
     def _on_subject(self, sentences: Sentences, own: Bools, nearest: Floats) -> Bools:
         """Those of the `own` tokens that, taken by sentence, are relevant and have a key term."""
         telling = (nearest >= ALIKE) * sentences.whole.words.rarity  # not the "own" of "your own words"
-        has_key_term = sentences.total(own * telling[sentences.whole.ids]) >= 0.5
+        has_key_term = sentences.total(own * telling[sentences.whole.ids]) >= _TELLING
         is_relevant = relevance(sentences, nearest, own) >= self.least_relevance
         return own & (has_key_term & is_relevant)[sentences.numbers]
 
