@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from rubricspace.classroom.overlays import MAX_GROUPS
 from rubricspace.ui import errors, show, state
 from rubricspace.ui.classroom import choices, statistics, views
 from rubricspace.ui.classroom.view_state import clusters, quarters, view_state_of
@@ -27,11 +26,13 @@ if found is None:
     st.stop()
 
 left, right = st.columns([2, 1], gap="medium")
-tabs = left.tabs(["Map", "Profiles", "Clusters", "Order"], key="classroom.view", on_change="rerun")
+with left:
+    tabs = choices.view_tabs(["Map", "Profiles", "Clusters", "Order"])
 biplot, profiles, tree, order = tabs
 if tree.open:
     controls = tree.container(horizontal=True, vertical_alignment="center", gap="medium")
-    count = controls.slider("Clusters", 2, MAX_GROUPS, 3, key="classroom.cut", width=160)
+    with controls:
+        count = choices.cut(assignment)
 with bar:
     groups = choices.colouring(assignment, clusters(found, count) if tree.open else quarters(found))
 view = view_state_of(found, Names(assignment), groups)
@@ -53,4 +54,4 @@ if found.notes:
 if grades := choices.grades(assignment):
     show.expander("Agreement with grades", "classroom.agreement", lambda: statistics.agreement(view, grades))
 show.expander("Words and lengths", "classroom.words", lambda: statistics.words(view))
-show.expander("The path model", "classroom.model", lambda: statistics.model(view.found))
+show.expander("The path model", "classroom.model", lambda: statistics.model(view.found, assignment))

@@ -18,7 +18,11 @@ def sizes(tokens: Tokens) -> pd.DataFrame:
 
 
 def diversity(tokens: Tokens) -> pd.DataFrame:
-    """Four ratios of V types to N tokens, for texts of three types or more. U is NaN if V = N."""
+    """Four ratios of V types to N tokens, for texts of three types or more. U is NaN if V = N.
+
+    TTR = V / N, Herdan's C = ln V / ln N, Summer's S = ln ln V / ln ln N, and
+    Dugast's U = (ln N)² / (ln N - ln V).
+    """
     types, words = np.diff(tokens.counts().indptr), tokens.lengths
     log_v, log_n = np.log(types), np.log(words)
     return pd.DataFrame(

@@ -8,7 +8,7 @@ from rubricspace.text import LANGUAGES, get_language, language_of, tokenize
 
 _SHORT = 400  # characters; small words alone cannot tell the language of less
 _LEAD = 0.7  # in Zipf frequency, by which another language must beat the expected one on the average word
-_FEWEST = 4  # words that can overrule an expected language
+_FEWEST = 3  # words that can overrule an expected language
 
 
 def chosen_language(texts: Sequence[str | None], named: str | None, space: Space | None = None) -> str:
@@ -23,6 +23,8 @@ def own_language(text: str, expected: str | None = None) -> str:
     """The language of one text, which is `expected` unless it is clearly in another."""
     if len(text) >= _SHORT:
         return language_of([text], expected)
+    if expected:  # a name says nothing against it
+        text = " ".join(word for word in text.split() if not word.istitle())
     words = [word for word in tokenize([text]).words if word.isalpha()]
     if len(words) < (_FEWEST if expected else 1):
         return expected or "en"

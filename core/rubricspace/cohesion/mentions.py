@@ -108,8 +108,9 @@ class Reader:
             return None  # "Lamarck thought they changed" need not be about the last subject
         if last and is_unsaid:
             return last[0]
-        if last:
-            return _likeliest([m for m in last if rank == OBJECT == m.rank and wanted not in "mf"] or last)
+        if last:  # an object takes up an object, but "him" is as likely the man whom the text is about
+            is_parallel = rank == OBJECT and not (self.grammar.code == "en" and wanted in ("m", "f"))
+            return _likeliest([m for m in last if is_parallel and m.rank == OBJECT] or last)
         people = _agreeing([m for said in self.before for m in said if _may_be_person(m)], wanted)
         is_clear = wanted != "n" and len({mention.concept for mention in people}) == 1
         return people[0] if is_clear else None
@@ -152,8 +153,9 @@ def _may_precede(words: Words, place: int, mention: Mention, at: int, rank: int)
     is_owner = any(token.word == "'s" for token in between[:1])
     if rank == OBJECT and not is_owner:  # for its own clause's subject it would be "himself"
         return any(t.pos in ("SCONJ", "CCONJ") or t.text in ",;" for t in between)
+    # A subject is never what stands before it in its clause: "Reading Malthus, he ..."
     is_fronted = not any(token.is_finite for token in words[: at - 1]) and words[0].pos != "SCONJ"
-    return not (rank == SUBJECT and is_fronted and mention.is_noun)  # "Reading Malthus, he ..."
+    return not (rank == SUBJECT and is_fronted and (mention.is_noun or mention.rank == OBJECT))
 
 
 def _pointed_at(words: Words, at: int, last: list[Mention], grammar: Grammar) -> Mention | None:

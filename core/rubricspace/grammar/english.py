@@ -16,7 +16,7 @@ _BEFORE_NOUNS = frozenset("a an the my your his its our their whose every each".
 _SUBORDINATING = frozenset("while whereas because when if although unless".split())
 # Verbs that take a noun, and never an adjective or a bare infinitive.
 _TAKING = frozenset(
-    "use need absorb reflect emit produce cause give provide bring carry require lack".split()
+    "use need absorb reflect emit produce cause give provide bring carry require lack store contain".split()
 )
 _NATIONAL = ("an", "ish", "ese", "nch", "tch", "ic", "eek", "ern")
 
@@ -30,6 +30,8 @@ def mended(words: Words) -> Words:
     for start, stop in pairwise([0, *cuts, len(words)]):
         if (at := _hidden_verb(words, range(start, stop))) is not None:
             words[at] = replace(words[at], pos="VERB", form="finite", plural=False)
+            if at + 1 < len(words):
+                words[at + 1] = _as_noun(words, at + 1)
     return words
 
 
@@ -111,6 +113,8 @@ def _as_noun(words: Words, at: int) -> Token:
         is_noun = (is_opened or is_subject or is_object) and _has_plural(word)
     elif token.pos == "VERB" and before.is_finite and listed(before.word, "en") in _TAKING:
         is_noun = not word.endswith(("ed", "ing"))  # need sleep
+    elif token.pos == "VERB" and not _is_verb(word):
+        is_noun = any(t.is_finite for t in words[:at]) and before.pos in ("VERB", "ADP", "ADJ")  # grew maize
     elif token.form == "gerund":
         is_noun = not at and (after.is_finite or (after.plural and main_verb(words) is None))  # Smoking kills
     elif token.pos == "VERB" and token.is_finite:
@@ -157,6 +161,11 @@ def _agrees(subject: Token, verb: Token) -> bool:
         return False
     is_plural = subject.plural or subject.word in ("they", "we", "i", "you")
     return is_plural != (verb.word.endswith("s") and not verb.word.endswith("ss"))
+
+
+def _is_verb(word: str) -> bool:
+    """A misspelt or rare word gets the benefit of the doubt."""
+    return listed(word, "en") != word or zipf(word, "en") < RARE or _verb_frequency(word) >= RARE
 
 
 def _has_plural(word: str) -> bool:

@@ -88,7 +88,7 @@ def singular(noun: str, code: str) -> str:
     ]
     if lemma in forms:
         return lemma
-    is_invariable = code == "it" or len(noun) < 5 or noun.endswith(("is", "us"))
+    is_invariable = code in ("it", "fr") or len(noun) < 5 or noun.endswith(("is", "us"))
     if lemma == noun and is_invariable:
         return noun
     least = max(zipf(noun, code) - _RARER_SINGULAR, 0.1)

@@ -14,7 +14,7 @@ from rubricspace.grammar.tokens import NOTHING, Grammar, Token, Words
 PERSON, ANIMAL = "person", "animal"
 _EMPTY_IT = re.compile(
     r"it (?:is|was|'s|seems|seemed|became|becomes|\w+ be) (?:\w+ ){0,3}(?:that|to|whether) "
-    r"|it (?:takes|took) (?:\w+ ){1,3}to |it turn(?:s|ed) out |it (?:is |was |'s )?(?:rain|snow)(?:s|ed|ing) "
+    r"|it (?:takes|took) (?:\w+ ){1,3}to |it turn(?:s|ed) out |it (?:\w+ ){0,2}(?:rain|snow)(?:s|ed|ing) "
     r"|il (?:y|faut|s'|fait) "
 )
 

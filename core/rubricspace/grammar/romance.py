@@ -159,7 +159,9 @@ def _readings(word: str, pos: str, grammar: Grammar) -> Costs:
         costs = {"DET": 0, "PRON": 1.5}
     else:
         costs = {pos: 0}
-    if word in lexicon.adverbs or (word.endswith(("mente", "amment", "emment")) and len(word) > 6):
+    if word in lexicon.adverbs | _unaccented(grammar.language.fillers | lexicon.adverbs) or (
+        word.endswith(("mente", "amment", "emment")) and len(word) > 6
+    ):
         costs = {"ADV": 0, "NOUN": 4}
     extra = (
         ("DEGREE", 0, word in lexicon.degrees),

@@ -99,6 +99,8 @@ def _by_hanta(words: Words, grammar: Grammar) -> Words:
             and words[1].pos in ("NUM", "DET", "ADP", "SCONJ")
         ):
             pos, name = "VERB", "VVB" if code == "en" else "IMP"
+        elif name == "XY" and token.text.istitle():  # a German word that HanTa cannot place
+            pos = "NOUN"
         plural = name == "NN2" or token.word == "people" or ",mv" in name
         if code == "de" and pos == "NOUN":
             lemma = hanta.lemma(token.spelling, "NN", code)

@@ -94,6 +94,16 @@ def test_a_cluster_goes_to_be_marked_together(open_page, bare):
     assert app.title[0].value == "Review"
 
 
+def test_the_cut_and_the_view_are_as_they_were_left(open_page, bare):
+    app = setting(open_page("classroom", bare), view="Clusters")
+    app.slider[0].set_value(5)
+    setting(app, view="Clusters").menu_button[0].click(5)
+    assert setting(app, view="Clusters").title[0].value == "Review"
+    app.run()
+    assert app.switch_page("pages/classroom.py").run().slider[0].value == 5
+    assert setting(open_page("classroom", bare), view="Clusters").slider[0].value == 5
+
+
 @pytest.mark.parametrize("view", ["Map", "Profiles", "Clusters"])
 def test_a_large_class_is_drawn_in_part_and_says_so(open_page, darwin, monkeypatch, view):
     monkeypatch.setattr(views, "_MAX_POINTS", 20)
@@ -119,7 +129,9 @@ def test_a_point_a_line_and_a_leaf_each_open_their_answer(serve, tab, settled, d
         tab.get_by_text(view, exact=True).click()
         settled(tab)
         before = tab.get_by_text(re.compile(r"Place \d+ of")).inner_text()
-        box = tab.locator(".mark-symbol.role-mark path").nth(nth).bounding_box()
+        mark = tab.locator(".mark-symbol.role-mark path").nth(nth)
+        mark.scroll_into_view_if_needed()
+        box = mark.bounding_box()
         tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(tab.get_by_text(before)).to_have_count(0)
         expect(tab.get_by_role("link", name="Mark this answer")).to_be_visible()

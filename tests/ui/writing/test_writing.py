@@ -58,6 +58,15 @@ def test_a_text_in_another_language_is_read_in_its_own(open_page, darwin):
     assert [node["label"] for node in maps(app)[0]["nodes"]] == ["pássaro", "semente", "árvore", "floresta"]
 
 
+def test_answers_with_no_rubric_are_read_in_their_own_language(open_page, workspace):
+    assignment = workspace.create("Sin rúbrica")
+    texts = ["Los gatos han cazado ratones.", "Las plantas usan la luz para crecer en el bosque."]
+    assignment.add_answers(pd.DataFrame({"id": ["1", "2"], "text": texts, "problem": ""}))
+    app = open_page("writing", assignment)
+    assert [node["label"] for node in maps(app)[0]["nodes"]] == ["gato", "ratón"]
+    assert "read as Spanish" in said(app)
+
+
 def test_a_long_text_is_shown_paragraph_by_paragraph(open_page):
     app = paste(
         open_page("writing"), "The sailors boarded the ship. " * 40 + "\n\n" + "A ship has a sail. " * 40

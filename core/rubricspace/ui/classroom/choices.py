@@ -1,32 +1,65 @@
 """The teacher's choices on the Class page, and the map that follows from them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.elements.lib.mutable_tab_container import TabContainer
 
 from rubricspace.classroom import ClassMap, map_class
-from rubricspace.classroom.overlays import overlays
+from rubricspace.classroom.overlays import MAX_GROUPS, overlays
 from rubricspace.classroom.pls import SCHEMES, Scheme
 from rubricspace.classroom.topics import parse_topics, write_topics
 from rubricspace.rubric import Rubric
 from rubricspace.ui import errors
 from rubricspace.workspace import Assignment
 
-SCHEME = "classroom.scheme"
-_OPTION = "class_topics"
+# What decides who is in which cluster is saved with the assignment. The rest lasts for the session.
+_OPTION, _CUT, _SCHEME = "class_topics", "class_clusters", "class_scheme"
+_VIEW, _LAST_VIEW = "classroom.view", "classroom.last_view"
 _RUBRIC, _SUGGESTED, _TYPED = "From the rubric", "Suggested from the answers", "My own"
 _SOURCE, _LINES = "classroom.source", "classroom.lines"
 
 
 def class_map(assignment: Assignment) -> ClassMap:
     """The map on the topics and scheme that were last chosen."""
-    scheme = st.session_state.get(SCHEME, SCHEMES[0])
+    scheme = assignment.option(_SCHEME, SCHEMES[0])
     source, typed = _saved(assignment)
     rubric = assignment.rubric if source == _RUBRIC else None
     language = assignment.rubric.language if _RUBRIC in _sources(assignment) else None
     with st.spinner("Mapping the class…", show_time=True):
         return _mapped(tuple(assignment.texts), rubric, typed if source == _TYPED else "", language, scheme)
+
+
+def view_tabs(names: list[str]) -> Sequence[TabContainer]:
+    """Tabs that open where the teacher left them, as after marking a cluster."""
+    if _VIEW not in st.session_state:
+        st.session_state[_VIEW] = st.session_state.get(_LAST_VIEW, names[0])
+    st.session_state[_LAST_VIEW] = st.session_state[_VIEW]
+    return st.tabs(names, key=_VIEW, on_change="rerun")
+
+
+def cut(assignment: Assignment) -> int:
+    """How many clusters the class is cut into."""
+    return int(
+        st.slider("Clusters", 2, MAX_GROUPS, width=160, **_saving(assignment, _CUT, "classroom.cut", 3))
+    )
+
+
+def scheme(assignment: Assignment) -> None:
+    saving = _saving(assignment, _SCHEME, "classroom.scheme", SCHEMES[0])
+    st.selectbox("Inner weighting scheme", SCHEMES, width=220, **saving)
+
+
+def _saving(assignment: Assignment, option: str, key: str, default: object) -> dict[str, Any]:
+    """The arguments that make a widget show a saved choice, and save a new one."""
+    st.session_state[key] = assignment.option(option, default)
+    return {
+        "key": key,
+        "on_change": errors.guarded(lambda: assignment.set_option(option, st.session_state[key])),
+    }
 
 
 def topics(assignment: Assignment, found: ClassMap | None) -> None:
@@ -73,7 +106,13 @@ def colouring(assignment: Assignment, own: pd.Series) -> pd.Series:
     """The groups to colour the answers by: the view's `own`, or another column's."""
     options = {str(own.name): own} | _colourings(assignment)
     chosen = st.selectbox(
-        "Colour by", options, format_func="Colour by: {}".format, label_visibility="collapsed", width=260
+        "Colour by",
+        options,
+        format_func="Colour by: {}".format,
+        label_visibility="collapsed",
+        width=240,
+        key=f"classroom.colour.{own.name}",
+        persist_state="session",
     )
     return options[chosen]
 

@@ -9,8 +9,8 @@ from rubricspace.ui.classroom.view_state import ViewState, title
 
 _INK = "#7C838E"  # readable on both themes
 _BELOW_TO_ABOVE = ["#F0B07E", "#F1F2F4", "#84BCE0"]
-_NAMED_LEAVES = 70
-_LABEL_GAP = 0.05  # of the chart's height
+_NAMED_LEAVES, _LINE = 100, 16  # the most leaves that get names, and the pixels for each
+_LABEL_GAP = 0.06  # of the chart's height
 
 
 def biplot(view: ViewState, people: pd.DataFrame) -> alt.LayerChart:
@@ -21,7 +21,7 @@ def biplot(view: ViewState, people: pd.DataFrame) -> alt.LayerChart:
         fill=palette.NEUTRAL, fillOpacity=0.08,
     )  # fmt: skip
     arrows = alt.Chart(_arrows(plot.measures, plot.answers))
-    labels = arrows.mark_text(dx=4, fontSize=12, limit=130, color=_INK, align="left")
+    labels = arrows.mark_text(dx=4, fontSize=12, limit=150, color=palette.ink(), align="left")
     across, up = (f"{share:.0%} of the differences" for share in plot.explained)
     return alt.LayerChart(
         layer=[
@@ -70,16 +70,20 @@ def dendrogram(view: ViewState, count: int, people: pd.DataFrame) -> alt.LayerCh
     leaves = people.assign(x=places.combine_first(nearest), y=0.0)
     cut = alt.Chart(pd.DataFrame({"x": [-1], "x2": len(places), "y": tree.height(count)}))
     layers = [
-        alt.Chart(branches).mark_rule(color=palette.NEUTRAL).encode(x2="x2", y2="y2"),
-        cut.mark_rule(color=palette.WARNING, strokeDash=[6, 4], strokeWidth=2).encode(x2="x2"),
+        alt.Chart(branches).mark_rule(color=palette.NEUTRAL).encode(x2="y2", y2="x2"),
+        cut.mark_rule(color=palette.WARNING, strokeDash=[6, 4], strokeWidth=2).encode(y2="x2"),
         *_points(view, leaves, size=60),
     ]
-    if len(leaves) <= _NAMED_LEAVES:
-        names = alt.Chart(leaves).mark_text(angle=270, align="right", dx=-9, fontSize=9, limit=70, color=_INK)
+    is_named = len(leaves) <= _NAMED_LEAVES
+    if is_named:
+        names = alt.Chart(leaves).mark_text(
+            align="right", dx=-12, fontSize=12, limit=180, color=palette.ink()
+        )
         layers.append(names.encode(text="who:N"))
-    return alt.LayerChart(layer=layers, height=360).encode(
-        alt.X("x:Q", axis=None).scale(domain=[-1, len(places)], nice=False),
-        alt.Y("y:Q", title="Difference").axis(grid=False),
+    # The tree lies on its side, so that each name has a line of its own at any width.
+    return alt.LayerChart(layer=layers, height=70 + _LINE * len(leaves) if is_named else 520).encode(
+        alt.X("y:Q", title="Difference").axis(grid=False, orient="top"),
+        alt.Y("x:Q", axis=None).scale(domain=[len(places), -1], nice=False),
     )
 
 

@@ -4,11 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.classroom import ClassMap
-from rubricspace.classroom.pls import SCHEMES
 from rubricspace.ui import errors, show
-from rubricspace.ui.classroom import specs
-from rubricspace.ui.classroom.choices import SCHEME
+from rubricspace.ui.classroom import choices, specs
 from rubricspace.ui.classroom.view_state import ViewState, title
+from rubricspace.workspace import Assignment
 
 _TITLES = {
     "block": "Measure",
@@ -48,8 +47,8 @@ def words(view: ViewState) -> None:
         show.table(table.rename(columns={"who": "Student", **names}))
 
 
-def model(found: ClassMap) -> None:
-    st.selectbox("Inner weighting scheme", SCHEMES, key=SCHEME, width=220, persist_state="page")
+def model(found: ClassMap, assignment: Assignment) -> None:
+    choices.scheme(assignment)
     with st.spinner("Drawing 500 bootstrap samples…"):
         paths, outer = found.intervals
     st.caption(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 from typing import Any
 
 import altair as alt
@@ -12,12 +13,23 @@ import streamlit as st
 from rubricspace.classroom import ClassMap
 from rubricspace.classroom.blocks import TOPIC
 from rubricspace.classroom.tree import spread
-from rubricspace.ui import charts
+from rubricspace.ui import charts, palette
 from rubricspace.workspace.names import Names
 
 CHOSEN = "classroom.chosen"
 QUARTERS = ("Top quarter", "Second quarter", "Third quarter", "Bottom quarter")
-_SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "wedge")
+# Vega's name for each group's shape, and its outline for the key.
+_SHAPES = {
+    "circle": "circle()",
+    "square": "inset(5%)",
+    "triangle-up": "polygon(50% 0, 100% 100%, 0 100%)",
+    "diamond": "polygon(50% 0, 100% 50%, 50% 100%, 0 50%)",
+    "cross": "polygon(33% 0, 67% 0, 67% 33%, 100% 33%, 100% 67%, 67% 67%, 67% 100%, 33% 100%, "
+    "33% 67%, 0 67%, 0 33%, 33% 33%)",
+    "triangle-down": "polygon(0 0, 100% 0, 50% 100%)",
+    "triangle-right": "polygon(0 0, 100% 50%, 0 100%)",
+    "triangle-left": "polygon(100% 0, 0 50%, 100% 100%)",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +70,10 @@ class ViewState:
     def encoding(self) -> dict[str, Any]:
         """Colour and shape by group, and a tooltip that names the student."""
         labels = [str(label) for label in self.groups.cat.categories]
-        legend = alt.Legend(title=None, orient="top", symbolOpacity=1)
         tips = {"who:N": "Student", "place:N": "Place", "group:N": str(self.groups.name)}
         return {
-            "color": alt.Color("group:N", legend=legend, scale=charts.colours(labels)),
-            "shape": alt.Shape("group:N", legend=legend).scale(domain=labels, range=_SHAPES),
+            "color": alt.Color("group:N", legend=None, scale=charts.colours(labels)),
+            "shape": alt.Shape("group:N", legend=None).scale(domain=labels, range=list(_SHAPES)),
             "tooltip": [alt.Tooltip(field, title=title) for field, title in tips.items()],
         }
 
@@ -94,7 +105,20 @@ def title(measure: object) -> str:
     return f"{topic} (topic)" if topic in ("Competence", "Diversity", "Structure") else topic
 
 
-def draw_linked(chart: alt.LayerChart, name: str, description: str) -> None:
+def _legend(view: ViewState) -> str:
+    """The groups' colours and shapes. Vega's own legend cannot wrap, so a narrow window would cut it off."""
+    items = (
+        f'<span><span style="display:inline-block;width:.8em;height:.8em;clip-path:{outline};'
+        f'background:{palette.colour(number)}"></span>&nbsp;<bdi>{escape(str(label))}</bdi></span>'
+        for number, (label, outline) in enumerate(
+            zip(view.groups.cat.categories, _SHAPES.values(), strict=False)
+        )
+    )
+    style = "display:flex;flex-wrap:wrap;gap:.1em 1em;font-size:.85em;overflow-wrap:anywhere"
+    return f'<div class="class-legend" style="{style}">{"".join(items)}</div>'
+
+
+def draw_linked(view: ViewState, chart: alt.LayerChart, name: str, description: str) -> None:
     """Draw a chart in which a click on a mark of the layer that holds `charts.pick` opens that answer."""
     key = f"classroom.{name}"
 
@@ -102,4 +126,5 @@ def draw_linked(chart: alt.LayerChart, name: str, description: str) -> None:
         for picked in st.session_state[key]["selection"].get(charts.PICK, []):
             st.session_state[CHOSEN] = picked["key"]
 
+    st.html(_legend(view))
     st.altair_chart(chart, key=key, on_select=choose, alt=description)
