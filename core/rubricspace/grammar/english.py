@@ -113,7 +113,7 @@ def _as_noun(words: Words, at: int) -> Token:
         is_noun = (is_opened or is_subject or is_object) and _has_plural(word)
     elif token.pos == "VERB" and before.is_finite and listed(before.word, "en") in _TAKING:
         is_noun = not word.endswith(("ed", "ing"))  # need sleep
-    elif token.pos == "VERB" and not _is_verb(word):
+    elif token.pos == "VERB" and token.form != "gerund" and not _is_verb(word):
         is_noun = any(t.is_finite for t in words[:at]) and before.pos in ("VERB", "ADP", "ADJ")  # grew maize
     elif token.form == "gerund":
         is_noun = not at and (after.is_finite or (after.plural and main_verb(words) is None))  # Smoking kills
@@ -176,7 +176,9 @@ def _has_plural(word: str) -> bool:
 def _verb_frequency(word: str) -> float:
     """How common the -ing form of a word is, which only a verb has."""
     if word.endswith("ing"):
-        return zipf(word, "en") * (listed(word, "en") != word or is_known(word[:-3] + "s", "en"))
+        return zipf(word, "en") * (
+            listed(word, "en") != word or any(is_known(word[:-3] + end, "en") for end in ("s", "es"))
+        )
     bases = {word, word.removesuffix("s"), listed(word, "en").lower()}
     forms = (stem + "ing" for base in bases for stem in (base, base.removesuffix("e"), base + base[-1:]))
     return max(zipf(form, "en") for form in forms)
