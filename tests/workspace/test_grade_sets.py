@@ -169,6 +169,8 @@ def test_a_range_lapses_when_an_upload_brings_another_scale(workspace):
     [
         ({"Ana": TOTAL, "Ben": TOTAL}, ["Ana", "Ben"], [], []),
         ({"grade": TOTAL, "Ligt": LIGHT, "words": range(80, 92)}, ["file"], ["Light energy"], []),
+        ({"Ana": TOTAL, "Ben": TOTAL, "Sugar": SUGAR}, ["Ana", "Ben"], ["Sugar"], []),
+        ({"rater": ["Zoë"] * 10 + ["ZOE", "Zoë."], "grade": TOTAL}, ["Zoë"], [], []),
         ({"grade": TOTAL, "Ben": TOTAL}, ["file", "Ben"], [], []),
         ({"grade": TOTAL, "gender": ["f", "m"] * 6, "Year": [1, 2, 2] * 4}, ["file"], [], ["gender", "Year"]),
         ({"grade": TOTAL, "light": LIGHT, "axis:Suger": SUGAR}, ["file"], ["Light energy", "Sugar"], []),
@@ -231,6 +233,9 @@ def test_any_set_can_calibrate_and_become_marks(plants):
     assert study.answers["score"].tolist() == pytest.approx(study.scorer.calibration.left_out)
     assert study.provenance.method == "Coverage, calibrated on 12 grades from ana.csv"
     assert plants.now.marks.table.empty
+    edits.set_range(plants.now, UPLOAD, (0, 4))
+    on_other_scale = studies.validation_of(plants.now, UPLOAD).answers["score"]
+    assert on_other_scale.tolist() == pytest.approx(study.answers["score"] / 25)
 
     first = plants.now.answers.index[0]
     plants.now.confirm(first, 2)

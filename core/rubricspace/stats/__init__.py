@@ -1,4 +1,4 @@
-"""Statistics of agreement between scores and grades. docs/statistics.md has the formulas.
+"""Statistics of agreement between scores and grades. docs/statistics.md says what each is for.
 
 NaN in the input is a missing value, and an undefined statistic is NaN, never 0.
 """

@@ -23,6 +23,7 @@ def rater_pairs(ratings: Floats) -> tuple[Floats, Floats]:
 def icc(ratings: ArrayLike) -> tuple[float, float]:
     """ICC(2,1) and ICC(2,k) of Shrout and Fleiss (1979), over the answers with two grades or more.
 
+    They are A / (A + N) and A / (A + N / k), for the variance A of answers and N of raters and error.
     With gaps, the variances are those of Henderson's method 3 and k is the harmonic mean count.
     """
     table = np.asarray(ratings, float)
@@ -59,7 +60,9 @@ def _variances(table: Floats) -> tuple[np.float64, np.float64]:
 def prmse(scores: Floats, ratings: Floats) -> float:
     """1 - MSE(true grade | score) / Var(true grade), by Loukina and colleagues (2020).
 
-    Some answers need two grades, from which the raters' error is estimated.
+    Some answers need two grades, from which the raters' error is estimated. If answer i has c[i] grades with
+    mean G[i], C = Σc, and e is the pooled variance within answers, then
+    Var(true) = (Σc(G - mean)² - (n - 1)e) / (C - Σc²/C) and MSE = (Σc(G - score)² - ne) / C.
     """
     kept = np.isfinite(scores) & np.isfinite(ratings).any(axis=1)
     scores, ratings = scores[kept], ratings[kept]

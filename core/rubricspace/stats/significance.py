@@ -22,7 +22,11 @@ class Outcome(NamedTuple):
 
 
 def williams(first: float, second: float, between: float, n: int) -> Outcome:
-    """Williams's (1959) t that two methods, which correlate `between`, correlate equally with the grade."""
+    """Williams's (1959) t that two methods, which correlate `between`, correlate equally with the grade.
+
+    t = (r1 - r2) sqrt((n - 1)(1 + r12) / (2D(n - 1)/(n - 3) + mean(r1, r2)²(1 - r12)³)) on n - 3 degrees of
+    freedom, where D is the determinant of the three correlations' matrix.
+    """
     determinant = 1 - first**2 - second**2 - between**2 + 2 * first * second * between
     if n < 4 or np.isnan(determinant):
         return Outcome()
@@ -56,7 +60,10 @@ class Reliabilities:
 
     @property
     def covariance(self) -> Floats:
-        """The covariance of Fisher's z under normality (Dunn and Clark 1969; Steiger 1980)."""
+        """The covariance of Fisher's z under normality (Dunn and Clark 1969; Steiger 1980).
+
+        With q = 1 - rj² - rk², it is (rjk q - rj rk (q - rjk²) / 2) / ((1 - rj²)(1 - rk²)(n - 3)).
+        """
         j = np.tanh(fisher(self.r))[:, None]
         rest = 1 - j**2 - j.T**2
         shared = self.between * rest - j * j.T * (rest - self.between**2) / 2

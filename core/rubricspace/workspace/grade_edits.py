@@ -223,7 +223,7 @@ class Adoption:
         marks = scale.snap(stats.rescale(sample.grades, self.range, (scale.low, scale.high)))
         return pd.Series(marks, sample.answers.index).drop(self.assignment.marks.table.index, errors="ignore")
 
-    def carry_out(self) -> int:
+    def carry_out(self, by: str = "") -> int:
         """One step to undo. They were given without a proposal in sight."""
         assignment, name = self.assignment, grades_of(self.assignment).name(self.key)
         origin, revisions = Origin(assignment.version), assignment.marks.revisions
@@ -235,4 +235,4 @@ class Adoption:
             )
             for key, mark in self.marks.items()
         )
-        return len(assignment.apply(Give(edits, f"Taken from the grades: {name}")))
+        return len(assignment.apply(Give(edits, f"Taken from the grades: {name}", author=by)))

@@ -30,6 +30,7 @@ _GROUP_WORDS = set(
     """gender sex age year cohort condition school language semester genero sexo edad idade curso geschlecht
     alter jahrgang genre sexe annee sesso eta geslacht leeftijd""".split()
 )
+_HIGHEST = 100  # of the usual scales
 _LIKE = 0.8  # difflib's ratio, from which a title is suggested for an axis
 
 # "agreed" is a grade beside several raters' own, which counts only where none of them graded.
@@ -73,12 +74,12 @@ class AxisNames:
 
     @cached_property
     def _ids(self) -> dict[str, str]:
-        former = {_plain(name): id_ for name, id_ in self.former.items() if id_ in self.current}
-        return former | {_plain(axis.name): axis.id for axis in reversed(self.axes)}
+        former = {plain_name(name): id_ for name, id_ in self.former.items() if id_ in self.current}
+        return former | {plain_name(axis.name): axis.id for axis in reversed(self.axes)}
 
     def called(self, name: str) -> str | None:
         """The axis with this name or number, as in "axis 3", or else TOTAL if the name says so."""
-        plain = _plain(name)
+        plain = plain_name(name)
         for axis in self.axes:
             if name.strip() == axis.name:
                 return axis.id
@@ -91,7 +92,7 @@ class AxisNames:
 
     def in_title(self, title: str) -> Role | None:
         """Reads "axis:Lamarck", "Lamarck", "axis_2", "rater1:Lamarck" and "Lamarck (Ana)"."""
-        plain = _plain(title)
+        plain = plain_name(title)
         if plain in _TOTAL_WORDS or plain == "id":
             return None
         if whole := self.called(title.removeprefix("axis:")):
@@ -106,7 +107,7 @@ class AxisNames:
     def like(self, title: str) -> Role | None:
         """The one axis whose name is spelled nearly so, or has all of these words. "Ana:" may lead."""
         rater, _, rest = title.removeprefix("axis:").rpartition(":")
-        plain = _plain(rest)
+        plain = plain_name(rest)
         names = [name for name in self._ids if re.findall(r"\d+", name) == re.findall(r"\d+", plain)]
         words = [word for word in plain.split() if len(word) > 2]
         holding = [name for name in names if words and all(_is_among(word, name.split()) for word in words)]
@@ -175,7 +176,7 @@ def _on_overall_scale(table: pd.DataFrame, roles: Mapping[str, Role], titles: li
     tops = table[graded + titles].map(to_number).max()
     overall = [title for title in graded if roles[title].axis == TOTAL]
     if graded and not overall:
-        return [title for title in titles if 1.5 * tops[graded].max() < tops[title] <= tops[graded].sum()]
+        titles = [title for title in titles if 1.5 * tops[graded].max() < tops[title] <= _HIGHEST]
     usual = tops[overall or titles[:1]].max()
     return [title for title in titles if usual / 2 < tops[title] < usual * 2]
 
@@ -198,7 +199,7 @@ def _is_group(column: Column, names: AxisNames) -> bool:
         return False
     if column.is_numeric and not _says_group(column) and (column.role == "rater" or names.like(column.title)):
         return False
-    return len(set(column.cells)) <= min(MAX_GROUPS, column.rows // 2)
+    return 0 < len(set(column.cells)) <= min(MAX_GROUPS, column.rows // 2)
 
 
 def _named(table: pd.DataFrame, titles: Sequence[str]) -> files.Columns | None:
@@ -236,5 +237,6 @@ def _is_among(word: str, words: list[str]) -> bool:
     )
 
 
-def _plain(title: str) -> str:
+def plain_name(title: str) -> str:
+    """Without case, accents or punctuation."""
     return " ".join(re.findall(r"[^\W_]+", fold(title.casefold())))

@@ -13,7 +13,15 @@ from rubricspace import files
 from rubricspace.errors import InputError
 from rubricspace.files.labels import role_of
 from rubricspace.files.tables.columns import profiles, quoted
-from rubricspace.studies.grades.roles import ANYONE, TOTAL, AxisNames, ColumnRoles, Kind, may_be_grades
+from rubricspace.studies.grades.roles import (
+    ANYONE,
+    TOTAL,
+    AxisNames,
+    ColumnRoles,
+    Kind,
+    may_be_grades,
+    plain_name,
+)
 
 UNKNOWN = "?"  # leads the name of an axis that the rubric does not have
 
@@ -85,10 +93,16 @@ class GradeTable:
         )
         rows = self.table.loc[grades.index]
         if raters := self.title_of("rater"):
-            cells["rater"] = rows[raters].str.strip().replace("", ANYONE)
+            cells["rater"] = rows[raters].map(self._spellings(raters))
         if (axes := self.title_of("axis")) and role.axis == TOTAL:
             cells["axis"] = [self.roles.axes.get(name, UNKNOWN + name.strip()) for name in rows[axes]]
         return cells
+
+    def _spellings(self, title: str) -> dict[str, str]:
+        """For each cell of a column of raters' names, the commonest way in which that name is written."""
+        usual: dict[str, str] = {}
+        names = self.table[title].value_counts().index.tolist()
+        return {name: usual.setdefault(plain_name(name) or name, name.strip() or ANYONE) for name in names}
 
     @cached_property
     def passed_over(self) -> list[str]:

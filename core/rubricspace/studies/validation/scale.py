@@ -52,8 +52,11 @@ def from_points(scores: Floats, points: float, ratings: Floats, stated: Range | 
     return Paired(stats.rescale(scores, (0, points), (low, high)), ratings, note)
 
 
-def from_calibration(scores: Floats, scale: Range, ratings: Floats) -> Paired:
-    """Calibrated scores as they are, unless these grades are plainly on another scale."""
+def from_calibration(scores: Floats, scale: Range, ratings: Floats, stated: Range | None = None) -> Paired:
+    """Calibrated scores as they are, unless these grades are on another scale: `stated`, or plainly so."""
+    if stated and stated != scale:
+        note = "Scores of {:g} to {:g} were converted in proportion to these grades' range, {:g} to {:g}."
+        return Paired(stats.rescale(scores, scale, stated), ratings, note.format(*scale, *stated))
     if 0.5 <= np.nanmax(np.abs(ratings)) / np.abs(scale).max() <= 2:
         return Paired(scores, ratings, "Scores are on the scale of the grades that calibrated them.")
     return equated(
@@ -69,7 +72,7 @@ def equated(scores: Floats, ratings: Floats, why: str = "This method's scores ha
 
 
 def apparent_range(ratings: Floats, points: float) -> Range:
-    """Up to the rubric's points or another usual top, if the best grade comes near it."""
+    """Up to the rubric's points or another usual top, if the best grade nears it, or else to that."""
     low, high = float(np.nanmin(ratings)), float(np.nanmax(ratings))
     whole = np.isfinite(ratings).any(axis=1).sum() >= _WHOLE_SCALE
     near = [top for top in (points, *_USUAL_TOPS) if (0.9 if whole else 0.6) * top <= high <= top]

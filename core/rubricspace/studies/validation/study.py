@@ -144,7 +144,8 @@ class Validation:
         if self.scorer.scale is None:
             return equated(self._scores, ratings)
         if self.scorer.calibration:
-            return from_calibration(self._scores, self.scorer.scale, ratings)
+            stated = self.sample.ratings.range if self.scorer.calibration.ends else None  # both are known
+            return from_calibration(self._scores, self.scorer.scale, ratings, stated)
         return from_points(self._scores, self.scorer.points, ratings, self.sample.ratings.range)
 
     @cached_property

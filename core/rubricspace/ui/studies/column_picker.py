@@ -5,6 +5,8 @@ import streamlit as st
 from rubricspace.studies.grades import TOTAL, AxisNames, ColumnRoles, GradeTable, Role
 from rubricspace.studies.grades.roles import ANYONE, Kind
 from rubricspace.ui import show
+from rubricspace.workspace.grades import Grades
+from rubricspace.workspace.names import Names
 
 _Choice = tuple[Kind, str]  # with the id of a grade's axis
 _OTHERS: dict[Kind, str] = {
@@ -19,8 +21,9 @@ _WIDTHS = (3, 3, 2)
 _MOST_NAMES = 60  # in a long table's column of axes
 
 
-def draw(table: GradeTable, names: AxisNames, key: str) -> ColumnRoles:
+def draw(table: GradeTable, grades: Grades, key: str) -> ColumnRoles:
     """For use in a form. Gives the roles as they stand on the page."""
+    names, hidden = grades.axis_names, Names(grades.assignment).hidden
     choices: dict[_Choice, str] = {("grade", TOTAL): "Overall grade"}
     choices |= {("grade", id_): f"Grade for {name}" for id_, name in names.current.items()}
     choices |= {(kind, TOTAL): label for kind, label in _OTHERS.items() if kind != "id" or table.rows is None}
@@ -30,7 +33,7 @@ def draw(table: GradeTable, names: AxisNames, key: str) -> ColumnRoles:
         ):
             column.caption(title)
         columns = {
-            title: _role(table, title, choices, f"{key}.{place}")
+            title: _role(table, title, choices, f"{key}.{place}", hidden)
             for place, title in enumerate(table.roles.columns)
         }
         axes = _axes(table, naming, names, key) if (naming := table.title_of("axis")) else {}
@@ -43,11 +46,13 @@ def draw(table: GradeTable, names: AxisNames, key: str) -> ColumnRoles:
     return roles
 
 
-def _role(table: GradeTable, title: str, choices: dict[_Choice, str], key: str) -> Role:
+def _role(table: GradeTable, title: str, choices: dict[_Choice, str], key: str, hidden: bool) -> Role:
     role, cells = table.roles.columns[title], table.table[title]
     if (role.kind, role.axis) not in choices:
         choices = choices | {(role.kind, role.axis): "Grade for an axis that has left the rubric"}
     examples = ", ".join(cell[:14] for cell in cells[cells != ""].unique()[:4])
+    if hidden and not role.is_grade:  # it may tell who the students are
+        examples = "hidden"
     left, middle, right = st.columns(_WIDTHS, vertical_alignment="center")
     left.markdown(f"**{show.plain(title)}** :gray[{show.plain(examples) or 'empty'}]")
     start = list(choices).index((role.kind, role.axis))

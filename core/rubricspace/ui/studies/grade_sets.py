@@ -102,7 +102,7 @@ def _check_file(grades: Grades, file: NewFile, joins: bool) -> None:
         )
     table = file.suggested(grades, target)
     with st.form(f"grades.new.{file.id}", border=False):
-        roles = column_picker.draw(table, grades.axis_names, f"grades.{file.id}.{target}")
+        roles = column_picker.draw(table, grades, f"grades.{file.id}.{target}")
         if st.form_submit_button("Add these grades", type="primary"):
             file.add(grades.assignment, target, roles)
             show.flash(f"Added {file.name}.")
@@ -154,7 +154,7 @@ def _columns(grades: Grades, key: str, file: str, table: GradeTable, turn: str) 
     assignment, is_alone = grades.assignment, len(grades.tables(grades.sets[key])) == 1
     with st.expander(show.plain(f"Columns of {table.name}"), expanded=is_alone), errors.refusals():
         with st.form(f"{turn}.{file}.columns", border=False):
-            roles = column_picker.draw(table, grades.axis_names, f"{turn}.{file}")
+            roles = column_picker.draw(table, grades, f"{turn}.{file}")
             saved = st.form_submit_button("Save the columns")
         if file:
             with st.popover("Remove this file", icon=":material/delete:", type="tertiary"):

@@ -70,8 +70,10 @@ def _draw_result(assignment: Assignment, sweep: Sweep, provenance: Provenance) -
             for reason, count in Counter(sweep.left_out.values()).items()
         ),
     ]
-    if small := ", ".join(f"{each.share:.0%} with a step of {each.step}" for each in sweep.too_small):
-        notes.append(f"These windows are left out, being too small for over a fifth of the answers: {small}.")
+    if small := ", ".join(dict.fromkeys(f"{each.share:.0%}" for each in sweep.too_small)):
+        notes.append(
+            f"Windows of {small} are missing where they are too small for over a fifth of the answers."
+        )
     show.caption(" ".join(notes))
     ids = assignment.answers["id"].iloc[list(sweep.left_out)].tolist()
     controls.left_out(assignment, pd.DataFrame({"id": ids, "reason": list(sweep.left_out.values())}))
