@@ -36,7 +36,9 @@ _OPENER = build_opener(ProxyHandler({}))
 
 
 def call(port: int, action: str, **fields: Any) -> Any:
-    with _OPENER.open(f"http://127.0.0.1:{port}/api/{action}", json.dumps(fields).encode(), 120) as reply:
+    with _OPENER.open(
+        f"http://127.0.0.1:{port}/api/{action}", json.dumps(fields).encode(), _PATIENCE
+    ) as reply:
         return json.load(reply)
 
 

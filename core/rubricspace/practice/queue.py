@@ -10,7 +10,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from rubricspace.workspace import Assignment
 _WORKERS = 2  # so that the model has work while the other one writes feedback
 _LOT = 3  # students who are taken together
 _EARLIER = 4  # of a student's earlier drafts that are estimated in one turn
+_GIVES_WAY = 30  # seconds at most, to drafts that are being saved
 _RETRY = 30  # seconds after a failure
 Texts = tuple[str, ...]
 
@@ -50,6 +52,7 @@ class FeedbackQueue:
     def __init__(self, latest: Callable[[], Assignment]) -> None:
         self.problem = ""  # why the last feedback could not be given, for the teacher
         self._latest, self._changed, self._stopped = latest, threading.Condition(), False
+        self._saving = 0
         # By student. One place each, however often they submit, and new drafts before any update.
         self._new: dict[str, Texts] = {}
         self._updates: dict[str, Texts] = {}
@@ -65,6 +68,19 @@ class FeedbackQueue:
         with self._changed:
             self._stopped = True
             self._changed.notify_all()
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Feedback gives way while a draft is being saved, so that a hall's drafts are all safe first."""
+        with self._changed:
+            self._saving += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._saving -= 1
+                if not self._saving:
+                    self._changed.notify_all()
 
     def __len__(self) -> int:
         return len(self._new) + len(self._updates)
@@ -133,6 +149,7 @@ class FeedbackQueue:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._stopped or self._next())
+                self._changed.wait_for(lambda: self._stopped or not self._saving, _GIVES_WAY)
                 if self._stopped:
                     return
             self.step()

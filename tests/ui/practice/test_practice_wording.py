@@ -49,12 +49,21 @@ def test_every_lost_point_has_a_reason_in_the_students_language(workspace, by_co
     assert (say["line_learned"] in met) == calibrated
 
 
-def test_a_sentence_that_earned_an_idea_is_to_be_linked_and_not_left_out(darwin):
-    text = f"{VOYAGE} Geologists showed that the Earth is millions of years old."
-    feedback = FeedbackProvider(darwin).feedback(text)
-    assert feedback.ideas[0].points > 1 and feedback.ideas[2].points > 1
-    _, *steps = wording.map_advice(feedback.concept_map, "en")
-    assert steps and all("relates to" in step and "leave" not in step for step in steps)
+def test_the_map_neither_drops_an_earning_sentence_nor_ties_in_an_aside(darwin):
+    aside = "My football team won the cup on Saturday, and afterwards we all ate pizza with my cousins."
+    earning = f"{VOYAGE} Geologists showed that the Earth is millions of years old."
+    advice = []
+    for feedback in FeedbackProvider(darwin).feedback_on([earning, f"{earning} {aside}"]):
+        assert feedback.ideas[0].points > 1 and feedback.ideas[2].points > 1
+        advice += wording.map_advice(feedback, feedback.concept_map, "en")[1:]
+    assert advice and not re.search("leave it out|team|cup|Saturday|pizza|cousin", " ".join(advice))
+
+
+def test_the_overview_of_a_long_draft_has_the_whole_drafts_advice(darwin):
+    feedback = FeedbackProvider(darwin).feedback(darwin.rubric.source)
+    whole = feedback.concept_map
+    assert whole.overview
+    assert wording.map_advice(feedback, whole.overview, "en") == wording.map_advice(feedback, whole, "en")
 
 
 def test_what_users_wrote_stays_text(workspace, darwin):

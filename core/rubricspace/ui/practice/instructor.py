@@ -55,7 +55,10 @@ def preview(assignment: Assignment) -> None:
             st.html(wording.PAGE / "feedback.css")
             st.html(wording.feedback_html(feedback, texts, dict(zip(texts, estimates, strict=True))))
             draw_map(
-                feedback.concept_map, key="practice.map", speak=say["language"], advise=wording.map_advice
+                feedback.concept_map,
+                key="practice.map",
+                speak=say["language"],
+                advise=partial(wording.map_advice, feedback),
             )
 
 

@@ -112,8 +112,11 @@ class Practice:
             raise Refused("signed_out")
         if action == "enter":
             return await self._enter(call)
-        actions = {"begin": self._begin, "draft": self._draft, "keep": self._keep, "leave": self._leave}
         self._queued.pop(call.token, None)
+        if action == "draft":
+            with self.queue.saving():
+                return await self._in_turn(self._draft, call)
+        actions = {"begin": self._begin, "keep": self._keep, "leave": self._leave}
         return await self._in_turn(actions[action], call) if action in actions else {"refused": "failed"}
 
     def _in_turn(self, action: Callable[[_Given], _Found], given: _Given) -> Awaitable[_Found]:
@@ -198,7 +201,7 @@ def _feedback(result: Result, visit: Visit) -> Reply:
     parts = [
         {
             "name": name,
-            "advice": wording.map_advice(shown, speak),
+            "advice": wording.map_advice(feedback, shown, speak),
             "data": maps.map_data(shown, speak) if shown.concepts else None,
         }
         for name, shown in maps.parts_of(feedback.concept_map, cohesion.phrases(speak)).items()

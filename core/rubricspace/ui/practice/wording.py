@@ -14,6 +14,7 @@ from rubricspace import cohesion
 from rubricspace.practice.feedback import Criterion, Feedback, Task
 from rubricspace.practice.submissions import MAX_CHARACTERS, spaced
 from rubricspace.reports import advice
+from rubricspace.text import Span
 from rubricspace.ui import highlight
 from rubricspace.workspace.account import FLOOR, NAMES, Line
 
@@ -81,18 +82,20 @@ def feedback_html(feedback: Feedback, drafts: Sequence[str], estimates: Mapping[
     )
 
 
-def map_advice(concept_map: cohesion.ConceptMap, speak: str) -> list[str]:
-    """A sentence that stands apart may well have earned an idea, so the advice is only ever to link it."""
-    links = cohesion.missing_links(concept_map) if len(concept_map.concepts) > 1 else []
-    steps = (
-        phrases(speak)["link"].format(
-            quote=cohesion.opening(link.sentence.of(concept_map.text)),
-            concept=link.concept.label[:40],
-            partner=link.partner.label[:40],
-        )
-        for link in links
+def map_advice(feedback: Feedback, shown: cohesion.ConceptMap, speak: str) -> list[str]:
+    """Without any step that would tie in a sentence which the feedback marks as off the topic."""
+    advised = feedback.concept_map if shown is feedback.concept_map.overview else shown
+    verdict, *steps = cohesion.advice(advised, speak)
+    astray = feedback.stretches.get("off-topic", ())
+
+    def strays(span: Span) -> bool:
+        return any(span.start < other.end and other.start < span.end for other in astray)
+
+    links = zip(steps, cohesion.missing_links(advised), strict=False)
+    kept = (
+        step for step, link in links if not (strays(link.sentence) or all(map(strays, link.partner.spans)))
     )
-    return [cohesion.advice(concept_map, speak)[0], *steps]
+    return [verdict, *kept]
 
 
 def code_slips(task: Task, codes: Sequence[tuple[str, str]]) -> str:
