@@ -98,7 +98,10 @@ def nearest(
     rubric: Assignment = None,
     output: options.Output = None,
 ) -> None:
-    """Give the words nearest to a word or phrase."""
+    """Give the words nearest to a word or phrase.
+
+    The column "part" says whether they come from the space's own text or from the whole space.
+    """
     from rubricspace.spaces.explore import nearest_words
 
     options.protect(output, rubric, Path(space))

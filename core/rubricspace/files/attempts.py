@@ -1,4 +1,9 @@
-"""The order of a student's attempts, and which of them counts."""
+"""The order of a student's attempts, and which of them counts.
+
+Between files, attempts go by date, then by number, then by the order of uploading. A date counts only where
+it is clear: 4/2/2026 is neither before nor after 2026-03-04, unless another date in its file shows which
+number is the day.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal

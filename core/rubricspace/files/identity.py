@@ -3,6 +3,12 @@
 Each student of a new listing is compared with the earlier ones who share an id, a name or an answer. What
 one pair cannot settle, the listing as a whole often can: it repeats an earlier download, or its numbers stand
 beside other names.
+
+A shared student number, username or address is the same student, but a doubt under a partly different name,
+such as Maria Lopez and Maria Chen. A place in a list, such as 7, or a file's name, is the same student only
+if the name agrees or the list is the same again. A full name is the same student unless the student numbers
+differ or the rest looks like another class. A first name alone is a doubt. So is a text alone, unless the
+list is the same again or the times differ.
 """
 
 import re

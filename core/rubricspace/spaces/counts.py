@@ -81,7 +81,15 @@ class Counts:
 
 
 def term_weights(counts: Counts, weighting: TermWeighting) -> tuple[Floats, Floats]:
-    """Each term's weight, from 0 to 1, and the number of documents that it occurs in."""
+    """Each term's weight, from 0 to 1, and the number of documents that it occurs in.
+
+    With N documents, let p be a term's count in a document over its count in the corpus, and df the number of
+    documents that hold it. `log-entropy` is the weight of gensim's `LogEntropyModel`.
+
+        log-entropy   1 + Σ p log p / log(N + 1)
+        tf-idf        1 - log df / log(N + 1)
+        none          1
+    """
     spread, total, tf_log_tf = sums = np.zeros((3, len(counts.terms)))
     for block in counts:
         tf = block.data.astype(float)

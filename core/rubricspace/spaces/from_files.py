@@ -1,4 +1,8 @@
-"""Build a space from files: course material and Wikipedia dumps."""
+"""Build a space from files: course material and Wikipedia dumps.
+
+A dump or a .txt that is named as a source is streamed, and so can have any size. Other documents, zips and
+folders have the limits of an upload. A table gives a text for each row.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

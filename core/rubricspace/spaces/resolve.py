@@ -1,4 +1,7 @@
-"""The space that an assignment is scored in. Answers and descriptors never enter one."""
+"""The space that an assignment is scored in. Answers and descriptors never enter one.
+
+The examples' background texts, spaces/darwin.txt and spaces/strangler_trees.txt, are model-written.
+"""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -1,4 +1,9 @@
-"""Saved spaces: a folder of JSON and arrays, written whole or not at all."""
+"""Saved spaces: a folder of JSON and arrays, written whole or not at all.
+
+For table i, `i.vectors` (terms, dimensions) and `i.weights` are float32. `i.singular_values` is float64, and
+empty for imported vectors. `origin` holds the settings and the sources' names, and `checksums` the CRC-32 of
+the other two files. A damaged space, or one of a newer format, is refused.
+"""
 
 import json
 import os

@@ -21,7 +21,12 @@ _ROW = re.compile(rb"[^ \n]+( [-+.\deE]+)+ *\r?(\n|$)")
 
 
 def import_vectors(path: str | Path, language: str = "en", *, max_terms: int = 100_000) -> Space:
-    """A space of the file's first `max_terms` words, which in published files are the commonest."""
+    """A space of the file's first `max_terms` words, which in published files are the commonest.
+
+    The file may be gzipped. A fastText .bin is loaded whole, so its .vec needs far less memory. Vectors get
+    length 1, and words are weighted by their rarity. gensim's own .model and .kv files are refused, since
+    they are pickles.
+    """
     path, recipe = Path(path), Recipe.of({"language": language, "max_terms": max_terms})
     try:
         loaded = _load(path.absolute(), recipe.max_terms)

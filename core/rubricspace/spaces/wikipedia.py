@@ -1,4 +1,8 @@
-"""The prose of the articles in a MediaWiki XML dump."""
+"""The prose of the articles in a MediaWiki XML dump.
+
+Redirects, templates, footnotes, headings, lists and pages other than articles are skipped. Dumps come from
+dumps.wikimedia.org and are read compressed.
+"""
 
 import re
 import zlib

@@ -1,4 +1,8 @@
-"""What the default space knows of any word without a corpus: its meaning, spelling and rarity."""
+"""What the default space knows of any word without a corpus: its meaning, spelling and rarity.
+
+WordLlama's table was trained from the token embeddings of language models that include Llama 2 70B and Phi-3
+medium, and uses Llama 2's vocabulary. Only the table is read: no language model runs.
+"""
 
 from collections.abc import Sequence
 from functools import cache

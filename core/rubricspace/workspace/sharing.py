@@ -1,4 +1,9 @@
-"""An assignment or exam as one file: a workspace that holds it alone, with the saved spaces it scores in."""
+"""An assignment or exam as one file: a workspace that holds it alone, with the saved spaces it scores in.
+
+A space that would take the file over the upload limit is left out, and the importer then gets their own space
+of that name, or else the default. One that differs from theirs gets a numbered name. An import replaces no
+assignment, and runs nothing in the file.
+"""
 
 import json
 import sqlite3

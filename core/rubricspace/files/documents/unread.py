@@ -2,6 +2,10 @@
 
 Such a submission is left for a person. The test is always that nothing of the student's own remains once
 the names, courtesies and pointing words are taken away, so a short answer is still an answer.
+
+Notes are known in the languages of phrases.toml. One in other words, or with a sentence on the subject, is
+scored as an answer. The recognised text behind a scan is not trusted in an answer, though it is read in a
+rubric's source and a space's material.
 """
 
 import re

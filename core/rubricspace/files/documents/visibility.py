@@ -1,4 +1,9 @@
-"""Whether a reader can see a piece of text, by one rule for every format."""
+"""Whether a reader can see a piece of text, by one rule for every format.
+
+Text is hidden if it has nearly the colour of its ground, is tiny, transparent, marked as hidden, placed off
+the page or, in a PDF, covered up. Over a picture, a gradient or a dark table style, the ground is not known
+outside a PDF, so text of any colour counts.
+"""
 
 import re
 from functools import lru_cache

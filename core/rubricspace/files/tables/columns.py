@@ -1,4 +1,10 @@
-"""Guessing which columns hold the id, the name, the answer and the grades, from titles and content."""
+"""Guessing which columns hold the id, the name, the answer and the grades, from titles and content.
+
+The answer is the column titled `text`, else the one column of varied prose, else one with a title such as
+Response. The id is a column with a title such as Id, else an address or username, else a response number,
+else the name, else the row's number. Titles are known in the languages of files/labels.toml. In others, the
+answer and the id are found by their content.
+"""
 
 import math
 import re

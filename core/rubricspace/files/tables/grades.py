@@ -1,4 +1,8 @@
-"""Grades as people and exports write them."""
+"""Grades as people and exports write them.
+
+7.5, 7,5, 7½ and 7.5 / 10 are the same. A letter grade or a date is refused with its place, and so is a column
+that mixes maxima, such as 7/10 and 85%.
+"""
 
 import math
 import re

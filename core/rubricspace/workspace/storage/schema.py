@@ -3,6 +3,9 @@
 An entry is a list of steps: SQL statements, or functions of the connection where rows must be rewritten.
 A released entry never changes. Add steps to the last entry until it is released, and then put a file of its
 format in tests/workspace/formats.
+
+The format's number is SQLite's `user_version`. Scores are not stored, but computed from the rubric, the
+answers and their readings. Nor is a calibration, which is fitted again from the graded texts.
 """
 
 import sqlite3

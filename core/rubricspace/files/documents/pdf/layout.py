@@ -1,4 +1,7 @@
-"""From the words on a PDF's pages to running text. A PDF only says where each word is."""
+"""From the words on a PDF's pages to running text. A PDF only says where each word is.
+
+So an equation keeps its shape only if it is a simple fraction or a power of a number.
+"""
 
 import math
 import re

@@ -1,4 +1,8 @@
-"""Canvas's gradebook export."""
+"""Canvas's gradebook export.
+
+Comments and letter grades are not written. Computed totals, the posting row and the test student are left out
+of the file that goes back.
+"""
 
 import re
 from collections.abc import Mapping
