@@ -44,6 +44,14 @@ def _continues(words: Words, at: int, start: int, grammar: Grammar) -> bool:
             and (grammar.is_romance or not after_noun)
             and any(t.pos == "ADJ" for t in words[at + 1 : at + 2])
         )
+    if (
+        after_noun
+        and token.pos == "PROPN"
+        and words[at - 1].pos == "NOUN"
+        and start <= 2
+        and words[0].pos == "ADP"
+    ):
+        return grammar.is_romance  # "After the war Churchill wrote"
     if after_noun and not grammar.is_romance:  # German and Dutch write a compound as one word
         is_name = token.pos == words[at - 1].pos == "PROPN" and not (start and words[start - 1].pos == "DET")
         return token.is_noun and (grammar.code == "en" or is_name)

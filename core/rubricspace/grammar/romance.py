@@ -142,7 +142,9 @@ def _options(words: Words, at: int, grammar: Grammar) -> Costs:
         is_name = not is_known(token.word, grammar.code) or listed(token.word, grammar.code).istitle()
         if not is_shouted and (not opens or is_name):
             return {"PROPN": 1.5 * opens} | (_readings(token.word, token.pos, grammar) if opens else {})
-    return _readings(token.word, token.pos, grammar)
+    costs = _readings(token.word, token.pos, grammar)
+    is_item = at > 0 and words[at - 1].text in ":," and any(t.word == "de" for t in words[at + 1 : at + 2])
+    return costs | {"FINITE": costs["FINITE"] + 3} if is_item and "FINITE" in costs else costs  # ": falta de"
 
 
 @lru_cache(50_000)

@@ -92,6 +92,17 @@ def _by_hanta(words: Words, grammar: Grammar) -> Words:
             pos = "AUX"
         elif code == "en" and token.word == "as":
             pos = "SCONJ" if any(tag.startswith("V") for tag in names[len(found) : len(found) + 4]) else "ADP"
+        elif code == "en" and token.word in ("first", "last") and found and found[-1].word == "at":
+            pos = "ADV"
+        elif (
+            code == "de"
+            and pos == "ADJ"
+            and found
+            and token.text.istitle()
+            and token.word.endswith(("e", "g", "t"))
+            and "sch" not in token.word[-5:]
+        ):
+            pos = "NOUN"  # a long compound that HanTa does not know
         elif (
             not found
             and token.word in grammar.asking
@@ -129,6 +140,8 @@ def _mended_verb_second(words: Words, grammar: Grammar) -> Words:
             token = replace(token, pos="SCONJ")
         elif waiting and token.form == "infinitive" and not after.is_verb and before.word not in ("zu", "te"):
             token = replace(token, form="finite")
+        elif not i and token.pos == "PROPN" and after.is_finite and after.word.endswith(("en", "ern", "eln")):
+            token = replace(token, pos="NOUN", plural=True)  # "Moore speichern"
         elif i == 1 and before.word in grammar.pronouns and token.pos in ("ADJ", "VERB"):
             token = replace(token, pos="VERB", form="finite")
         words[i], waiting = token, token.pos == "SCONJ" or (waiting and not token.is_finite)

@@ -30,6 +30,18 @@ def texts(text, language="en", *options):
         ("fr", "Le cœur est un muscle. Il propulse le sang.", "Le cœur propulse le sang."),
         ("de", "Der Wolf jagt Rehe. Er lebt im Rudel.", "Der Wolf lebt im Rudel."),
         ("de", "Der Wolf jagt Rehe. Außerdem frisst der Fuchs Mäuse.", "Der Fuchs frisst Mäuse."),
+        (
+            "de",
+            "Der neue Vertrag galt lange. Viele Bürger hassten ihn.",
+            "Viele Bürger hassten den neuen Vertrag.",
+        ),
+        (
+            "de",
+            "Der Essig wird erhitzt. Man misst, wie viel Säure er hat.",
+            "Man misst, wie viel Säure der Essig hat.",
+        ),
+        ("fr", "Le pain lève grâce aux levures. Elles produisent du gaz.", "Les levures produisent du gaz."),
+        ("en", "At first Anna helps her brother. He becomes rich.", "Anna's brother becomes rich."),
         ("nl", "Dijken houden het water tegen. Ze worden vaak verhoogd.", "Dijken worden vaak verhoogd."),
     ],
 )

@@ -268,8 +268,8 @@ def test_pointing_at_a_sentence_sets_the_level_and_is_kept(grader):
 
 def test_the_panel_and_the_workspace_work_out_the_same_account(tab):
     chance, cases, expected = random.Random(0), [], []
-    kinds = ["idea", "idea", "idea", "detail", "misconception"]
     for _ in range(500):
+        kinds = ["idea", "idea", "idea", chance.choice(["detail", "hand"]), "misconception"]
         scale = chance.choice([Scale(0, 10, 0.5), Scale(0, 100, 1), Scale(1, 6, 1, True), Scale(0, 11, 3)])
         verdicts = [
             Verdict(str(n), "", kind, chance.randint(1, 4), chance.randint(0, 10) / 10)

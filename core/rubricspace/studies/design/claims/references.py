@@ -1,5 +1,6 @@
 """Put back what a claim leaves to the sentences before it: its pronouns, and a subject that goes unsaid."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,11 @@ from rubricspace.grammar.tokens import Grammar, Token, Words, size
 _REMEMBERED = 4  # claims
 _FRENCH_OBJECTS = ("le", "la", "l'", "les")
 _ARTICLES = {"es": "el la los las", "pt": "o a os as", "fr": "le la les les"}
+_INSIDE = {  # the article that a preposition has swallowed
+    "es": {"del": "el", "al": "el"},
+    "fr": {"du": "le", "au": "le", "aux": "les", "des": "les"},
+    "pt": {joined + a: a for a in ("o", "a", "os", "as") for joined in ("d", "n", "pel")},
+}
 _NOMINATIVE = {"den": "der", "einen": "ein"}
 
 
@@ -77,6 +83,8 @@ def _is_explained(words: Words, at: int, wanted: str, grammar: Grammar) -> bool:
     """Whether the sentence itself has a noun for its pronoun, before it or as its subject."""
     token, subject = words[at], subject_of(words, grammar)
     own = [p for p in noun_phrases(words, grammar) if p.stop <= at]
+    if token.word in ("er", "hij"):  # a subject's noun is not in its own clause
+        own = [p for p in own if any(t.is_mark(",") or t.is_finite for t in words[p.stop : at])]
     if token.pos == "DET" and at and subject and subject.start > at:
         own.append(subject)
     elif token.word == "him" and not any(t.pos in ("SCONJ", "CCONJ") for t in words[:at]):
@@ -94,9 +102,16 @@ def _wanted(words: Words, at: int, grammar: Grammar) -> str:
     if token.word in grammar.possessives:
         can_move = code in ("en", *_ARTICLES)
     elif token.word in grammar.objects:
-        can_move = code == "en" or (code == "fr" and token.word in _FRENCH_OBJECTS and at + 1 < len(words))
+        can_move = (
+            code == "en"
+            or token.word == "ihn"
+            or (code == "fr" and token.word in _FRENCH_OBJECTS and at + 1 < len(words))
+        )
     else:  # in German and Dutch it may be an object, in another case
-        can_move = not (grammar.verb_second and at and (token.word == "es" or not words[at - 1].is_finite))
+        may_be_object = token.word == "es" or (
+            token.word not in ("er", "hij") and not words[at - 1].is_finite
+        )
+        can_move = not (grammar.verb_second and at and may_be_object)
     is_safe = can_move and not (token.nested or is_remark or is_object)
     return pronouns.wanted(words, at, grammar) if is_safe else ""
 
@@ -131,6 +146,15 @@ def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
             first, is_governed = found[0], phrase.start and words[phrase.start - 1].pos == "ADP"
             names_list = any(token.word in grammar.lists for token in found[:3])  # "three advantages of X"
             if (
+                grammar.code == "en"
+                and first.word in ("his", "her")
+                and subject
+                and subject.stop <= phrase.start
+            ):
+                yield _replaced(found, 0, words[subject.start : subject.stop], grammar)  # "her husband"
+            if is_governed and (article := _INSIDE.get(grammar.code, {}).get(words[phrase.start - 1].word)):
+                found = [first := Token(article, "DET"), *found]
+            if (
                 first.nested
                 or first.word in grammar.possessives
                 or names_list
@@ -156,6 +180,8 @@ def _meant(wanted: str, known: Sequence[Words], grammar: Grammar) -> Words:
 def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
     if grammar.code == "fr" and words[at].word in _FRENCH_OBJECTS:
         return [*words[:at], replace(words[at + 1], spaced=True), *meant, *words[at + 2 :]]
+    if words[at].word == "ihn":
+        meant = _accusative(meant)
     if words[at].pos != "DET":
         return words[:at] + meant + words[at + 1 :]
     if grammar.code == "en":
@@ -170,6 +196,17 @@ def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
         return words
     article = _article(words[at : owned.stop], grammar)
     return [*words[:at], article, *words[at + 1 : owned.stop], *_of(meant, grammar), *words[owned.stop :]]
+
+
+def _accusative(phrase: Words) -> Words:
+    """ "Der neue Vertrag" becomes "den neuen Vertrag"."""
+    articles = {subject: case for case, subject in _NOMINATIVE.items()}
+    return [
+        replace(token, text=articles.get(token.word) or re.sub(r"er?$", "en", token.text))
+        if token.pos in ("DET", "ADJ") and token.text.islower() and not any(t.is_noun for t in phrase[:at])
+        else token
+        for at, token in enumerate(phrase)
+    ]
 
 
 def _article(phrase: Words, grammar: Grammar) -> Token:
