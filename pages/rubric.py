@@ -31,6 +31,7 @@ STYLE = """<style>
 def toolbar(editor: Editor) -> None:
     rubric, count = editor.rubric, len(editor.rubric.axes)
     parts = [f"{count} {'axes' if count > 1 else 'axis'}"] * bool(count)
+    parts += [f"any {rubric.best_of} count"] * (0 < (rubric.best_of or 0) < count)
     parts += [f"{len(rubric.by_hand)} marked by hand"] * bool(rubric.by_hand)
     status = "Say which ideas a good answer holds."
     if count or (rubric.by_hand and not rubric.golden):

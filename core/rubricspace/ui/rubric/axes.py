@@ -70,7 +70,7 @@ def _cards(editor: Editor, group: Group, suggestions: _Suggestions) -> None:
 
 def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
     count = len(getattr(editor.rubric, group))
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         with st.container(width="stretch"):
             editor.boxes(Box("name", f"{_NAMES[group]} {number}", "title"), criterion=axis.id)
         for label, icon, by in (("Up", "upward", -1), ("Down", "downward", 1)) * (count > 1):

@@ -2,6 +2,7 @@
 
 import zlib
 from functools import partial
+from textwrap import shorten
 
 import pandas as pd
 import streamlit as st
@@ -73,7 +74,7 @@ def preview(name: str, content: bytes, key: str) -> Understood:
         st.markdown(f"**What was understood:** {_summary(rubric)}")
     for label, text in (("Question", rubric.question), *(("Golden summary", each) for each in rubric.golden)):
         if text:
-            show.caption(f"{label}: {text[:300]}")
+            show.caption(f"{label}: {shorten(text, 300, placeholder='…')}")
     for note in found[place].notes:
         show.warning(note)
     return found[place]._replace(rubric=rubric)

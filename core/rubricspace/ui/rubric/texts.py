@@ -16,18 +16,18 @@ _NAMED = 12  # axes
 
 
 def draw(editor: Editor) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        _source(editor)
-    with right:
-        _golden(editor)
-        show.expander("Background text", editor.key("background.box"), lambda: _background(editor))
     with st.container(horizontal=True, vertical_alignment="center"):
         suggest_button(editor)
         if not editor.rubric.criteria:
             st.caption(
                 "Give the source, a model answer or both. Or bring your own rubric: **Import and export**."
             )
+    left, right = st.columns(2, gap="large")
+    with left:
+        _source(editor)
+    with right:
+        _golden(editor)
+        show.expander("Background text", editor.key("background.box"), lambda: _background(editor))
 
 
 def _source(editor: Editor) -> None:
