@@ -87,7 +87,7 @@ def _is_explained(words: Words, at: int, wanted: str, grammar: Grammar) -> bool:
         own = [p for p in own if any(t.is_mark(",") or t.is_finite for t in words[p.stop : at])]
     if token.pos == "DET" and at and subject and subject.start > at:
         own.append(subject)
-    elif token.word == "him" and not any(t.pos in ("SCONJ", "CCONJ") for t in words[:at]):
+    elif token.word in ("him", "ihn") and not any(t.pos in ("SCONJ", "CCONJ") for t in words[:at]):
         return False  # the subject would be "himself"
     elif at + 1 == main_verb(words) and words[0].pos == "ADP":
         return False
@@ -143,6 +143,8 @@ def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
         phrases = [with_complement(words, p, grammar) for p in noun_phrases(words, grammar)]
         for phrase in [*([subject] if subject else []), *phrases]:
             found = words[phrase.start : phrase.stop]
+            if phrase.start and words[phrase.start - 1].word in ("how", "wie"):  # "how much vinegar"
+                found = [token for token in found if token.pos != "DET"]
             first, is_governed = found[0], phrase.start and words[phrase.start - 1].pos == "ADP"
             names_list = any(token.word in grammar.lists for token in found[:3])  # "three advantages of X"
             if (
