@@ -18,8 +18,8 @@ from timing import api, app, cli
 from timing.classes import WORDS, Class, Timing
 
 FEATURES = {"app": app.features, "cli": cli.features, "api": api.features}
-TARGETS = {"edit": app.edits, "million": cli.million}
-SIZES = {"edit": 200, "million": 1_000_000}
+TARGETS = {"edit": app.edits, "million": cli.million, "reading": app.reading}
+SIZES = {"edit": 200, "million": 1_000_000, "reading": 300}
 
 
 def column(timings: Callable[[Class], Iterator[Timing]], task: Path, size: int, length: str) -> pd.Series:
@@ -36,7 +36,7 @@ def main() -> None:
     parts = FEATURES | TARGETS
     parser.add_argument("task", type=Path)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--sizes", nargs="+", type=int, default=[30, 2000, 20_000])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[30, 300, 2000])
     parser.add_argument("--lengths", nargs="+", choices=WORDS, default=list(WORDS))
     options = parser.parse_args()
     for part in options.parts:

@@ -1,8 +1,10 @@
 """Each feature of the app, in the order of a teacher's work, on a server that has just started."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+
+import pandas as pd
 
 from rubricspace.files import read_answers
 from rubricspace.rubric import Rubric
@@ -30,10 +32,31 @@ def edits(group: Class) -> Iterator[Timing]:
         yield "Rubric: add a descriptor", _edit(tab, "drama", "hero", "plays", "poet", "spectator")
 
 
-def _assignment(group: Class) -> Assignment:
-    assignment = Workspace(group.folder).create(
-        "Timing", Rubric.load(group.rubric).replace(method="coverage")
-    )
+def reading(group: Class) -> Iterator[Timing]:
+    """`meaning` on the task's last real answers, with a grader at work while they are read."""
+    assignment = _assignment(group, "meaning")
+    pd.read_csv(group.task / "texts.csv")[["id", "text"]][-group.size :].to_csv(group.file, index=False)
+    with open_app(group.folder) as tab:
+        tab.settle()
+        tab.go("Grade")
+        tab.time(partial(_upload, tab, group))
+        start = time.perf_counter()
+        tab.button(f"Add {group.size:,} answers").click()
+        while not Workspace(group.folder).open(assignment.id).texts:
+            time.sleep(0.05)
+        tab.page.get_by_test_id("stSidebar").get_by_role("link", name="Review").click()
+        tab.page.locator('[role="group"] button[aria-pressed="true"]').first.wait_for()
+        yield "The first answer is ready to mark", time.perf_counter() - start
+        yield "Review: save and next, while reading", _marking(tab, _GRADES[:7])
+        tab.page.locator(".st-key-reading-bar").wait_for(state="detached", timeout=3_600_000)
+        yield "All are read", time.perf_counter() - start
+    with open_app(group.folder) as tab:
+        tab.settle()
+        yield "Review: open after a restart", tab.go("Review")
+
+
+def _assignment(group: Class, method: str = "coverage") -> Assignment:
+    assignment = Workspace(group.folder).create("Timing", Rubric.load(group.rubric).replace(method=method))
     assignment.set_scale(Scale(0, 10, 1))
     return assignment
 
@@ -94,13 +117,16 @@ def _edit(tab: Tab, *words: str) -> str:
 
 def _review(tab: Tab, _: Class) -> Iterator[Timing]:
     yield "Review: open", tab.go("Review")
+    yield "Review: save and next", _marking(tab, _GRADES)
+    yield "Grade: open, calibrated on those marks", tab.go("Grade")
 
+
+def _marking(tab: Tab, grades: Sequence[int]) -> str:
     def mark(grade: int) -> None:
         tab.page.get_by_label("Mark", exact=True).fill(str(grade))
         tab.button("Save and next").click()
 
-    yield "Review: save and next", tab.time(*(partial(mark, grade) for grade in _GRADES))
-    yield "Grade: open, calibrated on those marks", tab.go("Grade")
+    return tab.time(*(partial(mark, grade) for grade in grades))
 
 
 def _space(tab: Tab, group: Class) -> Iterator[Timing]:
