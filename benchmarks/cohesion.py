@@ -1,4 +1,4 @@
-"""Reproduce the figures of docs/cohesion.md: `python benchmarks/cohesion.py DATA`.
+"""Reproduce the cohesion figures of docs/accuracy.md: `python benchmarks/cohesion.py DATA`.
 
 DATA holds cohviz_de/study1/texts.csv (text, and fragments, concepts and relations by the raters and, prefixed
 cohviz_, by CohViz) and asap_aes/set1_computers/texts.csv (text, grade, organization).

@@ -42,14 +42,12 @@ class Joined(NamedTuple):
 
 def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
     """What each weight multiplies, as (texts, ideas, clauses or 1)."""
-    ones = np.ones_like(signals.states)
+    ones, unfound = np.ones_like(signals.states), (signals.states < 0) * (1 - ideas.words)
     whole = {
         "stated": ones,
         "stated: words": ideas.words,
         "stated: rivalry": signals.rivalry,
-        "stated: only rivalry": (signals.rivalry - k.CRUMB).clip(0)
-        * (signals.states < 0)
-        * (1 - ideas.words),
+        "stated: only rivalry": (signals.rivalry - k.CRUMB).clip(0) * unfound,
         "stated: breadth": ideas.in_summary * (signals.breadth - k.NEARER),
         "stated: siblings": np.log(ideas.siblings) * ones,
         "against": ones,
