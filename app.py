@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from rubricspace.ui import access, errors, reading, server, sidebar
+from rubricspace.ui.grading import team
 
 SECTIONS = {
     "": [
@@ -41,6 +42,8 @@ def main() -> None:
     )
     with errors.refusals():
         sidebar.draw(SECTIONS)
+        if page.title != "Review":
+            team.leave()
         if page.title not in _WITHOUT_PROGRESS:
             reading.draw(first_only=page.title == "Assignments")
         page.run()
@@ -48,7 +51,11 @@ def main() -> None:
 
 app = st.App(
     main,
-    middleware=[Middleware(access.OwnSiteOnly), Middleware(access.PasswordGate)],
+    middleware=[
+        Middleware(access.OwnSiteOnly),
+        Middleware(access.PasswordGate),
+        Middleware(access.TellBrowsersApart),
+    ],
     lifespan=server.announce,
     on_script_error=errors.report,
 )

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from rubricspace.grading.recalibration import Recalibration
 from rubricspace.grading.review import review_of
 from rubricspace.ui import reading, show, state
 from rubricspace.ui.grading import (
@@ -15,6 +14,8 @@ from rubricspace.ui.grading import (
     similar_answers,
     single_answer,
     status,
+    team,
+    team_views,
 )
 from rubricspace.ui.rubric import detail
 
@@ -23,6 +24,7 @@ VIEWS = {
     navigation.QUEUE: listing.draw_queue,
     navigation.GROUPS: similar_answers.draw_groups,
     navigation.CONSISTENCY: similar_answers.draw_consistency,
+    navigation.TEAM: team_views.draw,
     navigation.SUMMARY: overview.draw_summary,
 }
 
@@ -34,7 +36,9 @@ def page() -> None:
     bar = show.header("Review")
     panel.receive(state.with_answers())
     assignment = state.with_answers()
-    recalibration = st.session_state.setdefault("review.recalibration", Recalibration())
+    if not team.admit(assignment):
+        return
+    recalibration = team.recalibration(assignment)
     with st.spinner(f"Scoring {show.count(len(assignment.answers), 'answer')}…", show_time=True):
         review = review_of(assignment, recalibration.fitted(assignment))
         done = len(review.marked) - len(review.queue)
@@ -46,11 +50,13 @@ def page() -> None:
         )
         settings.names_toggle(review.names)
         settings.scale_editor(assignment)
-        if view not in (navigation.ONE, navigation.GROUPS):
+        if view not in (navigation.ONE, navigation.GROUPS) and not team_views.has_panel(view):
             navigation.undo_button(review)
 
     progress = f"**{done:,} of {len(review.marked):,} marked{status.accepted(review)}.**"
-    st.progress(done / len(review.marked), f"{progress} {show.plain(status.calibration(review))}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(done / len(review.marked), f"{progress} {show.plain(status.calibration(review))}")
+        team.choices(review)
     questions.offer_recompute(assignment, review.fit)
     detail.offer(review.fit)
     VIEWS[view or navigation.ONE](review)

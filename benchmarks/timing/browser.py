@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from timing.cli import PROGRAM
 
@@ -62,20 +62,37 @@ class Tab:
 
 
 @contextmanager
-def open_app(workspace: Path) -> Iterator[Tab]:
+def open_chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@contextmanager
+def serve(workspace: Path) -> Iterator[tuple[str, int]]:
+    """The address and the process id of a server that is listening."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [str(PROGRAM), "--workspace", str(workspace), "--port", str(port), "--no-browser"]
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = chromium.new_page(viewport={"width": 1366, "height": 900})
-        page.set_default_timeout(120_000)
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            next(iter(server.stdout or ()))  # the server says where it is once it listens
+            yield f"http://127.0.0.1:{port}", server.pid
+        finally:
+            server.kill()
+
+
+def new_page(chromium: Browser) -> Page:
+    page = chromium.new_page(viewport={"width": 1366, "height": 900})
+    page.set_default_timeout(120_000)
+    return page
+
+
+@contextmanager
+def open_app(workspace: Path) -> Iterator[Tab]:
+    with open_chromium() as chromium:
+        page = new_page(chromium)
         page.add_init_script(path=Path(__file__).with_name("watch.js"))
         launched = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-            try:
-                next(iter(server.stdout or ()))  # the server says where it is once it listens
-                page.goto(f"http://127.0.0.1:{port}", wait_until="commit")
-                yield Tab(page, time.perf_counter() - launched)
-            finally:
-                server.kill()
+        with serve(workspace) as (url, _):
+            page.goto(url, wait_until="commit")
+            yield Tab(page, time.perf_counter() - launched)

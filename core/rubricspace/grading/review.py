@@ -9,13 +9,16 @@ import pandas as pd
 
 from rubricspace.arrays import Floats, Ints
 from rubricspace.files import write_table
+from rubricspace.files.labels import role_of
 from rubricspace.grading.consistency import inconsistent
 from rubricspace.grading.groups import group_answers, nearest, place
 from rubricspace.grading.proposal_error import ProposalError, measure_error
 from rubricspace.grading.queue import DOUBTED, FIRST_GRADES, doubt, order_queue
+from rubricspace.grading.severity import severity
 from rubricspace.reports.class_summary import ClassSummary, summarise_class
 from rubricspace.rubric import IDEA_METHODS
 from rubricspace.scoring import Explanation, NearCopy, Scorer
+from rubricspace.stats import Estimate
 from rubricspace.workspace import scorers
 from rubricspace.workspace.account import Account
 from rubricspace.workspace.assignment import Assignment
@@ -115,6 +118,19 @@ class Review:
         )
         return queue[~self.marked[queue.index].to_numpy()]
 
+    @cached_property
+    def sections(self) -> "pd.Series[str]":
+        """By key, from the uploads' column of sections or groups. Of several, it is the coarsest."""
+        columns = self.assignment.columns
+        found = (columns[title].fillna("").str.strip() for title in columns if role_of(str(title)) == "group")
+        dividing = [each for each in found if 1 < each.nunique() < len(each)]
+        return min(dividing, key=pd.Series.nunique, default=pd.Series("", self._keys, str))
+
+    def in_section(self, section: str) -> "pd.Index[str]":
+        """The keys of a section's answers. If this class has no such section, they are everyone's."""
+        inside = (self.sections == section).to_numpy() & bool(section)
+        return self._keys[inside] if inside.any() else self._keys
+
     def _doubts(self) -> Floats:
         scale = self.fit.scale
         if not self.scored:
@@ -194,6 +210,18 @@ class Review:
         return found.assign(similar=similar).set_axis(keys[found.index.astype(int)])
 
     @cached_property
+    def severity(self) -> dict[str, Estimate]:
+        """By grader. Answers are compared by the rubric alone, which has learned from nobody's marks."""
+        texts = self.assignment.answers["text"]
+        features = pd.DataFrame({"length": np.log1p(texts.str.count(r"\S+"))})
+        if self.scored:
+            scores = scorers.scores_of(self.fit.uncorrected_scorer, self._texts).set_axis(self._keys)
+            features = features.join(scores.filter(regex="^(axis:|score$)")).assign(bend=scores["score"] ** 2)
+        # Everyone gives a blank the lowest mark, which says nothing of how hard they are.
+        keys = features[self._placed & (texts.str.strip() != "")].dropna().index
+        return severity(self.assignment.marks_by_grader.loc[keys], features.loc[keys], texts[keys])
+
+    @cached_property
     def summary(self) -> ClassSummary:
         a = self.assignment
         return summarise_class(a.idea_scorer, a.idea_scores, a.shares, a.marks.judged)
@@ -213,7 +241,7 @@ def review_of(assignment: Assignment, fit: Assignment) -> Review:
     return Review(assignment, fit)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _picks(idea_scorer: Scorer, texts: scorers.Texts) -> Ints:
     """The answers most worth grading first, among those that no flag sets apart."""
     scores = scorers.scores_of(idea_scorer, texts)

@@ -1,9 +1,14 @@
-"""Who may reach a server. Both guards wrap every address, so no page, file or socket gets round them."""
+"""Who may reach a server, and from which browser.
+
+Both guards wrap every address, so no page, file or socket gets round them.
+"""
 
 import os
+import re
 import secrets
 import socket
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import parse_qs, urlsplit
@@ -16,6 +21,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 PASSWORD_VARIABLE = "RUBRICSPACE_PASSWORD"
+_BROWSER_COOKIE = "rubricspace-browser"
+_BROWSER_SECONDS = 400 * 24 * 3600  # the longest that browsers keep a cookie
 _TRIES_A_MINUTE = 10
 _MAX_FORM_BYTES = 2048
 _HEADERS = {
@@ -40,6 +47,40 @@ def is_loopback(host: str | None) -> bool:
     if isinstance(address, IPv6Address):
         address = address.ipv4_mapped or address
     return address.is_loopback if address else host == "localhost"
+
+
+def is_shared() -> bool:
+    """Whether the server is meant to be reached from other computers."""
+    return bool(os.environ.get(PASSWORD_VARIABLE)) or not is_loopback(st.get_option("server.address"))
+
+
+def browser() -> str:
+    """What `TellBrowsersApart` calls this session's browser."""
+    return _browser_id(st.context.cookies) or ""
+
+
+class TellBrowsersApart:
+    """Gives each browser a lasting id, under which its grader's name is kept. The id admits nobody."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_id(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("content-type", "").startswith("text/html"):
+                    known = _browser_id(HTTPConnection(scope).cookies) or secrets.token_hex(8)
+                    terms = f"Max-Age={_BROWSER_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("set-cookie", f"{_BROWSER_COOKIE}={known}; {terms}")
+            await send(message)
+
+        await self.app(scope, receive, send_with_id)
+
+
+def _browser_id(cookies: Mapping[str, str]) -> str | None:
+    given = str(cookies.get(_BROWSER_COOKIE))
+    return given if re.fullmatch("[0-9a-f]{16}", given) else None
 
 
 class OwnSiteOnly:
@@ -71,7 +112,7 @@ class PasswordGate:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
         chosen = os.environ.get(PASSWORD_VARIABLE)
-        self.always = bool(chosen) or not is_loopback(st.get_option("server.address"))
+        self.always = is_shared()
         self.password = chosen or secrets.token_urlsafe(12)
         self.ticket = secrets.token_urlsafe(32)  # signs everyone out when the server stops
         self.cookie = f"rubricspace-{secrets.token_hex(4)}"  # servers on one host share their cookies

@@ -4,9 +4,10 @@ from typing import NoReturn
 
 import streamlit as st
 
-from rubricspace.ui import show
+from rubricspace.ui import access, show
 from rubricspace.workspace import Assignment, Entry, Exam, Workspace, open_workspace
 from rubricspace.workspace.background import follow
+from rubricspace.workspace.storage.graders import Grader
 
 _PARAMETER = "assignment"
 _CURRENT = "shell.assignment"
@@ -14,6 +15,11 @@ _CURRENT = "shell.assignment"
 
 def workspace() -> Workspace:
     return open_workspace()
+
+
+def grader() -> Grader:
+    """Whoever is at this browser. Their `author` goes on every command."""
+    return Grader.at(workspace().database, access.browser())
 
 
 def settle(entries: list[Entry]) -> str | None:

@@ -1,6 +1,7 @@
 """The marking panel in a browser, with no pause between actions."""
 
 import random
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -51,6 +52,12 @@ class Grader:
         answers = self.now.answers
         query = f"&answer={answers.index[answers['id'] == student][0]}" if student else ""
         self.tab.goto(f"{self.server.url}/review?assignment={self.id}{query}")
+        expect(self.mark).to_be_visible()
+
+    def give_name(self, name):
+        self.tab.get_by_placeholder("Your name").fill(name)
+        self.press("Enter")
+        expect(self.tab.get_by_role("button", name=re.compile(rf"\b{name}\b"))).to_be_visible()
         expect(self.mark).to_be_visible()
 
     def read(self):
@@ -324,3 +331,46 @@ def test_a_hidden_name_stays_out_of_the_comment_box_and_in_the_comment(grader):
     me.comment.fill("•••••, two things:\n• sugar")
     me.press("Control+Enter")
     assert me.marks("Saved 4") == [[4, "Amara, two things:\n• sugar"]]
+
+
+def test_two_graders_mark_at_once_and_never_get_the_same_answer(grader, new_tab):
+    ana = grader(**{f"s{number:02}": f"{LIGHT} Leaf {number}." for number in range(12)})
+    ben = Grader(ana.workspace, ana.now, ana.server, new_tab())
+    ben.tab.add_init_script(STOPPED_CLOCK)
+    ana.open()
+    ana.type("1mSee the notes.")
+    ana.press("Control+Enter")
+    ana.marks("Saved 1")
+    expect(ana.tab.get_by_placeholder("Your name")).to_have_count(0)
+
+    ben.tab.goto(ana.tab.url)  # the address names the answer that Ana has open
+    ben.give_name("Ben")
+    ben.type("2\n")
+    ana.type("1\n")
+    ana.give_name("Ana")
+    ana.type("1\n")
+    expect(ben.tab.get_by_role("option", name="See the notes.")).to_be_attached()
+    for _ in range(2):  # neither waits for the server
+        ben.type("2\n")
+        ana.type("1\n")
+    ana.marks("Saved 1")
+    ben.marks("Saved 2")
+    ana.type("u")
+    ana.marks("Undid the mark")
+    marks = ana.now.marks
+    assert sorted((marks.graders[key], marks.grades[key]) for key in marks.grades) == [
+        *[("Ana", 1)] * 4,
+        *[("Ben", 2)] * 3,
+    ]
+
+    ana.tab.get_by_role("link", name="Export").click()  # which gives her answers back
+    ana.sees("7 of 12 marks ready")
+    ana.tab.get_by_role("link", name="Review them").click()
+    expect(ana.mark).to_be_visible()
+    ben.type("2\n" * 4)
+    ben.sees("What is left is with Ana")
+    ana.tab.close()
+    expect(ben.mark).to_be_visible()
+    ben.type("2\n")
+    assert len(ben.marks("Every answer is marked")) == 12
+    expect(ben.tab.locator(".refusals")).to_be_empty()

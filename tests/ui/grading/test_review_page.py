@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from rubricspace.rubric import Rubric
+from rubricspace.ui import access
 from rubricspace.workspace import Roles
+from rubricspace.workspace.storage.graders import Grader
 
 LIGHT, SUGAR = "Chlorophyll absorbs sunlight.", "The plant stores glucose as starch."
 RUBRIC = {
@@ -17,7 +19,7 @@ RUBRIC = {
         {"name": "Sugar", "points": 2, "descriptors": ["glucose", "starch"]},
     ],
 }
-VIEWS = ["One by one", "Queue", "Groups", "Consistency", "Class summary"]
+VIEWS = ["One by one", "Queue", "Groups", "Consistency", "Team", "Class summary"]
 
 
 @pytest.fixture
@@ -81,7 +83,7 @@ def view(app, name):
 def test_the_panel_opens_the_head_of_the_queue_and_holds_the_next_few(open_page, darwin):
     app = open_page("review", darwin)
     assert mark(app) == darwin.proposals["proposal"][at(app)]
-    assert panel(app)["order"][0] == at(app) and set(panel(app)["students"]) == set(panel(app)["order"])
+    assert len(panel(app)["ahead"]) == 3 and set(panel(app)["students"]) == {at(app), *panel(app)["ahead"]}
     assert [each["statement"] for each in panel(app)["criteria"].values()][:5] == [
         axis.examples[0] for axis in darwin.rubric.axes
     ]
@@ -207,3 +209,51 @@ def test_the_panel_says_what_each_criterion_is_read_against(open_page, make):
         "Words to match: carbon dioxide, stomata.",
         "Misconception, costs 1. Plants eat soil.",
     ]
+
+
+def team_tab(app, name):
+    app.session_state["review.view"], app.session_state["review.team"] = "Team", name
+    assert not app.run().exception and not app.error
+
+
+def test_a_name_is_asked_only_where_someone_else_marks(open_page, make, workspace, monkeypatch):
+    plants = make([LIGHT, SUGAR])
+    plants.confirm(plants.answers.index[0], 1, by=Grader.at(workspace.database, "earlier").author)
+    app = open_page("review", plants)
+    assert "Someone else" not in shown(app) and panel(app)["undo"]
+    monkeypatch.setattr(access, "is_shared", lambda: True)
+    app = open_page("review", plants)
+    assert "Someone else" in shown(app) and not app.get("bidi_component")
+    app.text_input(key="review.name").set_value("Ben")
+    click(app, "Use this name")
+    assert panel(app)["undo"] is None and "Someone else" not in shown(open_page("review", plants))
+
+
+def test_a_grader_keeps_to_their_section_after_a_reload(open_page, make):
+    plants = make([LIGHT, SUGAR, LIGHT, SUGAR], section=["Mon", "Mon", "Mon", "Tue"])
+    open_page("review", plants).selectbox(key="review.section").set_value("Tue").run()
+    assert at(open_page("review", plants)) == plants.answers.index[3]
+    plants.confirm(plants.answers.index[3], 1)
+    data = panel(open_page("review", plants))
+    assert data["at"] is None and "Every answer in Tue is marked: 1 mark" in data["finished"]
+
+
+def test_second_marking_is_blind_and_a_disagreement_is_settled(open_page, make, workspace):
+    plants = make([LIGHT])
+    (key,) = plants.answers.index
+    plants.confirm(key, 3.5, comment="Nearly.", by="Ana")
+    Grader.at(workspace.database, "").give_name("Ben")
+    app = open_page("review", plants)
+    assert panel(app)["comments"] == ["Nearly."]
+    team_tab(app, "Second marking")
+    sent = json.dumps(panel(app))
+    assert at(app) == key and mark(app) is None and "answer" not in app.query_params
+    assert not [given for given in ("3.5", "Ana", "<mark") if given in sent]
+    workspace.open(plants.id).second_mark(key, 1, by="Ben")
+    team_tab(app, "Graders")
+    assert app.dataframe[0].value["Mean mark"].tolist() == [3.5, 1]
+    team_tab(app, "Disagreements")
+    assert "Ana gave 3.5" in shown(app) and "Ben gave 1" in shown(app)
+    app.session_state["review.team"] = "Disagreements"
+    click(app, "Take 1")
+    assert workspace.open(plants.id).marks.grades == {key: 1}

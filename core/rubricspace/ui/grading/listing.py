@@ -89,6 +89,7 @@ def _table(review: Review, keys: pd.Index) -> pd.DataFrame:
         {
             "Student": review.names.labels[keys],
             "Mark": marks["grade"].reindex(keys),
+            "By": pd.Series(review.assignment.marks.graders, dtype=str).reindex(keys),
             "Proposed": review.proposals["proposal"][keys].where(waiting, marks["proposal"].reindex(keys)),
             "Score": review.fit.idea_scores["score"][keys].round(1) if is_partial else None,
             "Likely": pd.Series(status.likely(review, keys.tolist()), keys).where(waiting, ""),

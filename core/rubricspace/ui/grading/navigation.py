@@ -7,14 +7,15 @@ import streamlit as st
 
 from rubricspace.grading.review import Review
 from rubricspace.ui import errors, show, state
-from rubricspace.ui.grading import status
+from rubricspace.ui.grading import status, team
 from rubricspace.workspace.commands import Undo
 
-ONE, QUEUE, GROUPS, CONSISTENCY, SUMMARY = (
+ONE, QUEUE, GROUPS, CONSISTENCY, TEAM, SUMMARY = (
     "One by one",
     "Queue",
     "Groups",
     "Consistency",
+    "Team",
     "Class summary",
 )
 VIEW, GROUP = "review.view", "review.group"
@@ -38,8 +39,14 @@ def close_group() -> None:
 
 
 def open_answer(key: str) -> None:
-    point_at(key)
+    choose(key)
     st.session_state[VIEW] = ONE
+
+
+def choose(key: str | None) -> None:
+    """The grader wants this answer, even if someone else has it open."""
+    st.session_state[team.CHOSEN] = key
+    point_at(key)
 
 
 def point_at(key: str | None) -> None:
@@ -55,10 +62,12 @@ def opened() -> str | None:
 
 def undo_button(review: Review) -> None:
     """For the views without the panel, which has its own. It names the change that it takes back."""
-    last, what = review.assignment.marks.last, status.undone(review)
+    author = state.grader().author
+    last = review.assignment.marks.last_of(author)
+    what = status.undone(review, last)
 
     def undo() -> None:
-        review.assignment.apply(Undo(last.id if last else ""))
+        review.assignment.apply(Undo(last.id if last else "", author=author))
         show.flash(f"Undid {what}.")
 
     about = show.plain(f"Undo {what}") if last else None

@@ -1,12 +1,13 @@
 """The questions that come before an action that changes or erases given marks. Each names what it will do."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 from rubricspace.grading.previews import Outdated
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.commands import SetScale
 from rubricspace.workspace.names import Names
@@ -47,7 +48,8 @@ def _recompute(outdated: Outdated) -> None:
     st.markdown("Levels, adjustments and comments stay. The sums are taken again with the new points.")
     _moves(outdated.preview())
     label = f"Recompute {show.count(len(outdated.keys), 'mark')}"
-    buttons(label, lambda: outdated.assignment.apply(outdated.command), "marks.recompute_all")
+    command = replace(outdated.command, author=state.grader().author)
+    buttons(label, lambda: outdated.assignment.apply(command), "marks.recompute_all")
 
 
 @st.dialog("Change the scale?")

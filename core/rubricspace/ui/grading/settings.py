@@ -46,7 +46,9 @@ def scale_editor(assignment: Assignment) -> None:
 
 def _save_scale(assignment: Assignment, keys: list[str]) -> None:
     """At once, unless some marks would be rounded or turned: those are shown first."""
-    command = SetScale(assignment.scale, Scale(*(st.session_state[key] for key in keys)))
+    command = SetScale(
+        assignment.scale, Scale(*(st.session_state[key] for key in keys)), author=state.grader().author
+    )
     st.session_state[_SCALE_TURN] = st.session_state.get(_SCALE_TURN, 0) + 1
     current = state.workspace().open(assignment.id)
     if len(preview := scale_preview(current, command.new)):
@@ -93,10 +95,13 @@ def _adopt(assignment: Assignment, lowest: float) -> None:
     grades = assignment.adoptable()["grade"]
     scale = replace(old, low=low, high=top, step=min(old.step, top - low, step_of(grades, 0) or 0.01))
     scale.check(grades.max())
+    author = state.grader().author
     if scale != old:
-        assignment.set_scale(scale)
+        assignment.set_scale(scale, by=author)
     zeros = st.session_state.get("grade.zeros", True)
-    adopted = state.workspace().open(assignment.id).adopt_file_grades(zeros=zeros, among=grades.index)
+    adopted = (
+        state.workspace().open(assignment.id).adopt_file_grades(zeros=zeros, among=grades.index, by=author)
+    )
     show.flash(f"Saved {show.count(adopted, 'mark')}. Undo, on the Review page, takes them back.")
 
 

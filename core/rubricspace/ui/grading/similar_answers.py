@@ -4,16 +4,17 @@ import streamlit as st
 
 from rubricspace.grading.batch import Batch
 from rubricspace.grading.review import Review
-from rubricspace.ui import show
-from rubricspace.ui.grading import answer, navigation, panel, status
+from rubricspace.ui import show, state
+from rubricspace.ui.grading import answer, navigation, panel, status, team
 
 _GROUPS = 100  # on offer at a time
 _GRADES = 30
+_IN_HAND = "review.group_in_hand"
 
 
 def draw_groups(review: Review) -> None:
     with st.container():
-        keys = _choose_group(review)
+        keys = team.hold_group(review.assignment, _choose_group(review))
     gathered = (
         keys
         and navigation.GROUP in st.session_state
@@ -32,7 +33,8 @@ def _choose_group(review: Review) -> list[str]:
             )
         return [key for key in sent[1] if key in review.assignment.answers.index]
     with st.spinner("Finding similar answers…"):
-        groups = review.groups[:_GROUPS] if review.scored else []
+        groups = team.free_groups(review, review.groups) if review.scored else []
+        groups = [group for group in groups if len(group) > 1][:_GROUPS]
     if not groups:
         show.empty("No unmarked answers are alike enough to mark together. Go on one by one.")
         return []
@@ -40,9 +42,26 @@ def _choose_group(review: Review) -> list[str]:
         f"Group {number} of {len(groups)}: {len(group):,} answers, {status.proposed(review, group)}"
         for number, group in enumerate(groups, 1)
     ]
-    key = f"review.groups.{review.assignment.last_change}"
-    chosen = st.selectbox("Group", labels, key=key, label_visibility="collapsed", width=420)
-    return groups[labels.index(chosen)]
+    # Others' marks change the list, and must not take the grader off the group that they are reading.
+    last = review.assignment.marks.last_of(state.grader().author)
+    since, in_hand = st.session_state.get(_IN_HAND, (None, []))
+    in_hand = set(in_hand if since == (last and last.id) else ())
+    index = max(range(len(groups)), key=lambda number: len(in_hand.intersection(groups[number])))
+
+    def take(number: int) -> None:
+        st.session_state[_IN_HAND] = (last and last.id, groups[number])
+
+    take(index)
+    st.session_state[key := "review.groups"] = labels[index]
+    st.selectbox(
+        "Group",
+        labels,
+        key=key,
+        on_change=lambda: take(labels.index(st.session_state[key])),
+        label_visibility="collapsed",
+        width=420,
+    )
+    return groups[index]
 
 
 def draw_consistency(review: Review) -> None:
@@ -76,6 +95,6 @@ def draw_consistency(review: Review) -> None:
 def _graded(review: Review, key: str) -> None:
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            answer.heading(review, key, status.standing(review, key))
+            answer.heading(review, key, status.standing(review, key) + status.by(review, key))
             st.button("Change", key=f"review.change.{key}", on_click=navigation.open_answer, args=(key,))
         answer.text(review, key)

@@ -11,12 +11,13 @@ from rubricspace.ui.grading import panel
 def draw(review: Review) -> None:
     st.container()  # where Groups has its chooser, so that the panel keeps its place between the two views
     rubric = review.fit.rubric
-    if not panel.draw_one(review):
+    shown = panel.draw_one(review)
+    if not shown and review.queue.empty:
         show.caption(
             "Look at Consistency for marks that may be slips. To change a mark, open it from the Queue."
         )
         state.next_button("Export the marks", "export")
-    elif rubric.question or rubric.golden:
+    elif shown and (rubric.question or rubric.golden):
         show.expander("What was asked", "review.task", lambda: _task(rubric), type="compact")
 
 

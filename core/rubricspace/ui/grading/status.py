@@ -8,6 +8,7 @@ from rubricspace.grading.review import Review
 from rubricspace.scoring import MIN_GRADES
 from rubricspace.ui.show import count, number
 from rubricspace.workspace import Assignment
+from rubricspace.workspace.storage.marks import Change
 
 PICKED = "picked to learn your marking from"
 LIKELY = "A 90% interval: nine of your grades in ten should fall in it."
@@ -30,6 +31,12 @@ def standing(review: Review, key: str) -> str:
         verb = "marked" if marks["status"][key] == "confirmed" else "accepted"
         return f"{verb} {number(marks['grade'][key])}"
     return "no proposal" if math.isnan(proposal) else f"proposed {number(proposal)}"
+
+
+def by(review: Review, key: str) -> str:
+    """A clause on who gave an answer's mark, if they have a name."""
+    name = review.assignment.marks.graders.get(key)
+    return f" by {name}" if name else ""
 
 
 def proposed(review: Review, keys: Sequence[str]) -> str:
@@ -89,14 +96,16 @@ def incomplete(assignment: Assignment) -> str:
     return f"{marks} no level yet for a criterion that you mark by hand."
 
 
-def undone(review: Review) -> str:
-    """What Undo would take back, or nothing."""
-    last = review.assignment.marks.last
+def undone(review: Review, last: Change | None) -> str:
+    """What undoing this change would take back."""
     if last is None:
         return ""
     known = [key for key in last.keys if key in review.assignment.attempts.index]
     who = review.names.label(known[0]) if len(known) == 1 else count(len(last.keys), "student")
-    return _CHANGES[last.kind].format(who)
+    what, marks = _CHANGES[last.kind].format(who), review.assignment.marks
+    if not last.is_latest and (marks.table["change"].reindex(known) > last.number).any():
+        return f"{what} (a later change by someone else stays)"
+    return what
 
 
 def accepted(review: Review) -> str:

@@ -291,6 +291,11 @@ class Marks:
             return Change(number, command, kind, keys, json.loads(restores), bool(latest))
         return None
 
+    def changed_since(self) -> list[str]:
+        """The keys of the answers that have been given a mark or a second mark after this snapshot."""
+        query = "SELECT key FROM marks WHERE assignment = ?1 AND change > ?2"
+        return [key for (key,) in self.records.read(query, self.seen)]
+
     @property
     def graders(self) -> dict[str, str]:
         """By key, the name of who gave each mark. Editing only its comment does not take it over."""

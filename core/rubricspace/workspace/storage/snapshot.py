@@ -123,6 +123,14 @@ class Snapshot:
             raise StaleEdit("That answer is no longer in this assignment. Choose another.")
         return self._attempts_with[key]
 
+    def student_of(self, key: str) -> str:
+        """The key of the student's first attempt, which stands for them whichever attempt counts."""
+        return self.attempts_with(key)[0]
+
+    def counted(self, key: str) -> str:
+        """The key of the attempt that counts for this attempt's student."""
+        return next(other for other in self.attempts_with(key) if other in self.answers.index)
+
     @cached_property
     def _attempts_with(self) -> dict[str, list[str]]:
         students = self.attempts["id"].to_dict()

@@ -12,12 +12,13 @@ class AnswerView {
     this.form = new Form(this);
     this.sentences = new Sentences(this);
     const { text, hint, pointer } = this.sentences;
-    const parts = ["head", "attempts", "flags", "extra", "standing", "criteria", "lines", "history"];
+    const parts = ["head", "held", "attempts", "flags", "extra", "standing", "criteria", "lines", "history"];
     for (const part of parts) this[part] = element(`.${part}`);
     const paper = element(
       ".paper",
       {},
       this.head,
+      this.held,
       this.attempts,
       this.flags,
       text,
@@ -152,7 +153,7 @@ class AnswerView {
     const sent = typed.mark !== null || complete(card.seen.account) ? grade : null;
     const edit = { seen: card.seen, grade: sent, shares, dropped, sentences, notes, comment };
     panel.post(
-      { type: "Give", edits: [edit], reason },
+      panel.data.second ? { type: "GiveSecond", edit } : { type: "Give", edits: [edit], reason },
       [this.key],
       `Saved ${grade} for ${this.student.label}.`,
     );
@@ -181,6 +182,8 @@ class AnswerView {
 
   refresh() {
     const { card, draft, account } = this;
+    const holder = this.panel.data.held[this.id];
+    fill(this.held, holder && element(".problem", {}, `This answer is with ${holder} just now.`));
     this.sentences.refresh();
     this.drawCriteria(account);
     this.drawLines(account);
@@ -250,7 +253,7 @@ class AnswerView {
   }
 
   drawStanding() {
-    const { status, proposal, likely, seen } = this.card;
+    const { status, by, proposal, likely, seen } = this.card;
     const { mark } = seen.account;
     const verb = { confirmed: "Marked", accepted: "Accepted", "": "Proposed" }[status];
     const lacking = awaited(seen.account)
@@ -262,13 +265,10 @@ class AnswerView {
         ? `the proposal was ${proposal}`
         : likely && `likely ${likely}`;
     this.unsaved = button(".link", "Discard changes", () => this.discard());
+    const unmarked = this.panel.data.second ? "Second mark" : lacking ? "Yours to complete" : "No proposal";
     fill(
       this.standing,
-      element(
-        "b",
-        {},
-        mark === null ? (lacking ? "Yours to complete" : "No proposal") : `${verb} ${figure(mark)}`,
-      ),
+      element("b", {}, mark === null ? unmarked : `${verb} ${figure(mark)}${by}`),
       element(
         "span.quiet.space",
         { title: likely ? "Nine of your marks in ten should fall in this range." : "" },

@@ -27,6 +27,7 @@ _VERBS = {
     "mark": "Marked",
     "accept": "Accepted unread at",
     "recompute": "Recomputed to",
+    "settle": "Settled at",
     "scale": "Scale turned, kept at",
 }
 
@@ -75,7 +76,7 @@ def student(review: Review, first: str) -> Data:
     """A student's attempts. One that came after their mark is the one to open."""
     a = review.assignment
     keys = a.attempts_with(first)
-    counted = next(key for key in keys if key in a.answers.index)
+    counted = a.counted(first)
     newer = bool(a.answers["newer"][counted])
     handed_in = [
         key
@@ -93,6 +94,21 @@ def student(review: Review, first: str) -> Data:
     }
 
 
+def blind_student(review: Review, first: str) -> Data:
+    """For a second mark. The proposal and its evidence have learned from the first, so they stay out too."""
+    a = review.assignment
+    key = a.counted(first)
+    card = {
+        **dict.fromkeys(("status", "by", "proposal", "likely", "html", "comment"), ""),
+        **{name: [] for name in ("flags", "sentences", "notes", "history")},
+        "seen": _SEEN.dump_python(a.seen_blind(key), mode="json"),
+        "upload": int(a.attempts["upload"][key]),
+        "pieces": [{"html": escape(review.names.text(key))}],
+    }
+    about = {"label": review.names.labels[key], "note": "", "newer": False, "similar": False}
+    return about | {"counted": key, "open": key, "cards": [card]}
+
+
 def _card(review: Review, key: str) -> Data:
     a = review.assignment
     mark, found, language = a.marks.get(key), answer.findings(review, key), a.rubric.language
@@ -102,6 +118,7 @@ def _card(review: Review, key: str) -> Data:
         "seen": _SEEN.dump_python(a.seen(key, review.fit, alone=True), mode="json"),
         "upload": int(a.attempts["upload"][key]),
         "status": mark.status if mark else "",
+        "by": status.by(review, key) if mark else "",
         "proposal": show.number(then) if mark and (then := a.marks.table["proposal"][key]) == then else "",
         "likely": status.likely(review, [key])[0] if counts and not mark else "",
         "pieces": _pieces(review.names.text(key), found),

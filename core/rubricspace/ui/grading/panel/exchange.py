@@ -13,21 +13,24 @@ import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
 from rubricspace.errors import InputError
+from rubricspace.grading import second_marking
 from rubricspace.grading.batch import Batch
+from rubricspace.grading.holds import AHEAD_FOR, Turn
 from rubricspace.grading.review import Review, review_of
-from rubricspace.ui import state
-from rubricspace.ui.grading import navigation, status
+from rubricspace.ui import show, state
+from rubricspace.ui.grading import navigation, status, team
 from rubricspace.ui.grading.panel import cards
 from rubricspace.workspace import Assignment
-from rubricspace.workspace.commands import Clear, Command, CountAttempts, Give, Undo
+from rubricspace.workspace.commands import Clear, Command, CountAttempts, Give, GiveSecond, Undo
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.storage.graders import Grader
 
 KEY, _SESSION = "review.panel", "review.exchange"
-_AHEAD = 3  # students
+_AHEAD_FOR = 1000 * (AHEAD_FOR - 60)  # milliseconds: the panel stops using cards well before their hold ends
 _OUTCOMES = 100  # of the latest commands, repeated in each answer
 _SCRIPTS = ("account", "store", "dom", "form", "sentences", "answer", "group", "keys", "panel")
 _COMMANDS: dict[str, TypeAdapter[Any]] = {
-    kind.__name__: TypeAdapter(kind) for kind in (Give, Clear, CountAttempts, Undo)
+    kind.__name__: TypeAdapter(kind) for kind in (Give, GiveSecond, Clear, CountAttempts, Undo)
 }
 _UNFADED = "<style>.st-key-review-panel { opacity: 1 !important }</style>"  # it works while the page reruns
 
@@ -40,6 +43,7 @@ class _Request:
     back: str | None = None
     skipped: list[str] = field(default_factory=list)
     then: Literal["", "gather", "return"] = ""
+    second: bool = False  # whether it comes from second marking
 
 
 @dataclass
@@ -62,19 +66,28 @@ def receive(assignment: Assignment) -> None:
     if not sent or sent["token"] == session.request.token:
         return
     request, outcomes, refused = _REQUEST.validate_python(sent), session.outcomes, False
-    session.request, at = request, request.at
+    session.request, at, author = request, request.at, state.grader().author
     for command in request.commands:
-        last = state.assignment().marks.last if command["type"] == "Undo" else None
+        last = state.assignment().marks.last_of(author) if command["type"] == "Undo" else None
         if command["id"] not in outcomes:
-            outcomes[command["id"]] = _outcome(assignment, command)
-        if last and len(last.keys) == 1 and not outcomes[command["id"]]:
+            outcomes[command["id"]] = _outcome(assignment, command | {"author": author})
+        if (
+            last
+            and len(last.keys) == 1
+            and (last.kind == "second") == request.second
+            and not outcomes[command["id"]]
+        ):
             at = last.keys[0]
         refused |= bool(outcomes[command["id"]])
-    navigation.point_at(at)
+    if request.second:
+        session.request = replace(request, at=at)
+        return
+    navigation.choose(at)
     if request.then == "gather" and at:
         current = state.assignment()
-        key = next(key for key in current.attempts_with(at) if key in current.answers.index)
-        navigation.open_group(review_of(current, current).alike(key), "The most similar answers")
+        review = review_of(current, current)
+        key, *alike = review.alike(current.counted(at))
+        navigation.open_group([key, *team.free_groups(review, [alike])[0]], "The most similar answers")
     elif request.then == "return" and not refused:
         navigation.close_group()
 
@@ -104,40 +117,85 @@ def _with_names(command: Command) -> Command:
 
 
 def draw_one(review: Review) -> bool:
-    """The student in the address, or else the first in the queue. Says whether there is one."""
-    a, request = review.assignment, _session().request
+    """The student in the address, or else the first in the queue who is free. Says whether there is one."""
+    a, grader, request = review.assignment, state.grader(), _request(second=False)
+    own, wanted = review.in_section(grader.section), _student(a, navigation.opened())
+    queue = review.queue.index[review.queue.index.isin(own)].tolist()
+    turn = team.turn(a, grader, _in_turn(a, queue, request), wanted, second=False)
+    navigation.point_at(turn.at)
+    if wanted and turn.at != wanted:
+        st.toast(show.plain(f"{review.names.label(wanted)} is with {team.who(turn.taken[wanted], grader)}."))
+    keys = filter(None, {turn.at, *turn.ahead, _student(a, request.back)})
+    whose = f" in {grader.section}" * (len(own) < len(a.answers))
+    finished = f"✓ Every answer{whose} is marked: {show.count(len(own), 'mark')} saved."
+    _draw_turn(
+        review, grader, turn, queue, finished, students={key: cards.student(review, key) for key in keys}
+    )
+    return turn.at is not None
 
-    def student(key: str | None) -> list[str]:
-        return a.attempts_with(key)[:1] if key is not None and key in a.attempts.index else []
 
-    skipped = [key for each in request.skipped for key in student(each)]
-    waiting = [a.attempts_with(key)[0] for key in review.queue.index[: len(skipped) + _AHEAD + 1]]
-    unmarked = [key for key in skipped if any(other in review.queue.index for other in a.attempts_with(key))]
-    order = [*(key for key in waiting if key not in skipped), *unmarked][: _AHEAD + 1]
-    at = next(iter([*student(navigation.opened()), *order]), None)
-    navigation.point_at(at)
-    students = {key: cards.student(review, key) for key in {*student(at), *order, *student(request.back)}}
-    _draw(review, at=at, order=order, students=students)
-    return at is not None
+def draw_second(review: Review) -> None:
+    """The sample for second marking. The address never names its answers: a reload would show their marks."""
+    a, grader, request = review.assignment, state.grader(), _request(second=True)
+    sample, wanted = second_marking.still_to_mark(a), _student(a, request.at)
+    queue = [key for key, first in sample.items() if first != grader.name]
+    if wanted and not second_marking.can_mark(a, a.counted(wanted), grader.name):
+        wanted = None
+    turn = team.turn(a, grader, _in_turn(a, queue, request), wanted, second=True)
+    _session().request = replace(request, at=turn.at)
+    own = f" Another grader has yet to check {len(sample):,} of yours."
+    finished = f"✓ No answer waits for a second mark from you.{own * bool(sample)}"
+    students = {key: cards.blind_student(review, key) for key in filter(None, [turn.at, *turn.ahead])}
+    _draw_turn(review, grader, turn, queue, finished, students=students, second=True)
+
+
+def _request(*, second: bool) -> _Request:
+    """The last request, without its place in the queue if that is the other queue."""
+    request = _session().request
+    return request if request.second == second else _Request(request.token, second=second)
+
+
+def _student(assignment: Assignment, key: str | None) -> str | None:
+    return assignment.student_of(key) if key is not None and key in assignment.attempts.index else None
+
+
+def _in_turn(assignment: Assignment, queue: list[str], request: _Request) -> list[str]:
+    """The queue's students, with those who were skipped last."""
+    skipped = {_student(assignment, key): place for place, key in enumerate(request.skipped)}
+    return sorted(map(assignment.student_of, queue), key=lambda student: skipped.get(student, -1))
+
+
+def _draw_turn(
+    review: Review, grader: Grader, turn: Turn, queue: list[str], finished: str, **more: Any
+) -> None:
+    holders = {key: team.who(tab, grader) for key, tab in turn.taken.items()}
+    elsewhere = ""
+    if queue and turn.at is None:
+        names = sorted({holders.get(review.assignment.student_of(key), "another grader") for key in queue})
+        elsewhere = f"What is left is with {' and '.join(names)}. An answer that they leave will appear here."
+    held = {key: holders[key] for key in more["students"] if key in holders}
+    content = {"at": turn.at, "ahead": turn.ahead, "finished": finished, "elsewhere": elsewhere, "held": held}
+    _draw(review, grader, **content, **more)
 
 
 def draw_group(batch: Batch) -> None:
-    _draw(batch.review, at=navigation.opened(), group=cards.group(batch))
+    _draw(batch.review, state.grader(), at=navigation.opened(), group=cards.group(batch))
 
 
-def _draw(review: Review, **content: Any) -> None:
+def _draw(review: Review, grader: Grader, **content: Any) -> None:
     a, session = review.assignment, _session()
+    last = a.marks.last_of(grader.author)
     data = content | {
         "assignment": a.id,
         "hidden": review.names.hidden,
         "uploads": [upload.number for upload in a.uploads.list()],
         "answered": session.request.token,
         "outcomes": dict(list(session.outcomes.items())[-_OUTCOMES - len(session.request.commands) :]),
-        "undo": a.marks.last and {"id": a.marks.last.id, "what": status.undone(review)},
+        "undo": last and {"id": last.id, "what": status.undone(review, last)},
         "criteria": cards.criteria(review),
         "scale": cards.scale(review),
         "comments": review.comments,
-        "students_in_all": len(a.answers),
+        "ahead_for": _AHEAD_FOR,
     }
     st.components.v2.component("marking_panel", **_assets())(
         key=KEY, data=data, on_request_change=lambda: None

@@ -2,6 +2,11 @@
 
 const READING = 700; // milliseconds in which a mark that has just come into view cannot have been read
 
+const LOOK_AGAIN = 3000; // milliseconds between two looks for an answer that another grader has left
+
+// First and second marks share no draft and no place in the queue.
+const taskOf = (data) => data.assignment + (data.second ? ".second" : "");
+
 class Panel {
   token = null; // of the request that has not been answered
   then = "";
@@ -10,7 +15,7 @@ class Panel {
   leftOut = new Set(); // answers that were unticked in a group
 
   constructor(data) {
-    this.store = new Store(data.assignment);
+    this.store = new Store(taskOf(data));
     this.keys = new Keys(this);
     this.views = { answer: new AnswerView(this), group: new GroupView(this) };
     this.toolbar = element(".row.toolbar");
@@ -24,7 +29,7 @@ class Panel {
     const mounted = this.root.parentNode !== parentElement;
     if (mounted) parentElement.append(this.root);
     if (data.hidden && !this.data?.hidden) this.forgetNames();
-    Object.assign(this, { data, setStateValue });
+    Object.assign(this, { data, setStateValue, received: Date.now() });
     this.store.settle(data);
     if (this.token === data.answered || (mounted && !this.store.outbox.length)) {
       if (this.blocked && this.guarding) this.guard();
@@ -64,7 +69,7 @@ class Panel {
       this.guarding = false;
       const finished =
         !data.group &&
-        element(".finished", {}, `✓ Every answer is marked: ${plural(data.students_in_all, "mark")} saved.`);
+        element(data.elsewhere ? ".elsewhere" : ".finished", {}, data.elsewhere || data.finished);
       if (!this.view) fill(this.body, finished);
       else if (this.body.firstChild !== this.view.reading)
         fill(this.body, this.view.reading, this.view.marking);
@@ -99,6 +104,7 @@ class Panel {
     fill(
       this.toolbar,
       !data.group &&
+        !data.second &&
         mover(
           "Back",
           when(() => this.back()),
@@ -196,6 +202,7 @@ class Panel {
       back: store.trail.at(-1) ?? null,
       skipped: store.skipped,
       then,
+      second: Boolean(this.data.second),
     });
   }
 
@@ -213,11 +220,17 @@ class Panel {
       '[data-test-script-state="running"], [data-test-script-state="rerunRequested"]',
     );
     const waited = Date.now() - this.sent;
+    if (this.data.elsewhere && !this.token && !(waited < LOOK_AGAIN)) return this.lookAgain();
     this.late = Boolean(this.token) && (this.late || waited > RESEND);
     if (!this.late) return;
     if (this.keys.dropStale()) this.message = "Keys pressed during the wait were ignored.";
     this.drawToolbar();
     if (waited > (running ? 8 : 1) * RESEND) this.send();
+  }
+
+  lookAgain() {
+    this.guard();
+    this.send();
   }
 
   go(student) {
@@ -237,7 +250,9 @@ class Panel {
   leave() {
     const { store, data, at } = this;
     if (store.trail.at(-1) !== at) store.trail.push(at);
-    const open = data.order.filter((student) => student !== at && !store.waitsFor(student));
+    // After a long pause, the students who were given in advance may have gone to another grader.
+    const ahead = Date.now() - this.received < data.ahead_for ? data.ahead : [];
+    const open = ahead.filter((student) => student !== at && !store.waitsFor(student));
     this.go(open.find((student) => !store.skipped.includes(student)) ?? null);
   }
 
@@ -255,7 +270,7 @@ class Panel {
 
   back() {
     this.message = "";
-    if (this.store.trail.length) this.open(this.store.trail.pop());
+    if (this.store.trail.length && !this.data.second) this.open(this.store.trail.pop());
   }
 
   gather() {
@@ -296,6 +311,6 @@ addEventListener(
 setInterval(() => showing() && panel.tick(), 500);
 
 export default function (component) {
-  panel = panels[component.data.assignment] ??= new Panel(component.data);
+  panel = panels[taskOf(component.data)] ??= new Panel(component.data);
   panel.receive(component);
 }
