@@ -86,7 +86,8 @@ def accept_all(exports: Exports) -> None:
     _list_left_out(assignment)
     trusted = review.proposal_error and review.proposal_error.useful
     (show.caption if trusted else show.warning)(status.calibration(review))
-    questions.buttons("Accept all", assignment.accept_all, "export.accept_all")
+    author = state.grader().author
+    questions.buttons("Accept all", lambda: assignment.accept_all(by=author), "export.accept_all")
 
 
 def table_buttons(table: pd.DataFrame, name: str) -> None:
