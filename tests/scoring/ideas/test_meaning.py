@@ -199,9 +199,9 @@ def test_naming_two_reasons_answers_a_question_that_asks_for_two():
         ("bandits, robbers", "Bandits raided the farms."),
     ]
     scorer = short("Give two reasons why the farmers left.", *axes, best_of=2)
-    assert scorer.score(["Hail and taxes", "Bandits", "Football and music"])[
+    assert scorer.score(["Hail and taxes", "Bandits", "Football and music", "To escape robbers"])[
         "score"
-    ].tolist() == pytest.approx([2, 1, 0], abs=0.05)
+    ].tolist() == pytest.approx([2, 1, 0, 1], abs=0.05)
 
 
 def test_a_descriptor_inside_a_sentence_about_something_else_is_no_name_of_a_reason():

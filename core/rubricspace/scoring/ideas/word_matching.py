@@ -48,6 +48,7 @@ class Matcher:
         self.asked = asked.terms[asked.terms >= 0]
         explains = asked.words.among(lexicon.language.explaining).any() and not rubric.best_of
         self.takes_names = self.is_short and bool(rubric.axes) and not explains
+        self.spare_words = np.array([bool(rubric.best_of and axis.examples) for axis in axes], int)
         worth = np.where(lexicon.holds([rubric.question])[0], k.QUESTION_WORD, 1)
         worth[self.contrasts.telling] = 1
         weights = np.column_stack([self._weights(axis, ranked=bool(rubric.axes)) for axis in axes])
@@ -147,7 +148,8 @@ class Matcher:
     def _named(self, batch: TextBatch, sentences: Ints, affirmed: Bools, squares: Floats) -> Floats:
         """In a bare list, an item that is one axis's descriptors, and at most one more of its words.
 
-        `sentences` is by token. The question's words may stand anywhere.
+        `sentences` is by token. The question's words may stand anywhere. Where any two or three ideas will
+        do and a statement can check it, that word may be the student's own, as in "to find work".
         """
         opens = (batch.gaps >= Gap.COMMA) | batch.words.among(self.lexicon.language.coordinators)[batch.ids]
         items = batch.holds(np.cumsum(opens) - 1, int(opens.sum()), affirmed)
@@ -156,7 +158,7 @@ class Matcher:
             items @ (fresh & (squares @ held < k.SYNONYM**2)) for held in (self.weights > 0, self.described)
         )
         worth = np.minimum(_pooled(items @ squares) @ (self.weights * self.described), 1)
-        worth *= (strange == 0) & (undescribed <= 1)
+        worth *= (strange <= self.spare_words) & (undescribed <= 1)
         is_prose = (strange.min(axis=1) > 0) & (np.bincount(np.cumsum(opens) - 1) > _ITEM_WORDS)
         worth[np.isin(sentences[opens], sentences[opens][is_prose])] = 0
         named = np.zeros((batch.size, len(self.needed)))
