@@ -21,9 +21,12 @@ from rubricspace.scoring import Scorer
 from rubricspace.scoring.constants import AMPLE, CRUMB, SLIGHT, WEIGHTS
 from rubricspace.scoring.ideas.entailment import Signals
 from rubricspace.scoring.ideas.rule import BORROWED, GOLDEN, OWN, Ideas, Weights, chances, inputs, join
+from rubricspace.studies.design import draft_rubric
 from rubricspace.text import tokenize
 
 FOLDS = 5
+# These real students' tasks have no statements, so some of their answers are also read under drafted axes.
+DRAFTED = {"asap_sas": 60, "asap_sas_es": 60, "asap_sas_de": 60, "pt_asag": 15, "saf_de": 15}
 # No figure may be bought with another past these.
 LIMITS = {
     "hard: bias on paraphrase answers": 0.2,
@@ -36,8 +39,8 @@ LIMITS = {
     "commonlit: 1 - r": 0.345,
     "pt_asag: 1 - r": 0.38,
     "saf_en: 1 - r": 0.38,
-    "pyrxsum: 1 - AUC": 0.06,
-    "realsumm: 1 - AUC": 0.2,
+    "pyrxsum: 1 - AUC": 0.045,
+    "realsumm: 1 - AUC": 0.19,
     "saf_en: points that right answers miss": 0.28,
     "scientsbank: points that wrong answers get": 0.165,
     "scientsbank: 1 - AUC": 0.135,
@@ -51,6 +54,7 @@ PLAIN = {
     "the words without the idea": ((OWN,), -6, -4, -5, 0.66, 1, -np.inf, 0.4),
     "something else": (ANY, -6, -4, -8, 0.34, 0, -np.inf, 0),
     "another idea": ((OWN,), -3, -4, -8, 0.52, 0, -np.inf, 0),
+    "a sure denial": ((OWN,), -6, 4, 4, 0.48, 0.6, -np.inf, 0.1),
     "a denial in other words": (ANY, -6, 3, 4, 0.52, 0.8, -np.inf, 0.1),
     "a denial": (ANY, -7, 5, 4, 0.7, 1, -np.inf, 0),
 }
@@ -248,15 +252,22 @@ def fit(sample: Sample, rounds: int = 100) -> Weights:
 
 
 def main(folder: Path) -> None:
-    report([read(task) for task in tasks_in(folder)])
+    tasks = list(tasks_in(folder))
+    drafted = [
+        Task(f"{task.group}, drafted", task.name, draft_rubric(task.rubric), task.sample(DRAFTED[task.group]))
+        for task in tasks
+        if task.group in DRAFTED
+    ]
+    report([read(task) for task in tasks + drafted])
 
 
 def report(tasks: Sequence[Read]) -> None:
     whole = Sample(tasks)
-    folds = np.repeat(np.arange(len(tasks)) % FOLDS, [len(each.points) for each in tasks])
+    fold_of = pd.factorize(np.array([each.task.name for each in tasks]))[0] % FOLDS  # with its translations
+    folds = np.repeat(fold_of, [len(each.points) for each in tasks])
     left_out = np.zeros(len(folds))
     for fold in range(FOLDS):
-        rule = fit(Sample([each for number, each in enumerate(tasks) if number % FOLDS != fold]))
+        rule = fit(Sample([each for each, own in zip(tasks, fold_of, strict=True) if own != fold]))
         left_out[folds == fold] = whole.shares(rule)[folds == fold]
     rule = fit(whole)
     columns = {"Left out": left_out, "Fitted on all": whole.shares(rule), "In use": whole.shares(WEIGHTS)}

@@ -20,7 +20,7 @@ def features(group: Class) -> Iterator[Timing]:
     _ = group.file
     with open_app(group.folder) as tab:
         yield "First page, from the command", tab.starting + tab.settle()[0]
-        for part in (_grade, _export, _classroom, _research, _rubric, _review, _space):
+        for part in (_grade, _classroom, _research, _rubric, _review, _export, _space):
             yield from part(tab, group)
 
 
@@ -78,7 +78,7 @@ def _export(tab: Tab, _: Class) -> Iterator[Timing]:
     tab.turn("Table of marks")
     yield "Export: marks as xlsx", tab.download("Download for Excel")
     tab.turn("Feedback and report")
-    yield "Export: feedback sheets", tab.download("Download feedback sheets")
+    yield "Export: feedback sheets", tab.download("Download to print")
     yield "Export: class report", tab.download("Download class report")
     yield "Export: pack the assignment", tab.turn("Whole assignment")
 

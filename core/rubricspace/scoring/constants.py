@@ -7,24 +7,24 @@ cheats is in `screening/`, and what a calibration expects of grades is in `calib
 # The weights of the two sums in `ideas/rule.py`. The columns say where the statement comes from: the teacher
 # wrote it; a sentence stands in for descriptors; or it is a golden summary's sentence and there are no axes.
 WEIGHTS = {
-    "stated": (-2.41, -2.73, -2.92),
-    "stated: model": (0.26, 0.1, 0.14),  # its log-odds that the answer states the idea, or the clause
-    "stated: context": (6.75, 5.83, 6.47),  # the cosine of the clause's words with the answer's, in context
-    "stated: words": (0.0, 0.66, 2.68),  # the share that word matching gives
-    "stated: supported": (0.35, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
-    "stated: rivalry": (0.0, -1.79, 0.0),  # how much nearer that sentence is to another idea
+    "stated": (-2.26, -2.73, -2.92),
+    "stated: model": (0.25, 0.1, 0.14),  # its log-odds that the answer states the idea, or the clause
+    "stated: context": (6.31, 5.85, 6.48),  # the cosine of the clause's words with the answer's, in context
+    "stated: words": (0.0, 0.68, 2.69),  # the share that word matching gives
+    "stated: supported": (0.32, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
+    "stated: rivalry": (0.0, -1.85, 0.0),  # how much nearer that sentence is to another idea
     "stated: only rivalry": (
         -7.64,
         0.0,
         0.0,
     ),  # the same, where neither the model nor the words find this one
-    "stated: breadth": (0.0, 4.2, 0.0),  # how much of a summary is near the idea
+    "stated: breadth": (0.0, 4.27, 0.0),  # how much of a summary is near the idea
     "stated: siblings": (0.0, 0.0, 0.28),  # a longer golden summary says more than is needed
-    "against": (-4.02, -7.71, -2.49),
+    "against": (-6.5, -7.73, -2.47),
     "against: contradicts": (0.3, 0.0, 0.54),  # the log-odds that the answer contradicts the statement
-    "against: refuted": (0.17, 0.7, 0.0),  # and that the statement contradicts the answer
-    "against: words": (2.35, 2.84, 2.1),  # only a sentence about the idea can contradict it
-    "against: context": (4.37, 5.29, 0.0),
+    "against: refuted": (0.15, 0.7, 0.0),  # and that the statement contradicts the answer
+    "against: words": (2.59, 2.86, 2.08),  # only a sentence about the idea can contradict it
+    "against: context": (7.76, 5.31, 0.0),
 }
 
 # Word matching

@@ -59,6 +59,8 @@ def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
     # What the statement bears out is the clause that is most there, and none that is much less so.
     behind = signals.part_context.max(axis=-1, keepdims=True) - signals.part_context
     supported = (signals.supported[..., None] - UNREAD) * (1 - behind / k.NEAR).clip(0)
+    # One word of the statement follows from it too, so a note needs some of the clause's wording.
+    supported *= np.interp(signals.part_context, (k.NEARER, k.HALF_THERE), (0, 1))
     return {name: values[..., None] for name, values in whole.items()} | {
         "stated: model": np.maximum(signals.states[..., None], signals.parts),
         "stated: context": signals.part_context,
