@@ -195,11 +195,8 @@ def set_upload_roles(assignment: Assignment, roles: ColumnRoles) -> None:
 
 
 def remove_file(assignment: Assignment, key: str, file: str) -> None:
-    """A set goes with its last file, and so does its range."""
-
     def without(saved: GradeSet | None) -> GradeSet | None:
-        kept = tuple(each for each in saved.files if each.id != file) if saved else ()
-        return saved.model_copy(update={"files": kept}) if saved and kept else None
+        return saved.with_files(each for each in saved.files if each.id != file) if saved else None
 
     assignment.grade_sets.change(key, without)
 

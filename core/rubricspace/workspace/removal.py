@@ -9,6 +9,7 @@ import pandas as pd
 from rubricspace.workspace.storage import writers
 from rubricspace.workspace.storage.database import StaleEdit
 from rubricspace.workspace.storage.drafts import BROUGHT_IN
+from rubricspace.workspace.storage.grade_sets import GradeSet
 from rubricspace.workspace.storage.snapshot import Snapshot
 
 _GOING = """SELECT key FROM answers WHERE assignment = ?1 AND upload = ?2
@@ -24,12 +25,10 @@ _LISTED = """SELECT person FROM writers WHERE assignment = ?1 AND student IN (
         EXCEPT SELECT student FROM answers WHERE assignment = ?1 AND upload != ?2)
     EXCEPT SELECT person FROM writers WHERE assignment = ?1
         AND id IN (SELECT student FROM drafts WHERE assignment = ?1)"""
-_RUNS = f"""SELECT number FROM runs WHERE assignment = ?1 AND EXISTS (
-    SELECT 1 FROM json_tree(runs.tables) WHERE atom IN (
-        SELECT text FROM answers WHERE assignment = ?1 AND text != '' AND key IN ({_GOING})
-        EXCEPT SELECT text FROM answers WHERE assignment = ?1 AND upload != ?2))"""
+_TEXTS = f"""SELECT text FROM answers WHERE assignment = ?1 AND text != '' AND key IN ({_GOING})
+    EXCEPT SELECT text FROM answers WHERE assignment = ?1 AND upload != ?2"""
+_STUDENTS = "SELECT DISTINCT student, upload = ?2 FROM answers WHERE assignment = ?1"
 _ERASE = (
-    f"DELETE FROM runs WHERE assignment = ?1 AND number IN ({_RUNS})",
     f"DELETE FROM marks WHERE assignment = ?1 AND key IN ({_GOING})",
     f"""UPDATE changes SET kind = 'erased' WHERE assignment = ?1 AND (subject IN ({_GOING})
         OR kind IN ('mark', 'accept', 'clear', 'recompute', 'second', 'settle')
@@ -63,10 +62,41 @@ class Removal:
         students = {person for (person,) in self.assignment.records.read(_WRITERS, self.upload)}
         return sum(draft.student in students for draft in self.assignment.drafts.all())
 
-    @cached_property
+    @property
     def runs(self) -> int:
-        """The saved experiments that hold the text of one of its answers."""
-        return len(self.assignment.records.read(_RUNS, self.upload))
+        return len(self._runs)
+
+    @cached_property
+    def _runs(self) -> list[int]:
+        """The saved experiments that hold the text of one of its answers.
+
+        SQLite cannot search them: an undefined statistic is saved as NaN, which its JSON does not allow.
+        """
+        runs = self.assignment.runs
+        texts = {text for (text,) in self.assignment.records.read(_TEXTS, self.upload)}
+        return [
+            run.number
+            for run in runs.list()
+            if any(
+                texts.intersection(table.to_numpy(object).flat) for table in runs.load(run.number).values()
+            )
+        ]
+
+    @cached_property
+    def _grade_sets(self) -> list[tuple[GradeSet, GradeSet | None]]:
+        """Each set with added files, and what is left of it without this upload's students."""
+        students = self.assignment.records.read(_STUDENTS, self.upload)
+        going, staying = ({student for student, here in students if here == side} for side in (True, False))
+        return [
+            (each, each.with_files(file.without(going, staying) for file in each.files))
+            for each in self.assignment.grade_sets.all().values()
+            if each.files
+        ]
+
+    @cached_property
+    def grade_rows(self) -> int:
+        """The rows that go from the files of grades that were added for studies."""
+        return sum(_rows(before) - _rows(after) for before, after in self._grade_sets)
 
     def check(self) -> "Removal":
         """The same removal as of now. It is refused if more would go than was shown."""
@@ -87,5 +117,13 @@ class Removal:
             for query in (_WRITERS, _LISTED):
                 for (person,) in connection.execute(query, (records.assignment, self.upload)).fetchall():
                     writers.erase(connection, records.assignment, person, with_name=True)
+            query = "DELETE FROM runs WHERE assignment = ? AND number = ?"
+            connection.executemany(query, [(records.assignment, number) for number in current._runs])
+            for before, after in current._grade_sets:
+                current.assignment.grade_sets.put(connection, before.key, after)
             for statement in _ERASE:
                 connection.execute(statement, (records.assignment, self.upload))
+
+
+def _rows(grade_set: GradeSet | None) -> int:
+    return sum(len(file.ids) for file in grade_set.files) if grade_set else 0

@@ -37,5 +37,8 @@ def _remove(removal: ExamRemoval, title: str) -> None:
     st.markdown(
         f"This erases **{show.plain(title)}** from every question for good, with {papers} and {marks}."
     )
-    show.caption("An answer that is also in another file stays, with its mark.")
+    show.caption(
+        "Its students also leave any files of grades on Validate. "
+        "An answer that is also in another file stays, with its mark."
+    )
     questions.buttons("Remove the file", removal.carry_out, "exam.remove")

@@ -79,6 +79,8 @@ def remove_upload(removal: Removal, title: str) -> None:
         "saved experiment": removal.runs,
     }
     going = [f"- {show.count(count, what)}" for what, count in counts.items() if count]
+    if removal.grade_rows:
+        going.append(f"- {show.count(removal.grade_rows, 'row')} in the files of grades on Validate")
     st.markdown(
         "\n".join([f"This erases **{show.plain(title)}** for good{', with:' if going else '.'}", "", *going])
     )
