@@ -27,6 +27,12 @@ def test_a_joined_space_answers_from_its_own_text_and_not_by_spelling(space):
     assert (set(found.part), set(nearest_words(joined, "doctor").part)) == ({"text"}, {"whole"})
 
 
+def test_a_word_that_shares_nothing_is_no_neighbour():
+    source = "Rain falls as snow. Rivers carry soil. Clouds hold droplets. Heat lifts vapour."
+    found = nearest_words(default_space(rs.Rubric.from_dict({"source": source})), "rain")
+    assert "snow" in set(found.word) and (found.cosine.round(2) > 0).all()
+
+
 def test_an_unknown_word_is_named(space):
     with pytest.raises(rs.InputError, match="xylophone"):
         nearest_words(space, "xylophone")

@@ -13,6 +13,7 @@ from rubricspace.workspace import Roles, StaleEdit, Workspace, export_assignment
 from rubricspace.workspace import grade_edits as edits
 from rubricspace.workspace.grade_edits import NEW, Adoption, NewFile
 from rubricspace.workspace.grades import MARKS, SECOND, UPLOAD, grades_of
+from rubricspace.workspace.removal import Removal
 
 FORMATS = Path(__file__).with_name("formats")
 AXES = [{"name": "Light energy", "descriptors": "light, sun"}, {"name": "Sugar", "descriptors": "sugar"}]
@@ -222,6 +223,69 @@ def test_a_renamed_axis_keeps_its_grades_and_they_are_no_group(workspace, title)
 def test_no_answer_is_kept_with_a_file_of_grades(plants):
     key = plants.add("file.csv", text=TEXTS * 3, comment="Good", grade=TOTAL)
     assert list(plants.grades.sets[key].files[0].cells) == ["id", "grade"]
+
+
+def test_removing_an_upload_erases_its_students_from_the_added_grades(plants, workspace):
+    late = pd.DataFrame({"id": ["Late-0071", "S0"], "text": ["Sun makes sugar.", "Soil."], "problem": ""})
+    plants.now.add_answers(late, Roles(), same_students=True)
+    both = plants.add("ana.csv", NEW, id=[*IDS, "late-0071", "Stranger"], grade=[*TOTAL, 3, 1])
+    plants.add("late.csv", NEW, id=["Late-0071", "Absent-0072"], grade=[2, 1])
+    removal = Removal(plants.now, 2)
+    assert removal.grade_rows == 3
+    removal.carry_out()
+    removal.carry_out()
+    assert list(plants.grades.sets) == [both, UPLOAD]
+    assert plants.grades.sets[both].files[0].ids == [*IDS, "Stranger"]
+    assert plants.grades.sample(both).grades.tolist() == TOTAL.tolist()
+    stored = workspace.path.read_bytes().lower()
+    assert b"late-0071" not in stored and b"absent-0072" not in stored
+    Removal(plants.now, 1).carry_out()
+    assert not plants.now.grade_sets.all()
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Light energy (0-1)", "Sugar (0-3)"),
+        ("Light energy /1", "Sugar [max 3]"),
+        ("Light enrgy (1 pt)", "sugar_score"),
+        ("Ana: Light energy (0 to 1)", "Sugar, 3 points (Ana)"),
+    ],
+)
+def test_a_scale_in_an_axiss_title_is_no_raters_name(workspace, titles):
+    plants = Class(workspace)
+    plants.add("axes.csv", **dict(zip(titles, (LIGHT, 3 * SUGAR), strict=True)))
+    assert plants.sample.grades.tolist() == (LIGHT + 3 * SUGAR).tolist()
+
+
+def test_a_validations_checksum_tells_apart_grades_with_one_mean(plants):
+    def checksum(name, **columns):
+        plants.add(name, NEW, **columns)
+        return plants.study.provenance.grades_checksum
+
+    alone = checksum("one.csv", grade=TOTAL + 1)
+    agreeing = checksum("two.csv", Ana=TOTAL + 1, Ben=TOTAL + 1)
+    differing = checksum("far.csv", Ana=TOTAL, Ben=TOTAL + 2)
+    assert checksum("swapped.csv", Eva=TOTAL + 2, Jon=TOTAL) == differing
+    edits.set_range(plants.now, plants.grades.chosen, (0, 10))
+    ranged = plants.study.provenance.grades_checksum
+    found = {alone, agreeing, differing, ranged, checksum("axes.csv", grade=TOTAL + 1, Sugar=SUGAR)}
+    assert len(found) == 5 and all(each.startswith(alone) for each in found)
+
+
+def test_removing_an_upload_erases_the_runs_with_its_texts(plants):
+    def run():
+        plan = ExperimentPlan.of(space="default")
+        return studies.run_experiment(plants.now, UPLOAD, plan, "Run", lambda *_: None)
+
+    earlier, late = run(), pd.DataFrame({"id": ["Late"], "text": "Sun.", "problem": "", "grade": 2})
+    plants.now.add_answers(late, Roles(grade="grade"))
+    run()
+    for upload, left in (2, [earlier]), (1, []):
+        removal = Removal(plants.now, upload)
+        assert removal.runs == 1
+        removal.carry_out()
+        assert [each.number for each in plants.now.runs.list()] == left
 
 
 def test_any_set_can_calibrate_and_become_marks(plants):

@@ -16,6 +16,7 @@ from rubricspace.text import get_language, tokenize
 from rubricspace.text.languages import is_number
 
 _COMMON_WORDS = 15_000  # a general space knows any word, so it is searched through these and its tables
+_UNRELATED = 0.005  # a cosine under this shows as 0.00, and makes no neighbour
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def nearest_words(space: Space, text: str, count: int = 15) -> pd.DataFrame:
     found = pd.DataFrame({"word": [words[i] for i in top], "cosine": cosines[top].astype(float)})
     stems = pd.Series(language.stems(list(found.word)))
     fresh = ~stems.duplicated() & ~stems.isin(language.stems(tokenize([text]).words))
-    return found[fresh].head(count).reset_index(drop=True).assign(part=part)
+    return found[fresh & (found["cosine"] >= _UNRELATED)].head(count).reset_index(drop=True).assign(part=part)
 
 
 def similarity(space: Space, first: str, second: str) -> float:

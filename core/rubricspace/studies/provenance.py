@@ -26,7 +26,7 @@ class Provenance(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     grades: str  # the set's name
-    grades_checksum: str  # of the texts and their mean grades
+    grades_checksum: str  # of the texts and their mean grades, and see `ratings_checksum`
     rubric: str
     rubric_version: int | None = None  # a rubric file has none
     rubric_checksum: str
@@ -91,6 +91,22 @@ class Provenance(BaseModel):
 
 def grades_checksum(sample: Sample) -> str:
     return _checksum(sorted(zip(sample.texts, sample.grades.round(6).tolist(), strict=True)))
+
+
+def ratings_checksum(sample: Sample) -> str:
+    """With a second part if there are raters, axes or a range, on which a validation depends too."""
+    ratings = sample.ratings
+    if ratings.total.shape[1] == 1 and not ratings.axes and not ratings.range:
+        return grades_checksum(sample)
+    tables = {"": ratings.total, **ratings.axes}
+    given = {
+        axis: sorted(
+            _checksum(sorted(zip(sample.texts, map("{:.6f}".format, grades), strict=True)))
+            for grades in table.to_numpy(float).T
+        )
+        for axis, table in tables.items()
+    }
+    return f"{grades_checksum(sample)}-{_checksum([given, [float(end) for end in ratings.range or ()]])}"
 
 
 def rubric_checksum(rubric: Rubric) -> str:

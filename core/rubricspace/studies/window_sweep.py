@@ -60,7 +60,7 @@ def sweep_windows(
     kept = measured[fits].all(axis=0)
     if kept.sum() < FEWEST:
         raise InputError(f"Only {kept.sum()} graded answers are long enough, and the sweep needs {FEWEST}.")
-    reasons[rows[~kept]] = "Too short for one of the windows, and every setting uses the same answers"
+    reasons[rows[~kept]] = "Too short for the smallest window"
     used = np.log(lengths[rows[kept], None]), grades[rows[kept]]
     return Sweep(
         pd.DataFrame(_row(settings[i], features[i, kept], *used) for i in np.flatnonzero(fits)),

@@ -160,9 +160,8 @@ class Grades:
 def name_of(grade_set: GradeSet) -> str:
     parts = [_BASES.get(grade_set.base, ""), *(file.name for file in grade_set.files)]
     named = [part for part in parts if part]
-    return grade_set.name or (
-        " and ".join(named) if len(named) < 3 else f"{named[0]} and {len(named) - 1} more"
-    )
+    *first, last = (named if len(named) <= 3 else [*named[:2], f"{len(named) - 2} more"]) or [""]
+    return grade_set.name or (f"{', '.join(first)} and {last}" if first else last)
 
 
 @lru_cache(maxsize=4)

@@ -6,6 +6,8 @@ import pandas as pd
 
 from rubricspace.studies.results import ALPHA, METHOD_NAMES, interval, number, spoken
 
+_MOST_UNCLEAR = 4
+
 
 def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> list[str]:
     """The best method, then each contrast in the first space. "Clear" means p < .05 after correction."""
@@ -18,10 +20,19 @@ def findings(cells: pd.DataFrame, tests: pd.DataFrame) -> list[str]:
     spaces = list(tests.groupby(["space", "dimensions"], sort=False))
     sentences = [f"Highest agreement with the grades: {spoken(best['label'])}, r = {r}."]
     for (name, size), part in spaces[:1]:
-        sentences += map(_contrast, part[part["against"] != ""].to_dict("records"))
+        sentences += _contrasts(part[part["against"] != ""])
         if len(spaces) > 1:
             sentences.append(f'Those contrasts are in the first space, "{name}" with {size:.0f} dimensions.')
     return sentences
+
+
+def _contrasts(tests: pd.DataFrame) -> list[str]:
+    """A long list of sentences that all say "no difference" would bury the others."""
+    clear = tests[tests["p_holm"] < ALPHA]
+    if (unclear := len(tests) - len(clear)) <= _MOST_UNCLEAR:
+        return [_contrast(test) for test in tests.to_dict("records")]
+    rest = f"None of the {'other ' * bool(len(clear))}{unclear} contrasts shows a clear difference."
+    return [*map(_contrast, clear.to_dict("records")), rest]
 
 
 def _contrast(test: dict[Any, Any]) -> str:

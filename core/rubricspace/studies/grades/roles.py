@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Literal
 
 import pandas as pd
@@ -29,6 +30,13 @@ _TOTAL_WORDS = {"", "total", "overall", "grade", "holistic", "global", "gesamt"}
 _GROUP_WORDS = set(
     """gender sex age year cohort condition school language semester genero sexo edad idade curso geschlecht
     alter jahrgang genre sexe annee sesso eta geslacht leeftijd""".split()
+)
+# What a title may say of its scale, in which there is no rater's name: "(0-3)", "/2", "[max 4]", "2 pts".
+_SCALE = re.compile(
+    r"""(?ix) (?<![^\W_]) (?: \d+ \s* (?:[-\u2013]|to) \s* | (?:max\w*\.?|out\ of) \s* ) \d+ (?:[.,]\d+)?
+    | / \s* \d+ (?:[.,]\d+)?
+    | (?<![^\W_]) (?: \d+ (?:[.,]\d+)? \s* )?
+      (?:pts?|points?|marks?|score|grade|puntos?|punkte?) (?![^\W_])"""
 )
 _HIGHEST = 100  # of the usual scales
 _LIKE = 0.8  # difflib's ratio, from which a title is suggested for an axis
@@ -91,14 +99,15 @@ class AxisNames:
         return TOTAL if plain in _TOTAL_WORDS else None
 
     def in_title(self, title: str) -> Role | None:
-        """Reads "axis:Lamarck", "Lamarck", "axis_2", "rater1:Lamarck" and "Lamarck (Ana)"."""
+        """Reads "axis:Lamarck", "Lamarck", "axis_2", "rater1:Lamarck", "Lamarck (Ana)", "Lamarck (0-2)"."""
         plain = plain_name(title)
         if plain in _TOTAL_WORDS or plain == "id":
             return None
         if whole := self.called(title.removeprefix("axis:")):
             return Role(kind="grade", axis=whole)
-        for name in sorted(self._ids, key=lambda name: (-len(name), name)):
-            before, found, after = f" {plain} ".partition(f" {name} ")
+        spellings = plain_name(_SCALE.sub(" ", title)), plain  # an axis may be called "Boiling point"
+        for name, spelling in product(sorted(self._ids, key=lambda name: (-len(name), name)), spellings):
+            before, found, after = f" {spelling} ".partition(f" {name} ")
             if found and len(name) > 2:
                 rater = " ".join(word for word in f"{before} {after}".split() if word != "axis")
                 return Role(kind="grade", rater=rater or ANYONE, axis=self._ids[name])
@@ -107,7 +116,7 @@ class AxisNames:
     def like(self, title: str) -> Role | None:
         """The one axis whose name is spelled nearly so, or has all of these words. "Ana:" may lead."""
         rater, _, rest = title.removeprefix("axis:").rpartition(":")
-        plain = plain_name(rest)
+        plain = plain_name(_SCALE.sub(" ", rest))
         names = [name for name in self._ids if re.findall(r"\d+", name) == re.findall(r"\d+", plain)]
         words = [word for word in plain.split() if len(word) > 2]
         holding = [name for name in names if words and all(_is_among(word, name.split()) for word in words)]

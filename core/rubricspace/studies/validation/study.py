@@ -19,7 +19,7 @@ from rubricspace.scoring import Scorer
 from rubricspace.spaces.explore import reach_note
 from rubricspace.studies.grades import Grades, read_sample
 from rubricspace.studies.grades.roles import MAX_GROUPS
-from rubricspace.studies.provenance import Provenance
+from rubricspace.studies.provenance import Provenance, ratings_checksum
 from rubricspace.studies.results import GOLDEN, METHOD_NAMES, WORD_COUNT, Row, row, tidy
 from rubricspace.studies.sample import Range, Sample, calibrating, honest
 from rubricspace.studies.validation import measures
@@ -101,9 +101,10 @@ class Validation:
         else:
             details.append(f"corrected by {self.taught_by}" if self.taught_by else "not calibrated")
         method = ", ".join(details)
-        return Provenance.of(
+        found = Provenance.of(
             self.sample, scorer.rubric, self.rubric_version, method, [scorer.space], reads=self.reads
         )
+        return found.model_copy(update={"grades_checksum": ratings_checksum(self.sample)})
 
     @property
     def reads(self) -> bool:

@@ -101,9 +101,12 @@ def _headline(checks: tuple[Check, ...], n: int) -> tuple[Literal["good", "unsur
 
 
 def _on_level(checks: tuple[Check, ...]) -> list[str]:
+    """Calibration moves the level. It is no cure for scores that rank the answers badly."""
+    ranks_badly = any(check.statistic == "r" and check.status == "missed" for check in checks)
+    rest = ", though their ranking may stay poor" * ranks_badly
     return [
         f"Scores run {'higher' if check.estimate.value > 0 else 'lower'} than the grades. "
-        "Calibrating them on some of these grades should correct that."
+        f"Calibrating them on some of these grades should correct that{rest}."
         for check in checks
         if check.statistic == "smd" and check.status.endswith("missed")
     ]

@@ -50,6 +50,9 @@ def _nearest(space: Space) -> None:
                 "Similarity", format="%.2f", min_value=0, max_value=1, color=palette.PRIMARY
             )
             words = explore.nearest_words(space, text, 10)
+            if words.empty:
+                show.caption("No other word is near this one in this space.")
+                return
             show.table(words, column_config={"word": "Word", "cosine": bar, "part": None}, height="content")
             if (words["part"] == "text").any():
                 show.caption("These are its neighbours in the text that the space was made from.")

@@ -120,15 +120,18 @@ def _ranking(run: Experiment) -> None:
         intervals + base.mark_circle(size=90, opacity=1), alt="Each method's r, with its interval"
     )
     best = " Only the best versions of each method are shown." * (len(shown) < len(cells))
-    show.caption(
-        f"Further right is closer to the grades, and lines are 95% intervals.{best} Meaning and Coverage are "
-        f"Rubricspace's own methods. Here they are uncalibrated and in {_spaces(run)}, so their r can differ "
-        f'from that on Validate, which scores in "{run.rubric.space}".'
+    show.caption(f"Further right is closer to the grades, and lines are 95% intervals.{best} {_unlike(run)}")
+
+
+def _unlike(run: Experiment) -> str:
+    """Why a method's r here may not be the one on Validate."""
+    if set(run.plan.space) == {run.rubric.space}:
+        return "Scores here are uncalibrated, as under Methods on Validate."
+    spaces = " and ".join("pure LSA" if name == "lsa" else f'"{name}"' for name in run.plan.space)
+    return (
+        f"Scores here are uncalibrated and in {spaces}, so a method's r can differ from that on Validate, "
+        f'which scores in "{run.rubric.space}".'
     )
-
-
-def _spaces(run: Experiment) -> str:
-    return " and ".join("pure LSA" if name == "lsa" else f'"{name}"' for name in run.plan.space)
 
 
 def _curve(plot: Plot) -> None:

@@ -63,17 +63,15 @@ def _draw_result(assignment: Assignment, sweep: Sweep, provenance: Provenance) -
     )
     st.altair_chart(_chart(table), alt="Agreement with the grades by window and step, beside length alone")
     notes = [
-        f"Each of {best['texts']:,.0f} grades is predicted from all the others. The best of many settings "
-        "looks a little better than it is.",
+        f"Every setting uses the same {best['texts']:,.0f} answers, and predicts each grade from all the "
+        "others. The best of many settings looks a little better than it is.",
         *(
             f"{reason}: {show.count(count, 'answer')} left out."
             for reason, count in Counter(sweep.left_out.values()).items()
         ),
     ]
     if small := ", ".join(dict.fromkeys(f"{each.share:.0%}" for each in sweep.too_small)):
-        notes.append(
-            f"Windows of {small} are missing where they are too small for over a fifth of the answers."
-        )
+        notes.append(f"Windows of {small} are left out where too many answers are too short for them.")
     show.caption(" ".join(notes))
     ids = assignment.answers["id"].iloc[list(sweep.left_out)].tolist()
     controls.left_out(assignment, pd.DataFrame({"id": ids, "reason": list(sweep.left_out.values())}))

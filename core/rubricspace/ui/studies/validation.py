@@ -8,7 +8,7 @@ from rubricspace.reports.studies import validation as tables
 from rubricspace.studies.results import interval
 from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.verdict import on_groups
-from rubricspace.ui import errors, explanation, show
+from rubricspace.ui import errors, explanation, show, state
 from rubricspace.ui.studies import controls, grade_sets
 from rubricspace.workspace import Assignment, studies
 from rubricspace.workspace.grade_edits import Adoption
@@ -42,7 +42,8 @@ def offer_calibration(assignment: Assignment, key: str, study: Validation) -> No
         with st.container(horizontal=True, vertical_alignment="center"):
             calibrate = errors.guarded(studies.calibrate_on)
             st.button("Calibrate on these grades", on_click=calibrate, args=(assignment, key))
-            show.caption(f"{study.paired.note} You can state their range under Edit grades.")
+            is_guess = not study.sample.ratings.range
+            show.caption(study.paired.note + " You can state their range under Edit grades." * is_guess)
 
 
 def calibration(assignment: Assignment, key: str) -> None:
@@ -86,9 +87,8 @@ def _offer_as_marks(adoption: Adoption) -> None:
 
 
 def _adopt(adoption: Adoption) -> None:
-    show.flash(
-        f"Saved {show.count(adoption.carry_out(), 'mark')}. Undo, on the Review page, takes them back."
-    )
+    saved = adoption.carry_out(by=state.grader().author)
+    show.flash(f"Saved {show.count(saved, 'mark')}. Undo, on the Review page, takes them back.")
 
 
 def downloads(assignment: Assignment, study: Validation) -> None:
