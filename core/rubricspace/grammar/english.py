@@ -19,6 +19,12 @@ _TAKING = frozenset(
     "use need absorb reflect emit produce cause give provide bring carry require lack store contain".split()
 )
 _NATIONAL = ("an", "ish", "ese", "nch", "tch", "ic", "eek", "ern")
+_LINKING = frozenset("become seem look appear stay remain feel sound smell taste go get".split())
+_DESCRIBING = tuple(
+    "ic ous al ful less ive ble ant ent ed ing y ish ile ar er est ward wise like teen".split()
+)
+_ADVERBIAL = ("up", "down", "over", "under", "off", "out", "non", "bare", "a")  # as in "uphill"
+_UNCOMMON = 3.7  # the Zipf frequency below which HanTa mostly guesses a word's class from its ending
 
 
 def mended(words: Words) -> Words:
@@ -106,7 +112,9 @@ def _as_noun(words: Words, at: int) -> Token:
     token, before = words[at], words[at - 1] if at else NOTHING
     after = words[at + 1] if at + 1 < len(words) else NOTHING
     word, ends_phrase = token.word, after.pos in ("VERB", "AUX", "ADP", "PART") or after.text in ".!?"
-    if token.pos in ("ADJ", "X", "ADV") and ends_phrase and word.isalpha():
+    if _is_uncommon_object(words, at):
+        is_noun = True
+    elif token.pos in ("ADJ", "X", "ADV") and ends_phrase and word.isalpha():
         is_opened = before.word in _BEFORE_NOUNS or (before.pos == "ADJ" and token.pos != "ADV")
         is_subject = not at and token.pos == "ADJ" and after.is_finite
         is_object = token.pos == "ADJ" and before.pos == "VERB" and listed(before.word, "en") in _TAKING
@@ -127,6 +135,23 @@ def _as_noun(words: Words, at: int) -> Token:
         return token
     plural = word.endswith("s") and listed(word, "en") != word
     return replace(token, pos="NOUN", form="", plural=plural) if is_noun else token
+
+
+def _is_uncommon_object(words: Words, at: int) -> bool:
+    """As "maize" is in "grew maize": it stands alone, and nothing about it suggests an adjective."""
+    token, after = words[at], words[at + 1] if at + 1 < len(words) else NOTHING
+    word, before = token.word, words[at - 1]
+    is_doubtful = token.pos in ("ADJ", "ADV", "NUM") or (token.pos == "VERB" and not _is_verb(word))
+    if not (at and is_doubtful and word.isalpha()) or after.is_noun or after.pos == "ADJ":
+        return False
+    is_listed = at > 1 and words[at - 2].is_noun and before.pos == "CCONJ" and not after.is_verb
+    is_taken = before.pos == "VERB" and listed(before.word, "en") not in _LINKING
+    if not (is_listed or is_taken or before.pos == "ADP") or word.endswith(_DESCRIBING):
+        return False
+    if any(zipf(word.removeprefix(start), "en") > _UNCOMMON for start in _ADVERBIAL):
+        return False
+    relatives = (word + "ly", word + "ness", word.removesuffix("e") + "ity", word.removesuffix("e") + "est")
+    return RARE <= zipf(word, "en") < _UNCOMMON and all(zipf(each, "en") < RARE / 2 for each in relatives)
 
 
 def _hidden_verb(words: Words, clause: range) -> int | None:
