@@ -59,7 +59,7 @@ def test_unusable_answers_keep_their_rows_and_move_nobody(make_class, rubric):
 def test_what_is_left_out_is_said(make_class):
     found = rs.map_class([*make_class(), "No word is repeated"], topics="Zoo: zebra\nNecks: giraffe; okapi")
     notes = " ".join(found.notes)
-    assert all(name in notes for name in ("“Zoo”", "“okapi”", "“digits”", "Answers with none (1)"))
+    assert all(name in notes for name in ("“Zoo”", "“okapi”", "“digits”", "repeat no word (1)"))
     assert "topic:Zoo" not in found.table
     u = found.indicators["diversity", "Dugast's U"]
     assert u.iloc[-1] == u.iloc[:-1].max()

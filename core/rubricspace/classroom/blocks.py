@@ -72,7 +72,7 @@ def _define_u(diversity: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         return diversity.drop(columns=[u.name])
     if u.hasnans:
         notes.append(
-            f"Dugast's U needs a repeated word. Answers with none ({u.isna().sum()}) get the class's highest."
+            f"Answers that repeat no word ({u.isna().sum()}) count as the most varied, by Dugast's U."
         )
     return diversity.fillna(u.max())
 

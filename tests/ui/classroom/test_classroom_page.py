@@ -125,11 +125,17 @@ def test_with_no_answers_the_page_takes_an_upload(open_page, workspace):
 @pytest.mark.browser
 def test_a_point_a_line_and_a_leaf_each_open_their_answer(serve, tab, settled, darwin):
     tab.goto(f"{serve().url}/classroom?assignment={darwin.id}")
-    for view, nth in [("Map", 12), ("Profiles", 400), ("Clusters", 30)]:
+    for view, axis, nth in [
+        ("Map", "Across:", 12),
+        ("Profiles", "Standard", 400),
+        ("Clusters", "Difference", 30),
+    ]:
         tab.get_by_text(view, exact=True).click()
+        chart = tab.get_by_test_id("stVegaLiteChart").filter(has_text=re.compile(axis))
+        chart.wait_for()
         settled(tab)
         before = tab.get_by_text(re.compile(r"Place \d+ of")).inner_text()
-        mark = tab.locator(".mark-symbol.role-mark path").nth(nth)
+        mark = chart.locator(".mark-symbol.role-mark path").nth(nth)
         mark.scroll_into_view_if_needed()
         box = mark.bounding_box()
         tab.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
