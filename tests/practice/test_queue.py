@@ -63,3 +63,17 @@ def test_one_draft_that_cannot_be_read_fails_no_other(queue, ask, monkeypatch):
 def test_the_feedback_on_a_deleted_draft_goes_with_it(queue, ask):
     ask("a", VOYAGE), queue.step()
     assert ask("a").result is ask("a", "New.").result is None
+
+
+def test_a_long_queue_goes_in_larger_lots_and_a_draft_that_is_being_read_has_place_0(queue, ask, monkeypatch):
+    given, places = FeedbackProvider.feedback_on, []
+
+    def watched(self, texts):
+        places.extend(queue.place_of(str(student)) for student in range(9))
+        return given(self, texts)
+
+    monkeypatch.setattr(FeedbackProvider, "feedback_on", watched)
+    for student in range(35):
+        ask(str(student), VOYAGE)
+    queue.step()
+    assert places == [0] * 7 + [1, 2] and queue.place_of("0") is None

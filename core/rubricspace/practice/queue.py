@@ -21,7 +21,9 @@ from rubricspace.practice.feedback import Feedback, FeedbackProvider, provider_f
 from rubricspace.workspace import Assignment
 
 _WORKERS = 2  # so that the model has work while the other one writes feedback
-_LOT = 3  # students who are taken together
+# Students are taken together, since scoring one draft costs nearly as much as scoring ten. A lot is a fifth
+# of the queue, so that the workers finish together.
+_SMALLEST_LOT, _LARGEST_LOT, _LOTS = 3, 12, 5
 _EARLIER = 4  # of a student's earlier drafts that are estimated in one turn
 _GIVES_WAY = 30  # seconds at most, to drafts that are being saved
 _RETRY = 30  # seconds after a failure
@@ -110,12 +112,15 @@ class FeedbackQueue:
             (self._updates if is_new else self._new).pop(student, None)
             (self._new if is_new else self._updates)[student] = drafts
             self._changed.notify()
-            return Standing(result, self.place_of(student), not is_new)
+            return Standing(result, self.place_of(student) if is_new else None, not is_new)
 
     def place_of(self, student: str) -> int | None:
-        """None unless a new draft of theirs is waiting to be read."""
+        """None unless a new draft of theirs is waiting, and 0 while it is being read."""
         with self._changed:
-            return list(self._new).index(student) + 1 if student in self._new else None
+            if student in self._new:
+                return list(self._new).index(student) + 1
+            taken, result = self._taken.get(student), self._results.get(student)
+            return 0 if taken and not (result and result.feedback.text == taken[-1]) else None
 
     def step(self) -> bool:
         """Give the next few students their feedback. False if nobody was waiting."""
@@ -135,7 +140,8 @@ class FeedbackQueue:
         return bool(lot)
 
     def _next(self) -> dict[str, Texts]:
-        for line, size in ((self._new, _LOT), (self._updates, 1)):
+        together = min(max(len(self._new) // _LOTS, _SMALLEST_LOT), _LARGEST_LOT)
+        for line, size in ((self._new, together), (self._updates, 1)):
             if lot := dict(islice((each for each in line.items() if each[0] not in self._taken), size)):
                 return lot
         return {}
