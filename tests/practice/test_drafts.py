@@ -156,3 +156,9 @@ def test_a_rubric_file_keeps_its_assignment_through_edits(workspace, tmp_path):
     other = tmp_path / "other.toml"
     other.write_text(path.read_text().replace("nectar", "pollen"))
     assert RubricFile(workspace, other).assignment().title == "Bees (3)"
+
+
+def test_names_are_in_alphabetical_order_whatever_their_case_and_accents(workspace):
+    assignment = workspace.create("Seasons")
+    work.list_names(assignment, ["Zoe Paz", "Íñigo Ruiz", "bea lópez", "Álvaro Soto"])
+    assert list(work.names_of(assignment).values()) == ["Álvaro Soto", "bea lópez", "Íñigo Ruiz", "Zoe Paz"]

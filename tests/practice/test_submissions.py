@@ -132,3 +132,11 @@ def test_an_export_has_the_drafts_but_no_code_and_no_unsent_text(workspace, assi
         assert other.find("token") is other.writer_of(visit.code) is None
         other.sign_in("new", other.writer_of(Writers(copy.records).codes()[visit.writer]))
         assert other.visit("new").drafts == ("Submitted",)
+
+
+def test_unsent_text_may_be_too_long_to_submit_but_not_endless(inbox):
+    inbox.begin("token", "Ana")
+    inbox.keep("token", text := "a" * (submissions.MAX_CHARACTERS + 1))
+    with pytest.raises(Refused, match="too_long"):
+        inbox.keep("token", "b" * (submissions.MAX_UNSENT + 1))
+    assert inbox.visit("token").unsent == text

@@ -2,7 +2,8 @@
 
 import tomllib
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -25,9 +26,9 @@ class MissingLink:
     partner: Concept
 
 
-def missing_links(concept_map: ConceptMap) -> list[MissingLink]:
-    """A gap for each of the largest fragments after the main one."""
-    main, *others = concept_map.fragments or [[]]
+def missing_links(concept_map: ConceptMap, astray: Sequence[Span] = ()) -> list[MissingLink]:
+    """A gap for each of the largest fragments after the main one, among the words that are not `astray`."""
+    main, *others = _fragments(concept_map, astray) or [[]]
     starts = [sentence.start for sentence in concept_map.sentences]
     found = []
     for fragment in others[:_ADVISED]:
@@ -35,6 +36,14 @@ def missing_links(concept_map: ConceptMap) -> list[MissingLink]:
         sentence = concept_map.sentences[bisect_right(starts, concept.spans[0].start) - 1]
         found.append(MissingLink(sentence, concept, partner))
     return found
+
+
+def _fragments(concept_map: ConceptMap, astray: Sequence[Span]) -> list[list[Concept]]:
+    def kept(concept: Concept) -> Concept:
+        return replace(concept, spans=tuple(span for span in concept.spans if not span.overlaps(astray)))
+
+    groups = ([each for each in map(kept, fragment) if each.spans] for fragment in concept_map.fragments)
+    return list(filter(None, groups))
 
 
 def _closest(fragment: list[Concept], main: list[Concept], language: str) -> tuple[Concept, Concept]:
@@ -53,10 +62,13 @@ def phrases(language: str) -> dict[str, str]:
     return dict(tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))[language])
 
 
-def advice(concept_map: ConceptMap, speak: str = "en") -> list[str]:
-    """A verdict, then a sentence for each of the largest gaps. They quote the writer: show them as text."""
+def advice(concept_map: ConceptMap, speak: str = "en", astray: Sequence[Span] = ()) -> list[str]:
+    """A verdict, then a sentence for each of the largest gaps. They quote the writer: show them as text.
+
+    Stretches that are `astray`, such as asides and lists of words, are neither tied in nor praised.
+    """
     say, count = phrases(speak), len(concept_map.fragments)
-    if len(concept_map.concepts) < 2:
+    if sum(map(len, _fragments(concept_map, astray))) < 2:
         return [say["empty"]]
     verdict = "paragraph_" * bool(concept_map.paragraph) + ("whole" if count == 1 else "apart")
     return [
@@ -67,7 +79,7 @@ def advice(concept_map: ConceptMap, speak: str = "en") -> list[str]:
                 concept=link.concept.label[:40],
                 partner=link.partner.label[:40],
             )
-            for link in missing_links(concept_map)
+            for link in missing_links(concept_map, astray)
         ),
     ]
 

@@ -10,6 +10,7 @@ from rubricspace.errors import InputError
 from rubricspace.files.names import name_key
 from rubricspace.files.students import Person, match
 from rubricspace.practice.submissions import MAX_NAME
+from rubricspace.text import fold
 from rubricspace.workspace import Added, Roles
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
@@ -27,12 +28,12 @@ def students_of(assignment: Snapshot) -> dict[str, Writer]:
 
 
 def names_of(assignment: Snapshot) -> dict[str, str]:
-    """By `person`. Those of one name are numbered, and the class list's goes first."""
+    """By `person`, in alphabetical order. Those of one name are numbered, the class list's first."""
     names, seen = {}, Counter[str]()
     for writer in sorted(students_of(assignment).values(), key=lambda each: not each.listed):
         seen[key := name_key(writer.name)] += 1
         names[writer.id] = writer.name + f" ({seen[key]})" * (seen[key] > 1)
-    return names
+    return dict(sorted(names.items(), key=lambda each: fold(each[1].casefold())))
 
 
 def draft_table(assignment: Snapshot) -> pd.DataFrame:

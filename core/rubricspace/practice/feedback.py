@@ -14,6 +14,7 @@ from rubricspace.practice.disclosure import Disclosure
 from rubricspace.rubric.levels import level_of
 from rubricspace.scoring import AxisEvidence, Explanation
 from rubricspace.text import Span
+from rubricspace.text.languages import content_stems
 from rubricspace.workspace.account import Account, Line, Verdict
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.reading import RUBRIC
@@ -76,6 +77,7 @@ class Feedback:
     flags: Sequence[str]
     stretches: Mapping[str, Sequence[Span]]  # by a flag's name, even where they are too few to raise it
     concept_map: ConceptMap
+    astray: Sequence[Span]  # what the advice on the map must neither praise nor tie in
 
     @property
     def ideas(self) -> list[Criterion]:
@@ -130,6 +132,8 @@ class FeedbackProvider:
             if verdict.kind in ("idea", "detail") or (verdict.kind == "misconception" and verdict.share)
         ]
         flags, stretches = _remarks(found)
+        drawn = _concept_map(text, self.task.language)
+        worthless = [span for name in ("off-topic", *_EARNS_NOTHING) for span in stretches.get(name, ())]
         return Feedback(
             task=self.task,
             text=text,
@@ -142,7 +146,26 @@ class FeedbackProvider:
             words=found.words,
             flags=flags,
             stretches=stretches,
-            concept_map=_concept_map(text, self.task.language),
+            concept_map=drawn,
+            astray=worthless + self._asides(drawn, [span for each in criteria for span in each.sentences]),
+        )
+
+    def _asides(self, drawn: ConceptMap, pertinent: Sequence[Span]) -> list[Span]:
+        """The words of the fragments that bear on no criterion, and have no noun of the subject."""
+        found = []
+        for fragment in drawn.fragments:
+            spans = [span for concept in fragment for span in concept.spans]
+            nouns = content_stems(" ".join(concept.label for concept in fragment), drawn.language)
+            if not (nouns & self._subject or any(span.overlaps(pertinent) for span in spans)):
+                found += spans
+        return found
+
+    @cached_property
+    def _subject(self) -> frozenset[str]:
+        rubric = self._assignment.rubric
+        ideas = (text for axis in rubric.axes for text in axis.descriptors + axis.examples)
+        return content_stems(
+            " ".join([rubric.question, rubric.source, *rubric.golden, *ideas]), rubric.language
         )
 
     def _criterion(self, verdict: Verdict, evidence: AxisEvidence, text: str) -> Criterion:
@@ -176,8 +199,8 @@ def provider_for(assignment: Assignment) -> FeedbackProvider:
 
 @lru_cache(maxsize=512)
 def _concept_map(text: str, language: str) -> ConceptMap:
-    """It outlasts a change of rubric or calibration."""
-    return concept_map(text, language)
+    """It outlasts a change of rubric or calibration. spaCy would double its cost, for the same fragments."""
+    return concept_map(text, language, parse=False)
 
 
 def _estimate(account: Account) -> float:
@@ -189,15 +212,15 @@ def _remarks(found: Explanation) -> tuple[list[str], dict[str, Sequence[Span]]]:
     earning = [
         span for each in found.axes if each.points and not each.contradicted for span in each.sentences
     ]
-
-    def earns(span: Span) -> bool:
-        return any(span.start < other.end and other.start < span.end for other in earning)
-
     stretches: dict[str, Sequence[Span]] = {
         name: kept
         for name, spans in found.discounted.items()
         if name not in _ON_A_CRITERION
-        and (kept := _unlabelled([span for span in spans if not (name in _WORTHLESS and earns(span))]))
+        and (
+            kept := _unlabelled(
+                [span for span in spans if not (name in _WORTHLESS and span.overlaps(earning))]
+            )
+        )
     }
     raised = [flag.name for flag in found.flags if flag.name in stretches or flag.name not in _WORTHLESS]
     told = dict.fromkeys([*raised, *(name for name in _EARNS_NOTHING if name in stretches)])

@@ -11,6 +11,7 @@ from rubricspace.workspace.storage.drafts import Drafts, Refused
 from rubricspace.workspace.storage.writers import SignIns, Visit, Writers
 
 MAX_CHARACTERS = 12_000  # in a draft
+MAX_UNSENT = 3 * MAX_CHARACTERS  # with room for a text that its writer has yet to shorten
 MAX_NAME = 60
 A_MINUTE = 6  # drafts of one student. An address has no limit, since a whole hall may share one.
 PAUSE = timedelta(minutes=10)  # without a key or a touch, after which the page signs a student out
@@ -70,6 +71,8 @@ class DraftInbox:
     def keep(self, token: str, text: str) -> None:
         """Hold what a student has typed and not submitted, for a later visit. No teacher's page shows it."""
         visit = self.visit(token)
+        if len(text) > MAX_UNSENT:
+            raise Refused("too_long")
         unsent = None if text.strip() == "".join(visit.drafts[-1:]) else text
         if unsent != visit.unsent:
             with self._writing:

@@ -1,5 +1,6 @@
 """A stretch of a text, for evidence, flags and maps alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -14,3 +15,6 @@ class Span:
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
+
+    def overlaps(self, others: Iterable["Span"]) -> bool:
+        return any(self.start < other.end and other.start < self.end for other in others)

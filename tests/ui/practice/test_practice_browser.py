@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rubricspace.bundled import ROOT
+from rubricspace.practice.drafts import names_of
 from rubricspace.ui.practice import server
 from rubricspace.workspace.storage.writers import Writers
 
@@ -127,13 +128,15 @@ def test_a_shared_computer_gives_each_student_their_own_writing_and_no_more(tab,
     expect(home.get_by_label("Your name")).to_be_visible()
 
 
-def test_text_outlasts_a_closing_and_an_offline_sign_out_in_spanish(tab, workspace, by_coverage):
+def test_text_outlasts_a_closing_and_an_offline_sign_out_in_spanish(tab, workspace, by_coverage, monkeypatch):
+    monkeypatch.setattr(server, "_CLOSING", 3600)
     trees = by_coverage("strangler_trees")
     serving = server.start(workspace, trees, "127.0.0.1")
     tab.goto(serving.addresses[0])
     code = begin(tab, "Inés")
     serving.close()
-    submit(tab, "Las raíces bajan al suelo.")
+    tab.locator("#text").fill("Las raíces bajan al suelo.")
+    tab.locator("#form").evaluate("form => form.requestSubmit()")  # the button may be disabled by now
     expect(tab.get_by_text("Esta tarea se ha cerrado")).to_be_visible()
     tab.route("**/api/keep", lambda route: route.abort())
     tab.locator("#leave").click()
@@ -157,3 +160,18 @@ def test_a_device_that_was_left_offline_overwrites_nothing_written_since(tab, ad
     expect(tab.locator("#text")).to_have_value(FIRST)
     expect(tab.locator("#other-text")).to_have_text("An old start.")
     assert saved(darwin) == [("Ana", FIRST)]
+
+
+def test_saying_who_a_writer_is_closes_the_dialog(serve, tab, darwin):
+    darwin.drafts.add("typed", "amy", 1, FIRST)
+    tab.goto(f"{serve().url}/practice?assignment={darwin.id}")
+    tab.get_by_role("tab", name="Drafts").click()
+    tab.get_by_role("button", name="Say who this is").click()
+    dialog = tab.get_by_role("dialog")
+    dialog.get_by_role("combobox").click()
+    tab.get_by_role("option", name="Amara Okafor").click()
+    expect(dialog.get_by_text("They become one student")).to_be_visible()
+    expect(dialog.get_by_text("Or correct the name")).to_have_count(0)
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog).to_have_count(0)
+    assert [names_of(darwin)[draft.student] for draft in darwin.drafts.all()] == ["Amara Okafor"]

@@ -1,13 +1,16 @@
 """The feedback as a student reads it."""
 
 import re
+from dataclasses import replace
 
 import lxml.html
 import pytest
 
+from rubricspace import cohesion
 from rubricspace.practice.feedback import FeedbackProvider, Task
 from rubricspace.text import sentences
 from rubricspace.ui.practice import wording
+from rubricspace.ui.writing.maps import advice_on
 
 VOYAGE = "On his Beagle voyage, Darwin saw that finches of the Galápagos islands had different beaks."
 
@@ -55,7 +58,7 @@ def test_the_map_neither_drops_an_earning_sentence_nor_ties_in_an_aside(darwin):
     advice = []
     for feedback in FeedbackProvider(darwin).feedback_on([earning, f"{earning} {aside}"]):
         assert feedback.ideas[0].points > 1 and feedback.ideas[2].points > 1
-        advice += wording.map_advice(feedback, feedback.concept_map, "en")[1:]
+        advice += cohesion.advice(feedback.concept_map, "en", feedback.astray)[1:]
     assert advice and not re.search("leave it out|team|cup|Saturday|pizza|cousin", " ".join(advice))
 
 
@@ -63,7 +66,7 @@ def test_the_overview_of_a_long_draft_has_the_whole_drafts_advice(darwin):
     feedback = FeedbackProvider(darwin).feedback(darwin.rubric.source)
     whole = feedback.concept_map
     assert whole.overview
-    assert wording.map_advice(feedback, whole.overview, "en") == wording.map_advice(feedback, whole, "en")
+    assert advice_on(whole, whole.overview, "en") == cohesion.advice(whole)
 
 
 def test_what_users_wrote_stays_text(workspace, darwin):
@@ -85,3 +88,24 @@ def test_the_page_asks_for_no_phrase_that_is_not_there(darwin):
     assert set(re.findall(r'(?:data-say="|\bsay\.)(\w+)', written)) <= set(
         wording.task_phrases(Task.of(darwin))
     )
+
+
+def test_a_list_of_words_is_not_praised_for_hanging_together(darwin):
+    feedback = FeedbackProvider(darwin).feedback("Beagle finches voyage islands beaks specimens tortoises")
+    assert "word-list" in feedback.flags
+    assert cohesion.advice(feedback.concept_map, "en", feedback.astray) == [cohesion.phrases("en")["empty"]]
+
+
+def test_a_missing_idea_that_has_some_points_says_why(darwin):
+    feedback, say = FeedbackProvider(darwin).feedback(VOYAGE), wording.phrases("en")
+    ideas = [replace(feedback.ideas[0], standing="missing", points=points) for points in (0, 0.4)]
+    cards = page_of(replace(feedback, criteria=ideas)).find_class("card")
+    assert [card.find_class("quiet")[0].text for card in cards] == [say["why_missing"], say["why_touched"]]
+
+
+def test_a_sentence_that_earns_is_not_told_to_join_a_short_aside(darwin):
+    feedback = FeedbackProvider(darwin).feedback(
+        "Finches had different beaks. My dog Toby eats ham and buns."
+    )
+    verdict, *steps = cohesion.advice(feedback.concept_map, "en", feedback.astray)
+    assert "2 groups" in verdict and steps == []

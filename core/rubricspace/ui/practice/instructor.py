@@ -10,6 +10,7 @@ from rubricspace.files.students import Person
 from rubricspace.practice import drafts as work
 from rubricspace.practice.feedback import provider_for
 from rubricspace.practice.submissions import checked_text
+from rubricspace.text import fold
 from rubricspace.ui import errors, show
 from rubricspace.ui.grading.questions import buttons
 from rubricspace.ui.highlight import highlight
@@ -58,7 +59,7 @@ def preview(assignment: Assignment) -> None:
                 feedback.concept_map,
                 key="practice.map",
                 speak=say["language"],
-                advise=partial(wording.map_advice, feedback),
+                astray=feedback.astray,
             )
 
 
@@ -152,18 +153,19 @@ def _identify(assignment: Assignment, person: str) -> None:
     writers, names = Writers(assignment.records), work.names_of(assignment)
     others: dict[str | Person, str] = {other: name for other, name in names.items() if other != person}
     others |= {row: " · ".join(filter(None, (row.name, *row.ids))) for row in work.without_code(assignment)}
-    choices = sorted(others, key=others.__getitem__)
+    choices = sorted(others, key=lambda each: fold(others[each].casefold()))
     label = show.plain(f"{names.get(person, '')} is")
     chosen = st.selectbox(label, choices, None, others.__getitem__, placeholder="Choose a student")
+    save = "practice.identify"  # one key for both, or the dialog would stay open once its choices change
     if chosen is None:
         key, typed = f"practice.name.{person}", work.students_of(assignment).get(person)
         st.text_input("Or correct the name", typed.name if typed else "", key=key)
-        buttons("Save", lambda: work.rename(assignment, person, st.session_state[key]), "practice.rename")
+        buttons("Save", lambda: work.rename(assignment, person, st.session_state[key]), save)
     else:
         st.caption(
             "They become one student, and either code opens all their drafts. You can part them again."
         )
-        buttons("Save", partial(work.identify, assignment, person, chosen), "practice.identify")
+        buttons("Save", partial(work.identify, assignment, person, chosen), save)
     for writer in writers.all():
         if writer.person == person != writer.id:
             label = show.plain(f"“{writer.name}” is someone else after all")

@@ -155,7 +155,7 @@ class Practice:
     def _place(self, call: Call) -> Reply | None:
         """The state of a student who is still in the queue."""
         visit = None if call.opening else self._queued.get(call.token)
-        if visit and (place := self.queue.place_of(visit.person)):
+        if visit and (place := self.queue.place_of(visit.person)) is not None:
             return self._status(visit, Standing(place=place))
         return None
 
@@ -175,7 +175,7 @@ class Practice:
 
     def _standing(self, token: str, visit: Visit, assignment: Assignment) -> Standing:
         standing = self.queue.standing(visit.person, visit.drafts, assignment.revision)
-        if standing.place:
+        if standing.place is not None:
             self._queued[token] = visit
         return standing
 
@@ -185,7 +185,7 @@ class Practice:
         status = [say["saved"].format(number=len(visit.drafts))] if visit.drafts else []
         if place is not None:
             status.append(say["place"].format(place=place) if place else say["reading"])
-            wait = 0.4 + _A_PLACE * place
+            wait = 0.5 + _A_PLACE * place
         elif standing.is_outdated:
             status.append(say["updating"])
             wait = 1 + _A_PLACE * len(self.queue)
@@ -201,7 +201,7 @@ def _feedback(result: Result, visit: Visit) -> Reply:
     parts = [
         {
             "name": name,
-            "advice": wording.map_advice(feedback, shown, speak),
+            "advice": maps.advice_on(feedback.concept_map, shown, speak, feedback.astray),
             "data": maps.map_data(shown, speak) if shown.concepts else None,
         }
         for name, shown in maps.parts_of(feedback.concept_map, cohesion.phrases(speak)).items()

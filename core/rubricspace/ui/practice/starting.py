@@ -114,9 +114,7 @@ def codes(assignment: Assignment) -> None:
             _change_one(assignment)
     with left:
         known = Writers(assignment.records).codes()
-        rows = sorted(
-            ((name, known[person]) for person, name in names_of(assignment).items() if person in known)
-        )
+        rows = [(name, known[person]) for person, name in names_of(assignment).items() if person in known]
         if not rows:
             show.empty("Nobody has a code yet.")
             return
@@ -148,8 +146,7 @@ def _change_one(assignment: Assignment) -> None:
         show.flash(f"{names[person]} has a new code, and the old one opens nothing.")
 
     writers, names = Writers(assignment.records), names_of(assignment)
-    choices = sorted(names, key=names.__getitem__)
-    person = st.selectbox("Look up a code", choices, None, names.__getitem__, placeholder="Choose a name")
+    person = st.selectbox("Look up a code", names, None, names.__getitem__, placeholder="Choose a name")
     if not person:
         return
     st.code(spaced(writers.codes().get(person, "")), language=None)

@@ -10,11 +10,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from rubricspace import cohesion
 from rubricspace.practice.feedback import Criterion, Feedback, Task
 from rubricspace.practice.submissions import MAX_CHARACTERS, spaced
 from rubricspace.reports import advice
-from rubricspace.text import Span
 from rubricspace.ui import highlight
 from rubricspace.workspace.account import FLOOR, NAMES, Line
 
@@ -37,7 +35,7 @@ _LINES = {
     NAMES["learned"]: ("line_learned", ""),
     NAMES["worked out"]: ("line_rounding", ""),
 }
-_CHECK = {"backwards": "mark_contradicts", "mistaken": "mark_misconception"}
+_WRONG = ("backwards", "mistaken")
 
 
 @cache
@@ -82,22 +80,6 @@ def feedback_html(feedback: Feedback, drafts: Sequence[str], estimates: Mapping[
     )
 
 
-def map_advice(feedback: Feedback, shown: cohesion.ConceptMap, speak: str) -> list[str]:
-    """Without any step that would tie in a sentence which the feedback marks as off the topic."""
-    advised = feedback.concept_map if shown is feedback.concept_map.overview else shown
-    verdict, *steps = cohesion.advice(advised, speak)
-    astray = feedback.stretches.get("off-topic", ())
-
-    def strays(span: Span) -> bool:
-        return any(span.start < other.end and other.start < span.end for other in astray)
-
-    links = zip(steps, cohesion.missing_links(advised), strict=False)
-    kept = (
-        step for step, link in links if not (strays(link.sentence) or all(map(strays, link.partner.spans)))
-    )
-    return [verdict, *kept]
-
-
 def code_slips(task: Task, codes: Sequence[tuple[str, str]]) -> str:
     """A page to print and cut up, from names and codes."""
     slips = [(name, spaced(code)) for name, code in codes]
@@ -107,8 +89,9 @@ def code_slips(task: Task, codes: Sequence[tuple[str, str]]) -> str:
 def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number: int) -> dict[str, Any]:
     """The ideas come first among the criteria, so an idea's `number` is its place in `names`."""
     task, say, standing = feedback.task, phrases(feedback.task.language), criterion.standing
-    is_idea, is_wrong = criterion.kind == "idea", standing in _CHECK
-    why = "more_detail" if criterion.kind == "detail" else f"why_{standing}"
+    is_idea, is_wrong = criterion.kind == "idea", standing in _WRONG
+    why = "why_touched" if standing == "missing" and criterion.points > 0 else f"why_{standing}"
+    why = "more_detail" if criterion.kind == "detail" else why
     return vars(criterion) | {
         "tag": Markup(highlight.tag(number, names[number])) if is_idea and criterion.name else "",
         "name": names[number] if is_idea else say["detail"] * (criterion.kind == "detail"),
@@ -124,7 +107,7 @@ def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number
 def _marked_text(feedback: Feedback, names: Sequence[str]) -> Markup:
     say = phrases(feedback.task.language)
     marked = [
-        (say[_CHECK[each.standing]] if each.standing in _CHECK else names[number], each.sentences)
+        (say["mark_contradicts"] if each.standing in _WRONG else names[number], each.sentences)
         for number, each in enumerate(feedback.criteria)
         if each.sentences
     ] + [(say[f"mark_{name}"], spans) for name, spans in feedback.stretches.items() if f"mark_{name}" in say]

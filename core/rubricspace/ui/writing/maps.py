@@ -5,7 +5,7 @@ fetches styles from the web and reads titles as HTML. The writer's words reach t
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import streamlit as st
 
 from rubricspace.bundled import package_file
 from rubricspace.cohesion import Concept, ConceptMap, advice, phrases
+from rubricspace.text import Span
 from rubricspace.ui import palette, show
 
 _OPTIONS = {
@@ -37,19 +38,24 @@ def draw_map(
     key: str,
     speak: str = "en",
     with_advice: bool = True,
-    advise: Callable[[ConceptMap, str], list[str]] = advice,
+    astray: Sequence[Span] = (),
 ) -> None:
     """The advice, then the map and its text, in the language `speak`. A long text is shown in parts."""
     say = phrases(speak)
     shown = _choose_part(concept_map, key, say)
     if with_advice:
-        verdict, *steps = advise(concept_map if shown is concept_map.overview else shown, speak)
+        verdict, *steps = advice_on(concept_map, shown, speak, astray)
         st.markdown(
             "\n".join([f"**{show.plain(verdict)}**", "", *(f"- {show.plain(step)}" for step in steps)])
         )
     if shown.concepts:
         component = st.components.v2.component("concept_map", **assets())
         component(key=f"{key}-map", data=map_data(shown, speak))
+
+
+def advice_on(whole: ConceptMap, part: ConceptMap, speak: str, astray: Sequence[Span] = ()) -> list[str]:
+    """An overview has the whole text's advice."""
+    return advice(whole if part is whole.overview else part, speak, astray)
 
 
 def parts_of(whole: ConceptMap, say: dict[str, str]) -> dict[str, ConceptMap]:
