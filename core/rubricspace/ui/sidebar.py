@@ -66,6 +66,9 @@ def _pickers(entries: list[Entry], current: str) -> None:
 
 
 def _picker(label: str, titles: dict[str, str], current: str, key: str, **options: Any) -> None:
+    """A new box after each choice gives up the keyboard, so that a mark typed next chooses nothing."""
+    key = f"{key}.{current}"
+
     def picked() -> None:
         st.query_params.clear()
         state.select(st.session_state[key])

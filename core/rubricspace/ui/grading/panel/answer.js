@@ -325,7 +325,9 @@ class AnswerView {
           element(".levels", group, choices),
           element("span.points", {}, points),
         ),
-        statement && element(".quiet.statement", { title: statement, dir: "auto" }, statement),
+        statement &&
+          statement !== verdict.name &&
+          element(".quiet.statement", { title: statement, dir: "auto" }, statement),
       );
     });
     fill(this.criteria, rows);

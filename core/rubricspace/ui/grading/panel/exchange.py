@@ -25,14 +25,16 @@ from rubricspace.workspace.commands import Clear, Command, CountAttempts, Give, 
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.graders import Grader
 
-KEY, _SESSION = "review.panel", "review.exchange"
+_KEY = "review.panel.{}"  # each assignment has its own, so that none is handed another's last request
+_SESSION = "review.exchange"
 _AHEAD_FOR = 1000 * (AHEAD_FOR - 60)  # milliseconds: the panel stops using cards well before their hold ends
 _OUTCOMES = 100  # of the latest commands, repeated in each answer
 _SCRIPTS = ("account", "store", "dom", "form", "sentences", "answer", "group", "keys", "panel")
 _COMMANDS: dict[str, TypeAdapter[Any]] = {
     kind.__name__: TypeAdapter(kind) for kind in (Give, GiveSecond, Clear, CountAttempts, Undo)
 }
-_UNFADED = "<style>.st-key-review-panel { opacity: 1 !important }</style>"  # it works while the page reruns
+# The panel works while the page reruns.
+_UNFADED = '<style>[class*="st-key-review-panel"] { opacity: 1 !important }</style>'
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def _session() -> _Session:
 
 def receive(assignment: Assignment) -> None:
     """Carry out the panel's request, if there is a new one. Call it before anything is drawn."""
-    session, sent = _session(), (st.session_state.get(KEY) or {}).get("request")
+    session, sent = _session(), (st.session_state.get(_KEY.format(assignment.id)) or {}).get("request")
     if not sent or sent["token"] == session.request.token:
         return
     request, outcomes, refused = _REQUEST.validate_python(sent), session.outcomes, False
@@ -198,7 +200,7 @@ def _draw(review: Review, grader: Grader, **content: Any) -> None:
         "ahead_for": _AHEAD_FOR,
     }
     st.components.v2.component("marking_panel", **_assets())(
-        key=KEY, data=data, on_request_change=lambda: None
+        key=_KEY.format(a.id), data=data, on_request_change=lambda: None
     )
     st.html(_UNFADED)
 

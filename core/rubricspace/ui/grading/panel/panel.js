@@ -311,6 +311,8 @@ addEventListener(
 setInterval(() => showing() && panel.tick(), 500);
 
 export default function (component) {
-  panel = panels[taskOf(component.data)] ??= new Panel(component.data);
+  const next = (panels[taskOf(component.data)] ??= new Panel(component.data));
+  if (next !== panel) panel?.root.remove();
+  panel = next;
   panel.receive(component);
 }
