@@ -11,7 +11,6 @@ entries = wholes(workspace.assignments(), state.current_id())
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     assignments.start_form()
-    assignments.exam_button()
     assignments.example_menu()
     if st.button("Import", icon=":material/upload:"):
         assignments.import_dialog()

@@ -4,6 +4,7 @@ import streamlit as st
 
 from rubricspace.grading.review import review_of
 from rubricspace.ui import reading, show, state
+from rubricspace.ui.exam import marking
 from rubricspace.ui.grading import (
     listing,
     navigation,
@@ -53,6 +54,7 @@ def page() -> None:
         if view not in (navigation.ONE, navigation.GROUPS) and not team_views.has_panel(view):
             navigation.undo_button(review)
 
+    marking.heading(assignment)
     progress = f"**{done:,} of {len(review.marked):,} marked{status.accepted(review)}.**"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(done / len(review.marked), f"{progress} {show.plain(status.calibration(review))}")

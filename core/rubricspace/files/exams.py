@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from pathlib import PurePath
 
 import pandas as pd
 
@@ -20,7 +21,19 @@ from rubricspace.files.tables.header import distinct_titles
 from rubricspace.files.tables.rows import IDENTITY, TABLE_SUFFIXES, full_titles, stacked, table_of
 
 _MOODLE_POINTS = re.compile(r"\w\. \d+ ?/.+")  # "Q. 2 /5.00"
+_REPORT_NAME = (
+    re.compile(  # what Canvas, Moodle and forms add to a quiz's name, and a browser to a second copy
+        r"(?:(?:[ _](?:Quiz|Survey))?[ _]Student[ _]Analysis(?:[ _]Report)?|-(?:responses|grades)"
+        r"| ?\((?:Responses|\d+-\d+)\)(?: - Form Responses \d+)?)?(?: ?\(\d+\))?$",
+        re.IGNORECASE,
+    )
+)
 _ANSWERED = "\0answered"
+
+
+def title_from(filename: str) -> str:
+    """The quiz's own name, by which its gradebook column is found later."""
+    return _REPORT_NAME.sub("", PurePath(filename).stem).strip() or "Exam"
 
 
 def read_quiz(source: Source, *, id_column: str | None = None, encoding: str | None = None) -> Quiz:

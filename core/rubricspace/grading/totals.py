@@ -109,6 +109,17 @@ class Totals:
             needed[part.question.number] += part.state is not State.NOT_ASKED
         return {question: (done[question.number], needed[question.number]) for question in self.exam.counted}
 
+    def next_to_mark(self, assignment: str) -> Question | None:
+        """The first question after this assignment's that still needs marks, or else the first before it."""
+        here = next(each.number for each in self.exam.questions if each.assignment == assignment)
+        waiting = (
+            part.question
+            for each in self.students
+            for part in each.parts
+            if part.state is State.UNMARKED and part.question.number != here
+        )
+        return min(waiting, key=lambda each: (each.number < here, each.number), default=None)
+
     def doubtful_zeros(self, question: Question) -> int:
         """How many of the file's zeros stand beside an answer, and so may not be grades."""
         papers = (each.paper for each in self.students)

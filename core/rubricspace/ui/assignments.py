@@ -13,7 +13,7 @@ from rubricspace.ui.export import whole_assignment
 from rubricspace.ui.grading import questions, status
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.rubric.importing import preview
-from rubricspace.ui.upload import FOR_AN_EXAM
+from rubricspace.ui.upload import FOR_AN_EXAM, Handover
 from rubricspace.workspace import (
     EXAMPLES,
     Assignment,
@@ -35,6 +35,12 @@ def start_form() -> None:
             "Name of a new assignment", max_chars=MAX_TITLE, placeholder="Photosynthesis, 9B"
         )
         started = row.form_submit_button("Start", type="primary", icon=":material/add:")
+        as_exam = row.form_submit_button(
+            "New exam", "For a quiz or form with several questions", icon=":material/grid_view:"
+        )
+    if as_exam:
+        st.session_state[FOR_AN_EXAM] = Handover(title=title.strip())
+        state.go("exam", new="1")
     if not started or _NEXT not in st.session_state:
         st.session_state[_NEXT] = new_token()
     if started:
@@ -45,12 +51,6 @@ def start_form() -> None:
 def _start(title: str, rubric: Rubric | None = None) -> None:
     state.select(state.workspace().create(title, rubric, id=st.session_state[_NEXT]).id)
     state.go("rubric")
-
-
-def exam_button() -> None:
-    if st.button("New exam", icon=":material/grid_view:", help="For a quiz or form with several questions"):
-        st.session_state.pop(FOR_AN_EXAM, None)
-        state.go("exam", new="1")
 
 
 def example_menu() -> None:

@@ -103,7 +103,7 @@ def draw_account(rubric: Rubric, account: Account, read: Explanation | None = No
         level = level_of(verdict.share, verdict.kind, rubric.levels_of(verdict.id)).name.lower()
         each = found.get(verdict.id)
         if verdict.own:
-            level += ", set by you"
+            level += ", set by hand"
         elif each:
             level += ", contradicted" * each.contradicted + ", unsure" * each.unsure
         label = (

@@ -56,11 +56,11 @@ def go(page: str, **query: str) -> NoReturn:
     st.switch_page(f"pages/{page}.py", query_params=({_PARAMETER: current} if current else {}) | query)
 
 
-def next_button(label: str, page: str, *, disabled: bool = False) -> None:
+def next_button(label: str, page: str, *, disabled: bool = False, **query: str) -> None:
     """The button that leads to the next step of the work."""
     arrow = ":material/arrow_forward:"
     if st.button(label, type="primary", icon=arrow, icon_position="right", disabled=disabled):
-        go(page)
+        go(page, **query)
 
 
 def current() -> Assignment | None:

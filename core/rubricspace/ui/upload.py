@@ -37,11 +37,11 @@ FOR_AN_EXAM = "upload.for_an_exam"
 
 
 class Handover(NamedTuple):
-    """Files that were given for one assignment, on their way to the Exam page."""
+    """A name, and perhaps files that were given for one assignment, on their way to the Exam page."""
 
-    files: list[tuple[str, bytes]]
-    title: str
-    replaces: Assignment | None
+    files: list[tuple[str, bytes]] | None = None
+    title: str = ""
+    replaces: Assignment | None = None
 
 
 def upload_answers(assignment: Assignment) -> None:

@@ -1,7 +1,8 @@
 import pytest
 
-from rubricspace.files.exams import read_quiz
+from rubricspace.files.exams import read_quiz, title_from
 from rubricspace.workspace.exam_upload import ExamUpload
+from rubricspace.workspace.storage.graders import Grader
 
 QUESTIONS = {"Which gas do plants give off?": 2, "Explain photosynthesis.": 10, "Why do leaves fall?": 3}
 
@@ -43,6 +44,57 @@ def test_one_upload_and_one_click_make_an_exam(open_page, workspace, quiz):
     assert "0 of 3 totals ready.** The exam is worth 15 points" in said(app)
     assert [each.title for each in workspace.assignments()] == ["quiz, question 2", "quiz, question 3"]
     assert [box.options for box in app.sidebar.selectbox] == [["quiz"], ["Question 2", "Question 3"]]
+
+
+def test_a_name_and_points_that_arrive_with_the_click_are_kept(open_page, workspace, quiz):
+    app = open_page("exam")
+    app.file_uploader[0].set_value([(*quiz, "text/csv")]).run()
+    app.text_input[0].set_value("Midterm")
+    app.number_input[2].set_value(8.0)
+    app.button(key="exam.save").click().run()
+    assert "The exam is worth 20 points" in said(app)
+    assert workspace.assignments()[0].exam_title == "Midterm"
+
+
+def test_a_name_typed_on_assignments_goes_to_the_new_exam(open_page):
+    app = open_page("assignments")
+    app.text_input[0].set_value("Midterm")
+    next(button for button in app.button if button.label == "New exam").click().run()
+    assert [(box.label, box.value) for box in app.text_input] == [("Name of the exam", "Midterm")]
+
+
+@pytest.mark.parametrize(
+    "filename",
+    [
+        "Unit 2.1.csv",
+        "Unit 2.1 Quiz Student Analysis Report (1).csv",
+        "Unit 2.1-responses.xlsx",
+        "Unit 2.1 (Responses) - Form Responses 1.csv",
+        "Unit 2.1(1-28).xlsx",
+    ],
+)
+def test_an_exam_is_named_after_its_quiz_and_not_the_report(filename):
+    assert title_from(filename) == "Unit 2.1"
+
+
+def test_review_leads_along_a_paper_and_on_to_the_next_question(open_page, exam):
+    first, second = exam.assignments
+    app = open_page("review", first)
+    assert "**Question 2.** Explain photosynthesis." in said(app)
+    assert "Mark question 3" in [button.label for button in app.button]
+    app = open_page("review", first, answer=first.answers.index[1], paper=exam.record.answers.index[1])
+    back, on = (link.proto for link in app.main.get("page_link"))
+    assert exam.record.answers.index[1] in back.query_string
+    assert second.id in on.query_string and second.answers.index[1] in on.query_string
+    second.confirm(second.answers.index[1:], 1)
+    assert "Export the totals" in [button.label for button in open_page("review", first).button]
+
+
+def test_whoever_gives_the_blanks_no_points_can_undo_it(open_page, exam, monkeypatch):
+    monkeypatch.setattr(Grader, "author", "Ana")
+    app = open_page("exam", exam.assignments[0])
+    app.button(key="exam.blanks").click().run().button(key="exam.mark_blanks").click().run()
+    assert exam.latest().assignments[1].marks.last_of("Ana").kind == "accept"
 
 
 def test_a_file_of_several_questions_offers_to_become_an_exam(open_page, workspace, quiz):

@@ -9,10 +9,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from rubricspace.files.exams import read_quiz
+from rubricspace.grading.totals import totals_of
 from rubricspace.rubric import Rubric
 from rubricspace.ui.grading import panel
 from rubricspace.workspace import Roles, Scale
 from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES, Account, Line, Verdict
+from rubricspace.workspace.exam_upload import ExamUpload
 
 pytestmark = pytest.mark.browser
 
@@ -98,6 +101,33 @@ def grader(workspace, serve, new_tab):
     started = []
     yield start
     assert not any(started)
+
+
+def test_another_question_shows_only_its_own_panel_and_the_student_of_the_paper(
+    grader, workspace, canvas_quiz
+):
+    rows = [(n, 1, [(f"Light falls on leaf {n}.", 0), (f"Sugar goes to root {n}.", 0)]) for n in (1, 2, 3)]
+    quiz = canvas_quiz({"Explain photosynthesis.": 10, "Why do leaves fall?": 10}, rows)
+    exam = ExamUpload(workspace, read_quiz(quiz)).save(*quiz)
+    me, last = grader(exam.assignments[0]), exam.assignments[0].answers.index[2]
+    me.tab.goto(
+        f"{me.server.url}/review?assignment={me.id}&answer={last}&paper={exam.record.answers.index[2]}"
+    )
+    me.sees("leaf 3")
+    me.type("7\n")
+    me.marks("Saved 7")
+    me.tab.get_by_role("link", name="Their question 2").click()
+    me.sees("root 3")
+    expect(me.mark).to_have_count(1)
+    me.type("4\n")
+    me.marks("Saved 4")
+    assert [each.points for each in totals_of(exam.latest()).students] == [None, None, 11]
+    me.tab.get_by_role("combobox", name="Question").click()
+    me.tab.get_by_role("option", name="Question 1").click()
+    me.sees("Light falls on leaf")
+    expect(me.mark).to_have_count(1)
+    me.type("2\n")  # a mark, and no search for question 2
+    assert me.marks("Saved 2") == [[7, ""], [2, ""]]
 
 
 def test_a_fast_typist_gets_exactly_what_they_typed(grader, darwin):

@@ -1,10 +1,13 @@
 """Every student's points side by side, and one student's whole paper."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.grading.totals import Part, State, Total, Totals
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, explanation, show
+from rubricspace.ui.exam.marking import PAPER
 from rubricspace.workspace import Exam
+from rubricspace.workspace.background import follow
 from rubricspace.workspace.names import Names
 
 _STUDENT = "student"
@@ -31,7 +34,9 @@ def table(totals: Totals) -> None:
     """An empty cell is a question without points, or one that the student was not asked."""
     labels, whole = totals.exam.names.labels, totals.table()
     questions = {each.label: f"Q{each.number}" for each in totals.exam.counted}
-    titles = {"name": "Student", "total": "Total", **questions, "why_no_total": "Why no total"}
+    titles = {"name": "Student", "total": "Total", **questions}
+    if whole["total"].isna().any():
+        titles["why_no_total"] = "Why no total"
     show.table(whole.assign(name=labels).loc[labels.index, list(titles)].rename(columns=titles))
 
 
@@ -45,9 +50,7 @@ def _paper(exam: Exam, total: Total) -> None:
     else:
         st.markdown(f"**Total: {show.number(total.points)} out of {show.number(total.out_of)}**")
     _attempts(exam, total)
-    for part in total.parts:
-        if part.key:
-            _answer(exam, part, part.key)
+    places = {part: _answer(exam, total, part, part.key) for part in total.parts if part.key}
     others = [part for part in total.parts if not part.key and part.state is not State.NOT_ASKED]
     if others:
         with st.container(border=True):
@@ -56,6 +59,11 @@ def _paper(exam: Exam, total: Total) -> None:
                     f"{part.question.number}. {str(part.question)[:100]}  {_points(part)}" for part in others
                 )
             )
+    for part, place in places.items():  # last, because the first score takes a moment
+        own = exam.marked_here[part.question]
+        if part.key and part.points is not None and own.rubric.criteria:
+            with place:
+                explanation.draw_account(own.rubric, follow(own).account(part.key))
 
 
 def _attempts(exam: Exam, total: Total) -> None:
@@ -80,19 +88,24 @@ def _attempts(exam: Exam, total: Total) -> None:
                 st.text(exam.names.text(paper.key)[:600] or "No answers.", width="stretch")
 
 
-def _answer(exam: Exam, part: Part, key: str) -> None:
+def _answer(exam: Exam, total: Total, part: Part, key: str) -> DeltaGenerator:
+    """Give the place for the account of its mark."""
     own = exam.marked_here[part.question]
     names, mark = Names(own, exam.names.hidden), own.marks.get(key)
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{part.question.label}: {_points(part)}**", width="stretch")
             label = "Change the mark" if mark else "Mark it"
-            show.link("review", label, icon=":material/rate_review:", assignment=own.id, answer=key)
-        if own.rubric.question:
-            show.caption(own.rubric.question[:500])
-        st.text(names.text(key) or names.problem(key) or "No answer was given.")
-        if mark and mark.comment:
-            show.caption(f"Comment: {names.masked(key, mark.comment)}")
+            where = {"assignment": own.id, "answer": key, PAPER: total.key}
+            show.link("review", label, icon=":material/rate_review:", **where)
+        written, reasons = st.columns([3, 2], gap="medium")
+        with written:
+            if own.rubric.question:
+                show.caption(own.rubric.question[:500])
+            st.text(names.text(key) or names.problem(key) or "No answer was given.")
+            if mark and mark.comment:
+                show.caption(f"Comment: {names.masked(key, mark.comment)}")
+    return reasons
 
 
 def _points(part: Part) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from rubricspace.grading.totals import Total, Totals
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.grading import questions
 from rubricspace.workspace import Exam
 from rubricspace.workspace.storage.questions import Question
@@ -42,7 +42,8 @@ def _mark_blanks(exam: Exam) -> None:
     lines = (f"- {each.label}: {show.count(len(keys), 'blank answer')}" for each, keys in exam.blanks.items())
     st.markdown("\n".join(lines))
     show.caption("Work that could not be read is not among them. Undo, on Review, takes the marks back.")
-    questions.buttons("Give no points", exam.mark_blanks, "exam.mark_blanks")
+    author = state.grader().author
+    questions.buttons("Give no points", lambda: exam.mark_blanks(by=author), "exam.mark_blanks")
 
 
 def grid(totals: Totals) -> None:

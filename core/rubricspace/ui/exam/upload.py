@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.errors import InputError
 from rubricspace.files.answers import original_of
-from rubricspace.files.exams import read_quiz
+from rubricspace.files.exams import read_quiz, title_from
 from rubricspace.files.lms.quiz import Quiz
 from rubricspace.ui import errors, show, state, upload, who_is_who
 from rubricspace.workspace import Exam
@@ -20,21 +20,21 @@ from rubricspace.workspace.store import MAX_TITLE
 
 Files = list[tuple[str, bytes]]
 _WIDTHS = (5, 2.2, 1.1)
-_READ, _ROUND = "exam.read", "exam.round"
+_READ, _ROUND, _TITLE = "exam.read", "exam.round", "exam.title"
 
 
 def start() -> None:
     """A new exam, perhaps from the file that somebody began to upload for a single assignment."""
-    files, title, _ = st.session_state.get(upload.FOR_AN_EXAM, (None, "", None))
-    title = st.text_input("Name of the exam", title, MAX_TITLE, placeholder="Midterm, 9B")
-    _take(None, title, files)
+    files, title, _ = st.session_state.get(upload.FOR_AN_EXAM, upload.Handover())
+    st.text_input("Name of the exam", title, MAX_TITLE, _TITLE, placeholder="As in the file's name")
+    _take(None, files)
 
 
 def add_late(exam: Exam) -> None:
-    _take(exam, exam.title, None)
+    _take(exam, None)
 
 
-def _take(exam: Exam | None, title: str, files: Files | None) -> None:
+def _take(exam: Exam | None, files: Files | None) -> None:
     key = f"exam.upload.{st.session_state.setdefault(_ROUND, new_token())}"
     if files is None:
         chosen = st.file_uploader(
@@ -52,9 +52,8 @@ def _take(exam: Exam | None, title: str, files: Files | None) -> None:
             body, options = st.container(), st.expander("Student columns and encoding", type="compact")
             with options:
                 quiz = _read(files, key)
-            title = title.strip() or files[0][0].rpartition(".")[0].strip() or "Exam"
             with body:
-                pending = ExamUpload(state.workspace(), quiz, exam, title, st.session_state[_ROUND])
+                pending = ExamUpload(state.workspace(), quiz, exam, new=st.session_state[_ROUND])
                 _check_and_save(pending, files, f"{key}.{hash(quiz.columns)}")
 
 
@@ -102,7 +101,7 @@ def _check_and_save(pending: ExamUpload, files: Files, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             label if pending.exam else "Make the exam", "exam.save", type="primary",
-            on_click=errors.guarded(_save), args=(pending, files), disabled=Status.UNSURE in counts,
+            on_click=errors.guarded(_save), args=(pending, files, key), disabled=Status.UNSURE in counts,
         )  # fmt: skip
         if Status.UNSURE in counts:
             show.caption("Say who is who first.")
@@ -187,13 +186,24 @@ def _about(planned: Planned) -> str:
     return f"{show.count(answers, 'answer')}{drawn}, {points}."
 
 
-def _save(pending: ExamUpload, files: Files) -> None:
+def _as_typed(pending: ExamUpload, files: Files, key: str) -> ExamUpload:
+    """What was typed last arrives together with the click, after the button was given its arguments."""
+    choices = {
+        place: choice._replace(worth=st.session_state.get(f"{key}.{place}.worth")) if choice.use else choice
+        for place, choice in pending.choices.items()
+    }
+    title = st.session_state.get(_TITLE, "").strip() or title_from(files[0][0])
+    return replace(pending, title=title, choices=choices)
+
+
+def _save(pending: ExamUpload, files: Files, key: str) -> None:
+    pending = _as_typed(pending, files, key)
     counts = pending.counts
     exam = pending.save(*original_of(files))
     show.flash(f"Added {show.count(counts.total() - counts[Status.KNOWN], 'paper')}.")
     del st.session_state[_READ], st.session_state[_ROUND]
     if pending.exam is None:
-        _, _, bare = st.session_state.pop(upload.FOR_AN_EXAM, (None, "", None))
+        _, _, bare = st.session_state.pop(upload.FOR_AN_EXAM, upload.Handover())
         workspace = state.workspace()
         if (
             bare

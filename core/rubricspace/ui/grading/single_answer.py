@@ -4,7 +4,8 @@ import streamlit as st
 
 from rubricspace.grading.review import Review
 from rubricspace.rubric import Rubric
-from rubricspace.ui import show, state
+from rubricspace.ui import show
+from rubricspace.ui.exam import marking
 from rubricspace.ui.grading import panel
 
 
@@ -16,7 +17,7 @@ def draw(review: Review) -> None:
         show.caption(
             "Look at Consistency for marks that may be slips. To change a mark, open it from the Queue."
         )
-        state.next_button("Export the marks", "export")
+        marking.next_step(review.assignment)
     elif shown and (rubric.question or rubric.golden):
         show.expander("What was asked", "review.task", lambda: _task(rubric), type="compact")
 
