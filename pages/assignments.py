@@ -32,9 +32,8 @@ for entry in entries:
 
 show.caption(f"Everything is saved as you work, on this computer, in {workspace.path}")
 
-if current.earlier_grades:
-    with carried:  # late, because calibrating takes a moment
-        assignments.carried_note(current)
+with carried:  # late, because calibrating takes a moment
+    assignments.carried_note(current)
 
 if current.example:
     with featured:  # last, because the first score takes a moment

@@ -113,32 +113,51 @@ def next_step(assignment: Assignment) -> None:
         state.next_button(*status.next_step(assignment))
 
 
-def carried_note(assignment: Assignment) -> None:
-    """Grades are said to help only while the scorer follows them."""
-    grades = f"{show.count(len(assignment.earlier_grades), 'grade')} from an earlier class"
-    if not assignment.carried:
+def carried_note(current: Assignment) -> None:
+    """The grades kept from an earlier class. An exam's are stopped and erased for all its questions."""
+    exam = state.exam()
+    holders = [each for each in (exam.assignments if exam else [current]) if each.earlier_grades]
+    if not holders:
+        return
+    grades = f"{show.count(sum(len(each.earlier_grades) for each in holders), 'grade')} from an earlier class"
+    in_use = any(each.carried for each in holders)
+    if not in_use:
         note = "Not in use."
-    elif assignment.problem or len(assignment.graded) < MIN_GRADES:
-        note = f"Proposals follow your grades once there are {MIN_GRADES} in all."
-    elif assignment.scorer.calibration:
-        note = "They help to score this one."
+    elif exam:
+        note = f"A question's proposals can follow them once it has {MIN_GRADES} grades in all."
     else:
-        note = f"Proposals do not follow them now. {assignment.calibration_note}"
+        note = _use_of_carried(current)
+
+    def switch() -> None:
+        for each in holders:
+            each.use_carried(not in_use)
+
     row = st.container(horizontal=True, vertical_alignment="center")
     row.caption(show.plain(f"Kept: {grades}. {note}"))
-    label, use = (
-        "Stop using them" if assignment.carried else "Use them again",
-        errors.guarded(assignment.use_carried),
+    row.button(
+        "Stop using them" if in_use else "Use them again", on_click=errors.guarded(switch), type="tertiary"
     )
-    row.button(label, on_click=use, args=(not assignment.carried,), type="tertiary")
-    if not assignment.carried and row.button("Erase them…", type="tertiary"):
-        _erase_carried(assignment, grades)
+    if not in_use and row.button("Erase them…", type="tertiary"):
+        _erase_carried(holders, grades)
+
+
+def _use_of_carried(assignment: Assignment) -> str:
+    """Grades are said to help only while the scorer follows them."""
+    if assignment.problem or len(assignment.graded) < MIN_GRADES:
+        return f"Proposals follow your grades once there are {MIN_GRADES} in all."
+    if assignment.scorer.calibration:
+        return "They help to score this one."
+    return f"Proposals do not follow them now. {assignment.calibration_note}"
 
 
 @st.dialog("Erase the earlier class's grades?")
-def _erase_carried(assignment: Assignment, grades: str) -> None:
-    st.markdown(f"This assignment's copy of {grades}, with their answers, will be erased for good.")
-    questions.buttons("Erase them", assignment.drop_carried, "assignments.erase_carried")
+def _erase_carried(holders: list[Assignment], grades: str) -> None:
+    def erase() -> None:
+        for each in holders:
+            each.drop_carried()
+
+    st.markdown(f"The copy of {grades}, with their answers, will be erased for good.")
+    questions.buttons("Erase them", erase, "assignments.erase_carried")
 
 
 def sample(assignment: Assignment) -> None:

@@ -146,6 +146,16 @@ def test_an_exam_is_one_card_and_a_single_assignment_sees_nothing_of_exams(open_
     assert not open_page("grade", exam.assignments[0]).file_uploader
 
 
+def test_an_earlier_classs_grades_are_erased_from_every_question(open_page, workspace, exam):
+    reused = workspace.reuse(exam.id)
+    app = open_page("assignments", reused)
+    assert any("Kept: 4 grades" in each.value for each in app.caption)
+    for label in ("Stop using them", "Erase them…", "Erase them"):
+        next(button for button in app.button if button.label == label).click().run()
+    questions = workspace.open_exam(workspace.exam_of(reused.id)).assignments
+    assert [len(each.earlier_grades) for each in questions] == [0, 0]
+
+
 def test_proposals_are_accepted_a_question_at_a_time(open_page, exam, darwin):
     exam.assignments[1].save_rubric(darwin.rubric)
     app = open_page("export", exam.assignments[0])
