@@ -50,6 +50,12 @@ def test_each_rubric_finds_its_column_and_the_scores_add_up(run, tmp_path):
     assert table["note"][3].startswith("snow: The answer is only a link")
 
 
+def test_a_text_beside_the_rubrics_is_named_as_not_scored(run, tmp_path):
+    (tmp_path / "snow.txt").write_text(f"- {SNOW} (4 points)")
+    rain = rubric(RAIN, question="Explain how rain forms.")
+    assert "snow.txt is not scored" in run("-o", str(tmp_path / "scores.csv"), rain=rain)
+
+
 def test_one_rubric_reads_the_column_that_it_names(run, tmp_path):
     answers = rs.read_answers(
         tmp_path / "quiz.csv", rubric=rubric(SNOW, column="503: explain how snow forms.")

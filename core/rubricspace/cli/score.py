@@ -126,7 +126,9 @@ def _score_exam(
     from rubricspace.reports.scores import copied_from, exam_table, score_table
     from rubricspace.rubric.folder import load_rubrics, rubric_files
 
-    paths = rubric_files(folder, answers)
+    paths, notes = rubric_files(folder, answers)
+    for note in notes:
+        typer.echo(f"{note.name} is not scored. If it is a rubric, save it as TOML or a table.", err=True)
     options.protect(output, answers, *paths)
     with progress("Scoring") as say:
         rubrics = load_rubrics(paths)

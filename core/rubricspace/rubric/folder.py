@@ -13,8 +13,11 @@ from rubricspace.rubric.model import Rubric
 _NOTES = (".txt", ".md", ".html", ".htm")  # beside other rubrics, these are course texts and read-mes
 
 
-def rubric_files(folder: Path, answers: Path) -> list[Path]:
-    """In the order of their names. The answers, and the scores of an earlier run, may lie among them."""
+def rubric_files(folder: Path, answers: Path) -> tuple[list[Path], list[Path]]:
+    """The rubrics in the order of their names, and the texts beside them that are taken for notes.
+
+    The answers, and the scores of an earlier run, may lie among them.
+    """
     paths = [
         path
         for path in sorted(folder.glob("[!.~]*"), key=_in_order)
@@ -22,7 +25,8 @@ def rubric_files(folder: Path, answers: Path) -> list[Path]:
     ]
     if not paths:
         raise InputError(f"The folder {folder} holds no rubric. Put a rubric file in it for each question.")
-    return [path for path in paths if path.suffix.lower() not in _NOTES] or paths
+    rubrics = [path for path in paths if path.suffix.lower() not in _NOTES] or paths
+    return rubrics, [path for path in paths if path not in rubrics]
 
 
 def load_rubrics(paths: Sequence[Path]) -> dict[str, Rubric]:
