@@ -99,10 +99,6 @@ def _research(tab: Tab, _: Class) -> Iterator[Timing]:
 def _rubric(tab: Tab, _: Class) -> Iterator[Timing]:
     yield "Rubric: open and check", tab.go("Rubric")
     yield "Rubric: add a descriptor", _edit(tab, "drama")
-    tab.turn("Settings")
-    for method in ("Inbuilt Rubric", "Golden Summary"):
-        yield f"Rubric: score by {method}", tab.time(tab.page.get_by_text(method, exact=True).click)
-    tab.time(tab.page.get_by_text("Coverage", exact=True).click)
 
 
 def _edit(tab: Tab, *words: str) -> str:
