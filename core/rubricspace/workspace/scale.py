@@ -62,14 +62,6 @@ class Scale:
         """Whether the other scale has the same ends, with the best and the worst changing places."""
         return self.ends == other.ends[::-1]
 
-    def check_step(self, grade: float) -> None:
-        self.check(grade)
-        if abs(self.snap(grade) - grade) > 1e-6:
-            raise InputError(
-                f"The mark {grade:g} was not saved: your scale goes in steps of {self.step:g}. "
-                "Change the mark, or the step under Scale."
-            )
-
     def check(self, grade: float) -> None:
         if not self.low <= grade <= self.high:
             raise InputError(f"The grade {grade:g} is outside the scale, {self}. Change it, or the scale.")
