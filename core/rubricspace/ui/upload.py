@@ -288,10 +288,10 @@ def _preview(preview: pd.DataFrame, notes: pd.DataFrame, *, named: bool) -> None
 
 
 def _save(pending: PendingUpload, source: Source, with_wording: bool) -> None:
-    counts = pending.counts
-    pending.save(*original_of(source), with_wording=with_wording)
+    counts, author = pending.counts, state.grader().author
+    pending.save(*original_of(source), with_wording=with_wording, by=author)
     if pending.keep == "first":
-        pending.choose_attempts(state.workspace().open(pending.assignment.id))
+        pending.choose_attempts(state.workspace().open(pending.assignment.id), by=author)
     known = counts[Status.KNOWN]
     passed = f" Passed over {known:,} that you had added before." if known else ""
     _finish(f"Added {show.count(counts.total() - known, 'answer')}.{passed}")

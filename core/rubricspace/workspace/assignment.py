@@ -106,9 +106,9 @@ class Assignment(Accounted):
         self.apply(Undo(last.id if last else "", author=by))
         return last.keys if last else []
 
-    def choose_attempt(self, *keys: str) -> None:
+    def choose_attempt(self, *keys: str, by: str = "") -> None:
         """Make these the attempts that count for their students, having seen the others."""
-        self.apply(CountAttempts({key: tuple(self.attempts_with(key)) for key in keys}))
+        self.apply(CountAttempts({key: tuple(self.attempts_with(key)) for key in keys}, author=by))
 
     def set_scale(self, scale: Scale, *, by: str = "") -> None:
         """Marks already given keep their place in proportion: 7 of 10 becomes 70 of 100."""

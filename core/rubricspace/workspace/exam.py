@@ -134,18 +134,18 @@ class Exam:
         due = max(papers, key=self._turn)
         return due.key != paper.key and due.key not in self._chosen
 
-    def choose(self, paper: Paper) -> None:
+    def choose(self, paper: Paper, *, by: str = "") -> None:
         """Make a paper count in every question, having seen the student's others."""
-        self.record.choose_attempt(paper.key)
+        self.record.choose_attempt(paper.key, by=by)
         for question, key in self._keys(paper).items():
-            self.marked_here[question].choose_attempt(key)
+            self.marked_here[question].choose_attempt(key, by=by)
 
-    def keep_papers_whole(self, students: Iterable[str]) -> None:
+    def keep_papers_whole(self, students: Iterable[str], *, by: str = "") -> None:
         """Left to itself, each question would count the attempt that is marked there, or is not blank."""
         several = (self.papers[each] for each in students if len(self.papers.get(each, ())) > 1)
         wanted = (self.at_odds(max(papers, key=self._preference)) for papers in several)
         for question, keys in grouped(pair for each in wanted for pair in each.items()).items():
-            self.marked_here[question].choose_attempt(*keys)
+            self.marked_here[question].choose_attempt(*keys, by=by)
 
     def change(self, seen: Question, **fields: Any) -> None:
         """Set a question's `worth`, `counts` or `zeros_count`. Only what differs from `seen` is written."""

@@ -69,7 +69,7 @@ class ExamUpload:
         """Whether the file itself holds several attempts of one student."""
         return any(len(rows) > 1 for rows in self.arrival.students.values())
 
-    def save(self, filename: str = "", content: bytes = b"") -> Exam:
+    def save(self, filename: str = "", content: bytes = b"", *, by: str = "") -> Exam:
         """All of it is saved, or nothing is."""
         self.plan.check()
         self.arrival.check()
@@ -98,7 +98,7 @@ class ExamUpload:
         fresh = (
             each for each, rows in self.arrival.students.items() if not all(row.is_known for row in rows)
         )
-        self.workspace.open_exam(self._id).keep_papers_whole(student.casefold() for student in fresh)
+        self.workspace.open_exam(self._id).keep_papers_whole(map(str.casefold, fresh), by=by)
         return self.workspace.open_exam(self._id)
 
     def _register(self, connection: sqlite3.Connection, rubrics: Mapping[Question, Rubric]) -> None:

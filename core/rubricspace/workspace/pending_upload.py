@@ -212,12 +212,12 @@ class PendingUpload:
             "What", key=lambda what: what != "Left unscored", kind="stable"
         )
 
-    def save(self, filename: str, content: bytes, *, with_wording: bool = True) -> Added:
+    def save(self, filename: str, content: bytes, *, with_wording: bool = True, by: str = "") -> Added:
         a, scale = self.assignment, self.new_scale
         wording = self.wording if with_wording else ""
         added = a.uploads.save(self.arrival, filename, content)
         if scale:
-            a.set_scale(scale)
+            a.set_scale(scale, by=by)
         if self.out_of:
             a.set_option("grades_out_of", self.out_of)
         if wording:
@@ -227,9 +227,9 @@ class PendingUpload:
                 a.save_rubric(with_question_wording(rubric, wording), version)
         return added
 
-    def choose_attempts(self, saved: "Assignment") -> None:
+    def choose_attempts(self, saved: "Assignment", *, by: str = "") -> None:
         """After `save`, make each first attempt count in place of the latest. Marked answers stay."""
         firsts = self._identified[(self._aside == "") & (set_aside(self._identified) != "")]
         marked = set(saved.attempts["id"].reindex(saved.marks.table.index))
         rows = zip(firsts.index, firsts["id"], strict=True)
-        saved.choose_attempt(*(key for (_, key), student in rows if student not in marked))
+        saved.choose_attempt(*(key for (_, key), student in rows if student not in marked), by=by)

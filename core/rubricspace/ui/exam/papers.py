@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.grading.totals import Part, State, Total, Totals
-from rubricspace.ui import errors, explanation, show
+from rubricspace.ui import errors, explanation, show, state
 from rubricspace.ui.exam.marking import PAPER
 from rubricspace.workspace import Exam
 from rubricspace.workspace.background import follow
@@ -82,7 +82,7 @@ def _attempts(exam: Exam, total: Total) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.button(
                     f"Count attempt {paper.attempt}", f"exam.count.{paper.key}",
-                    on_click=errors.guarded(exam.choose), args=(paper,),
+                    on_click=errors.guarded(exam.choose), args=(paper,), kwargs={"by": state.grader().author},
                     disabled=is_settled and paper.key == total.paper.key,
                 )  # fmt: skip
                 st.text(exam.names.text(paper.key)[:600] or "No answers.", width="stretch")

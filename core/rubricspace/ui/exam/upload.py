@@ -199,7 +199,7 @@ def _as_typed(pending: ExamUpload, files: Files, key: str) -> ExamUpload:
 def _save(pending: ExamUpload, files: Files, key: str) -> None:
     pending = _as_typed(pending, files, key)
     counts = pending.counts
-    exam = pending.save(*original_of(files))
+    exam = pending.save(*original_of(files), by=state.grader().author)
     show.flash(f"Added {show.count(counts.total() - counts[Status.KNOWN], 'paper')}.")
     del st.session_state[_READ], st.session_state[_ROUND]
     if pending.exam is None:
