@@ -22,10 +22,10 @@ from timing.classes import Class
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Scale, Workspace
 
-_WARM_UP = 3  # rounds, in which the first calibration loads its libraries
+_WARM_UP = 3  # rounds for each question, in which the first calibration loads its libraries
 _STOPWATCH = """panel => {
   const name = () => panel.querySelector(".head b")?.textContent;
-  window.moves = [];
+  Object.assign(window, { moves: [], pressed: null }); // the Enter that gave the name was no move
   addEventListener("keyup", ({ key }) => key !== "Enter" && (window.before = name()), true);
   const look = () => {
     if (!window.pressed || name() === window.before) return;
@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("--pause", type=float, default=2, help="seconds for reading an answer")
     options = parser.parse_args()
     found = {"one question": measure(options, 1), "a question each": measure(options, options.graders)}
-    print_table(pd.DataFrame(found).round(3).rename_axis("graders on"))
+    print_table(pd.DataFrame(found).map("{:.3g}".format).rename_axis("graders on"))
 
 
 if __name__ == "__main__":

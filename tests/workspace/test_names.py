@@ -53,4 +53,4 @@ def test_a_comment_that_names_its_student_is_not_offered_for_others(workspace, h
     assignment = hidden("Zoë Abernath", "Finches vary.")
     assignment.confirm(assignment.answers.index[-1], 5, comment="Well done, Zoe.\nSay why.")
     now = workspace.open(assignment.id)
-    assert Review(now, now).comments == ["Say why."]
+    assert Review(now, now).comments() == ["Say why."]

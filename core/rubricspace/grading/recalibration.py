@@ -11,6 +11,7 @@ from rubricspace.workspace.storage.database import Records
 QUICK = 60_000  # characters: a class up to this size is rescored between two answers
 _PAUSE = 0.25  # seconds in which the server is left free to send the page
 _TEAM_REST = 10  # seconds from one fit to the next while several graders share the server
+_WHO = ["id", "name"]
 _WORKER = ThreadPoolExecutor(1)
 
 
@@ -63,7 +64,7 @@ def _fit_soon(assignment: Assignment) -> Assignment:
 
 def _differ_only_in_marks(fit: Assignment, now: Assignment) -> bool:
     same = (fit.id, fit.version, fit.scale, fit.unread) == (now.id, now.version, now.scale, now.unread)
-    return same and fit.answers.index.equals(now.answers.index)
+    return same and fit.answers[_WHO].equals(now.answers[_WHO])
 
 
 def _is_large(assignment: Assignment) -> bool:

@@ -1,6 +1,7 @@
 """An assignment as its grader sees it: the queue, the evidence, and the answers that are alike."""
 
 from collections import Counter
+from collections.abc import Container, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -23,6 +24,7 @@ from rubricspace.workspace import scorers
 from rubricspace.workspace.account import Account
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.storage.database import Records
 
 _COMMENTS = 200
 BATCH = 10  # answers that are read side by side
@@ -59,15 +61,8 @@ class Review:
     @cached_property
     def flags(self) -> "pd.Series[str]":
         """By key, every flag's name, joined by semicolons."""
-        found = pd.Series(np.where(self.assignment.answers["newer"], "newer-attempt;", ""), self._keys, str)
-        if self.scored:
-            found.iloc[sorted({i for pair in self.fit.near_copies for i in (pair.first, pair.second)})] += (
-                "near-copy;"
-            )
-            found += self.fit.scores["flags"] + ";" + self.fit.idea_scores["flags"]
-        return found.map(
-            {raw: ";".join(dict.fromkeys(filter(None, raw.split(";")))) for raw in found.unique()}
-        )
+        found, newer = _flags(self.fit), self.assignment.answers["newer"]
+        return found.mask(newer, ("newer-attempt;" + found).str.rstrip(";")) if newer.any() else found
 
     @cached_property
     def proposals(self) -> pd.DataFrame:
@@ -85,16 +80,22 @@ class Review:
             return self.fit.idea_scores["score"]
         return self.assignment.marks.table["grade"].reindex(self._keys).fillna(self.proposals["proposal"])
 
-    @cached_property
-    def comments(self) -> list[str]:
-        """The lines of the latest comments that name no student: the commonest first, then the latest."""
-        given = self.assignment.marks.table["comment"]
-        lines = Counter(
-            line.strip()
-            for key, comment in given[given != ""][::-1][:_COMMENTS].items()
-            for line in comment.splitlines()
-            if key in self.assignment.attempts.index and self.names.without_author(str(key), line) == line
-        )
+    def comments(self, but: Container[str] = ()) -> list[str]:
+        """The lines of the latest comments that name no student: the commonest first, then the latest.
+
+        The comments on the answers in `but` are left out.
+        """
+        a, given = self.assignment, self.assignment.marks.table["comment"]
+        given, known = given[given != ""][::-1][:_COMMENTS], _impersonal(a.records, a.version)
+        lines: Counter[str] = Counter()
+        for key, comment in zip(given.index.tolist(), given.tolist(), strict=True):
+            if key in a.attempts.index and key not in but:
+                if (said := (self.names.author(key), comment)) not in known:
+                    own = comment.splitlines()
+                    known[said] = [
+                        each.strip() for each in own if self.names.without_author(key, each) == each
+                    ]
+                lines.update(known[said])
         return [line for line, _ in lines.most_common() if line]
 
     def account(self, key: str) -> Account:
@@ -114,31 +115,19 @@ class Review:
         if self.scored and len(self.assignment.graded) - doubted < FIRST_GRADES:
             picks = list(self._keys[_picks(self.fit.idea_scorer, self._texts)])
         queue = order_queue(
-            self.flags, self.unreadable.tolist(), self._doubts(), picks, self.fit.is_unread.tolist()
+            self.flags, self.unreadable.tolist(), _doubts(self.fit), picks, self.fit.is_unread.tolist()
         )
         return queue[~self.marked[queue.index].to_numpy()]
 
-    @cached_property
+    @property
     def sections(self) -> "pd.Series[str]":
         """By key, from the uploads' column of sections or groups. Of several, it is the coarsest."""
-        columns = self.assignment.columns
-        found = (columns[title].fillna("").str.strip() for title in columns if role_of(str(title)) == "group")
-        dividing = [each for each in found if 1 < each.nunique() < len(each)]
-        return min(dividing, key=pd.Series.nunique, default=pd.Series("", self._keys, str))
+        return _sections(self.fit)
 
     def in_section(self, section: str) -> "pd.Index[str]":
         """The keys of a section's answers. If this class has no such section, they are everyone's."""
         inside = (self.sections == section).to_numpy() & bool(section)
         return self._keys[inside] if inside.any() else self._keys
-
-    def _doubts(self) -> Floats:
-        scale = self.fit.scale
-        if not self.scored:
-            return np.zeros(len(self._keys))
-        scores = self.fit.scores
-        if self.fit.scorer.calibration is None:
-            scores = scale.convert(self.fit.idea_scores[["score"]], 0, self.fit.idea_scorer.points)
-        return doubt(scores, scale.low, scale.high, scale.step)
 
     @cached_property
     def proposal_error(self) -> ProposalError | None:
@@ -146,10 +135,12 @@ class Review:
         return measure_error(calibration, scale.high - scale.low, scale.step) if calibration else None
 
     def evidence(self, key: str) -> Explanation:
-        """The method's explanation. For a published method, `idea_scorer` gives axes and more flags."""
-        own = self.fit.explain(key)
+        """What to show in a text, and its flags. For a published method, `idea_scorer` adds to them."""
         if self.fit.scorer.method in IDEA_METHODS:
-            return self._as_marked(key, own)
+            # Calibration adds only this flag. Without it, what was found serves from one fit to the next.
+            is_usual = "unusual" not in self.flags.get(key, "unusual")
+            return self._as_marked(key, self.fit.explain(key, self.fit.idea_scorer if is_usual else None))
+        own = self.fit.explain(key)
         idea_scorer = scorers.explanation_of(self.fit.idea_scorer, self.fit.attempts["text"][key])
         flags = {flag.name: flag for flag in (*idea_scorer.flags, *own.flags)}
         found = replace(idea_scorer, neighbours=own.neighbours, flags=list(flags.values()))
@@ -241,7 +232,41 @@ def review_of(assignment: Assignment, fit: Assignment) -> Review:
     return Review(assignment, fit)
 
 
-@lru_cache(maxsize=8)
+# A team saves many marks under one fit, so what depends on the fit alone is kept from one to the next.
+@lru_cache(maxsize=scorers.SIDE_BY_SIDE)
+def _flags(fit: Assignment) -> "pd.Series[str]":
+    found = pd.Series("", fit.answers.index, str)
+    if not fit.problem:
+        found.iloc[sorted({i for pair in fit.near_copies for i in (pair.first, pair.second)})] = "near-copy;"
+        found += fit.scores["flags"] + ";" + fit.idea_scores["flags"]
+    return found.map({raw: ";".join(dict.fromkeys(filter(None, raw.split(";")))) for raw in found.unique()})
+
+
+@lru_cache(maxsize=scorers.SIDE_BY_SIDE)
+def _sections(fit: Assignment) -> "pd.Series[str]":
+    columns = fit.columns
+    found = (columns[title].fillna("").str.strip() for title in columns if role_of(str(title)) == "group")
+    dividing = [each for each in found if 1 < each.nunique() < len(each)]
+    return min(dividing, key=pd.Series.nunique, default=pd.Series("", fit.answers.index, str))
+
+
+@lru_cache(maxsize=scorers.SIDE_BY_SIDE)
+def _doubts(fit: Assignment) -> Floats:
+    if fit.problem:
+        return np.zeros(len(fit.answers))
+    scale, scores = fit.scale, fit.scores
+    if fit.scorer.calibration is None:
+        scores = scale.convert(fit.idea_scores[["score"]], 0, fit.idea_scorer.points)
+    return doubt(scores, scale.low, scale.high, scale.step)
+
+
+@lru_cache(maxsize=scorers.SIDE_BY_SIDE)
+def _impersonal(_assignment: Records, _version: int) -> dict[Hashable, list[str]]:
+    """By student and comment, the lines that do not name the student."""
+    return {}
+
+
+@lru_cache(maxsize=scorers.SIDE_BY_SIDE)
 def _picks(idea_scorer: Scorer, texts: scorers.Texts) -> Ints:
     """The answers most worth grading first, among those that no flag sets apart."""
     scores = scorers.scores_of(idea_scorer, texts)

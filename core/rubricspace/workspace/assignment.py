@@ -70,7 +70,7 @@ class Assignment(Accounted):
 
     def apply(self, command: Command) -> list[str]:
         """Carry out a command, and give the keys of the marks that it wrote."""
-        return commands.apply(self.records, command)
+        return commands.apply(self, command)
 
     def confirm(
         self,

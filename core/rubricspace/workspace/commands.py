@@ -16,7 +16,7 @@ from pydantic import FiniteFloat
 from rubricspace.errors import InputError
 from rubricspace.workspace.account import Account
 from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.storage.database import Records, StaleEdit, new_token, now
+from rubricspace.workspace.storage.database import StaleEdit, new_token, now
 from rubricspace.workspace.storage.graders import NAMELESS, name_of
 from rubricspace.workspace.storage.marks import Basis, Change, Mark, Origin, Pointed, add_marks, count_orphans
 from rubricspace.workspace.storage.snapshot import Snapshot
@@ -43,13 +43,16 @@ class Command(ABC):
         """What it would write, if anything. It raises `StaleEdit` if what it names has changed."""
 
 
-def apply(records: Records, command: Command) -> list[str]:
-    """Carry out a command, and give the keys of the marks that it wrote."""
+def apply(known: Snapshot, command: Command) -> list[str]:
+    """Carry out a command on the assignment as it is now, and give the keys of the marks that it wrote."""
+    records = known.records
     with records.edit() as connection:  # from here on nobody else can write
         query = "SELECT 1 FROM changes WHERE assignment = ? AND id = ?"
         if connection.execute(query, (records.assignment, command.id)).fetchone():
             return []
         current = Snapshot.latest(records)
+        if current.state == known.state:  # which has read most of what is needed
+            current = known
         effect = command.effect(current)
         if effect is None:
             return []

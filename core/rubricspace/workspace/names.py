@@ -63,8 +63,13 @@ class Names:
         return _DOTS.sub(lambda dots: next(words.get(len(dots[0]), iter([dots[0]]))), edited)
 
     def without_author(self, key: str, text: str) -> str:
-        ids, names = zip(*map(self._authors.__getitem__, self.assignment.attempts_with(key)), strict=True)
+        ids, names = self.author(key)
         return self.without(text, set(names) - {""} or ids, ids)
+
+    def author(self, key: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The ids and the names on the attempts of this attempt's student."""
+        ids, names = zip(*map(self._authors.__getitem__, self.assignment.attempts_with(key)), strict=True)
+        return ids, names
 
     @cached_property
     def _authors(self) -> dict[str, list[str]]:

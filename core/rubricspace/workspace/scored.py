@@ -167,11 +167,11 @@ class Scored(Snapshot):
         """Pairs of classmates, as positions in `answers`."""
         return scorers.copies_among(tuple(self.texts), self.rubric.source, self.rubric.question)
 
-    def explain(self, key: str) -> Explanation:
+    def explain(self, key: str, scorer: Scorer | None = None) -> Explanation:
         """An unread answer has no evidence yet. Asking for it puts it first in line."""
         text, found = self.attempts["text"][key], Explanation(math.nan, [], [], [])
         if self._read([text]) == (text,):
-            found = scorers.explanation_of(self.scorer, text)
+            found = scorers.explanation_of(scorer or self.scorer, text)
         elif self.reading:
             self.reading.hurry([text])
         if hidden := hidden_texts(self._rows.columns)[key]:

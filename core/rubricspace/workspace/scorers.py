@@ -14,7 +14,7 @@ from rubricspace.spaces.catalogue import BUILT_IN, JOINED, find_space
 from rubricspace.workspace.scale import Scale
 
 Texts = tuple[str | None, ...]
-_SIDE_BY_SIDE = 8  # assignments, as when each grader of an exam keeps to a question
+SIDE_BY_SIDE = 8  # assignments, as when each grader of an exam keeps to a question
 _BUILDING = Lock()  # a page and the background reading want the same scorer at the same time
 
 
@@ -25,12 +25,12 @@ def scorer_for(rubric: Rubric, folder: Path | None = None) -> Scorer:
         return _scorer(rubric, folder, None if name in BUILT_IN else find_space(name, folder))
 
 
-@lru_cache(maxsize=_SIDE_BY_SIDE)
+@lru_cache(maxsize=SIDE_BY_SIDE)
 def _scorer(rubric: Rubric, folder: Path, _saved: Space | None) -> Scorer:
     return Scorer(rubric.check(), space=resolve_space(rubric, folder=folder))
 
 
-@lru_cache(maxsize=_SIDE_BY_SIDE)
+@lru_cache(maxsize=SIDE_BY_SIDE)
 def corrected(scorer: Scorer, corrections: tuple[Correction, ...]) -> Scorer:
     return scorer.corrected(corrections)
 
@@ -41,12 +41,12 @@ def calibrated(scorer: Scorer, graded: tuple[tuple[str, float], ...], scale: Sca
     return scorer.calibrate(texts, grades, scale=scale.ends)
 
 
-@lru_cache(maxsize=3 * _SIDE_BY_SIDE)
+@lru_cache(maxsize=3 * SIDE_BY_SIDE)
 def scores_of(scorer: Scorer, texts: Texts) -> pd.DataFrame:
     return _for(scorer, texts).score(texts)
 
 
-@lru_cache(maxsize=2 * _SIDE_BY_SIDE)
+@lru_cache(maxsize=2 * SIDE_BY_SIDE)
 def verdicts_of(scorer: Scorer, texts: Texts) -> Verdicts:
     return _for(scorer, texts).verdicts(texts)
 
@@ -68,7 +68,7 @@ def explanation_of(scorer: Scorer, text: str) -> Explanation:
     return scorer.explain(text)
 
 
-@lru_cache(maxsize=_SIDE_BY_SIDE)
+@lru_cache(maxsize=SIDE_BY_SIDE)
 def copies_among(texts: Texts, source: str, question: str) -> list[NearCopy]:
     """Nothing else in a rubric bears on them, so other edits keep the result."""
     return near_copies(texts, Rubric(source=source, question=question))

@@ -75,7 +75,7 @@ def context(review: Review, key: str) -> str:
     if len(copies) > _COPIES:
         more = show.count(len(copies) - _COPIES, "more near-copy pair")
         parts.append(f'<div style="{QUIET}">{more}: see Near-copies on the Grade page.</div>')
-    if review.evidence(key).neighbours:
+    if review.fit.scorer.method == "holistic" and review.evidence(key).neighbours:
         parts.append(_folded("The graded answers that this score comes from", _neighbours(review, key)))
     return "".join(parts)
 

@@ -35,6 +35,7 @@ _TYPES = {
     **{"worst": float, "best": float, "rubric_version": int, "method": str, "scoring": str, "step": float},
     **{"change": int, "time": str, "revision": str},
 }
+_NUMBERS = ("given", "proposed", "worst", "best", "step")
 
 
 @dataclass(frozen=True)
@@ -185,7 +186,12 @@ class Marks:
             JOIN changes ON assignment = ?1 AND number = change ORDER BY change, key""",
             self.seen,
         )
-        return pd.DataFrame(rows, columns=list(_TYPES), dtype=object).astype(_TYPES).set_index("key")
+        cells = np.array(rows, object).reshape(-1, len(_TYPES)).T
+        columns: dict[str, Any] = {
+            name: pd.array(column, "str") if kind is str else column.astype(kind)
+            for (name, kind), column in zip(_TYPES.items(), cells, strict=True)
+        }
+        return pd.DataFrame(columns).set_index("key")
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -195,11 +201,11 @@ class Marks:
         command that gave the mark.
         """
         rows = self._rows
-        given_on = rows["worst"], rows["best"], rows["step"]
-        return rows.drop(columns=["given", "proposed", "account", "worst", "best", "step"]).assign(
-            grade=self._shown(rows["given"], *given_on),
-            proposal=self._shown(rows["proposed"], *given_on),
-            share=(rows["given"] - rows["worst"]) / (rows["best"] - rows["worst"]),
+        given, proposed, worst, best, step = (rows[name].to_numpy() for name in _NUMBERS)
+        return rows.drop(columns=["account", *_NUMBERS]).assign(
+            grade=self._shown(given, worst, best, step),
+            proposal=self._shown(proposed, worst, best, step),
+            share=(given - worst) / (best - worst),
         )
 
     def _shown(self, grades: Any, worst: Any, best: Any, step: Any) -> Any:

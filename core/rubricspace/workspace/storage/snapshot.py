@@ -9,6 +9,7 @@ from typing import Any, Self
 import pandas as pd
 
 from rubricspace.files import texts_to_score
+from rubricspace.files.listing import grouped
 from rubricspace.files.students import Person
 from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
@@ -49,6 +50,10 @@ class Snapshot:
     @property
     def id(self) -> str:
         return self.records.assignment
+
+    @property
+    def state(self) -> tuple[str, int, int]:
+        return self.revision, self.version, self.last_change
 
     @property
     def uploads(self) -> Uploads:
@@ -133,11 +138,9 @@ class Snapshot:
 
     @cached_property
     def _attempts_with(self) -> dict[str, list[str]]:
-        students = self.attempts["id"].to_dict()
-        keys: dict[str, list[str]] = {}
-        for key, student in students.items():
-            keys.setdefault(student, []).append(str(key))
-        return {str(key): keys[student] for key, student in students.items()}
+        students = list(zip(self.attempts["id"].tolist(), self.attempts.index.tolist(), strict=True))
+        keys = grouped(students)
+        return {key: keys[student] for student, key in students}
 
     @cached_property
     def _rows(self) -> Rows:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import datetime
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -16,8 +17,10 @@ from rubricspace.scoring.criteria import Criterion
 from rubricspace.text import sentences
 from rubricspace.ui import explanation, palette, show
 from rubricspace.ui.grading import answer, status
+from rubricspace.workspace import Assignment
 from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES
 from rubricspace.workspace.commands import Seen
+from rubricspace.workspace.scorers import SIDE_BY_SIDE
 from rubricspace.workspace.storage.marks import Basis, Event
 
 Data = dict[str, Any]
@@ -110,19 +113,39 @@ def blind_student(review: Review, first: str) -> Data:
 
 
 def _card(review: Review, key: str) -> Data:
+    a, mark = review.assignment, review.assignment.marks.get(key)
+    if mark or key in review.fit.marks.revisions or key not in a.answers.index:
+        shown = _shown(review, key)
+    else:
+        known = _unmarked(review.fit, review.names.hidden)
+        shown = known.get(key) or known.setdefault(key, _shown(review, key))
+    return shown | {
+        "seen": _SEEN.dump_python(a.seen(key, review.fit, alone=True), mode="json"),
+        "upload": int(a.attempts["upload"][key]),
+        "html": shown["html"] + answer.context(review, key),
+        "history": _history(review, key),
+    }
+
+
+@lru_cache(maxsize=SIDE_BY_SIDE)
+def _unmarked(_fit: Assignment, _hidden: bool) -> dict[str, Data]:
+    """By key, `_shown` of answers with no mark. One that is given in advance is sent several times."""
+    return {}
+
+
+def _shown(review: Review, key: str) -> Data:
+    """What no other answer's mark can change."""
     a = review.assignment
     mark, found, language = a.marks.get(key), answer.findings(review, key), a.rubric.language
     basis, counts = mark.basis if mark else Basis(), key in a.answers.index
     reasons = dict.fromkeys(basis.notes, "") | {flag.name: flag.reason for flag in found.flags}
     return {
-        "seen": _SEEN.dump_python(a.seen(key, review.fit, alone=True), mode="json"),
-        "upload": int(a.attempts["upload"][key]),
         "status": mark.status if mark else "",
         "by": status.by(review, key) if mark else "",
         "proposal": show.number(then) if mark and (then := a.marks.table["proposal"][key]) == then else "",
         "likely": status.likely(review, [key])[0] if counts and not mark else "",
         "pieces": _pieces(review.names.text(key), found),
-        "html": explanation.wavy_key(found) + answer.context(review, key),
+        "html": explanation.wavy_key(found),
         "flags": [
             {
                 "name": name,
@@ -134,7 +157,6 @@ def _card(review: Review, key: str) -> Data:
         "comment": review.names.masked(key, mark.comment) if mark else "",
         "sentences": [asdict(each) for each in basis.sentences],
         "notes": basis.notes,
-        "history": _history(review, key),
     }
 
 

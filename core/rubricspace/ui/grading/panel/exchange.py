@@ -4,6 +4,7 @@ The panel sends a request: every command that has had no answer yet, and where t
 with the outcome of each command, and with the cards of the next few students, so that it never has to wait.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -136,8 +137,8 @@ def draw_one(review: Review) -> bool:
     return turn.at is not None
 
 
-def draw_second(review: Review) -> None:
-    """The sample for second marking. The address never names its answers: a reload would show their marks."""
+def draw_second(review: Review) -> bool:
+    """The same for second marking. The address never names its answers: a reload would show their marks."""
     a, grader, request = review.assignment, state.grader(), _request(second=True)
     sample, wanted = second_marking.still_to_mark(a), _student(a, request.at)
     queue = [key for key, first in sample.items() if first != grader.name]
@@ -148,7 +149,17 @@ def draw_second(review: Review) -> None:
     own = f" Another grader has yet to check {len(sample):,} of yours."
     finished = f"✓ No answer waits for a second mark from you.{own * bool(sample)}"
     students = {key: cards.blind_student(review, key) for key in filter(None, [turn.at, *turn.ahead])}
-    _draw_turn(review, grader, turn, queue, finished, students=students, second=True)
+    _draw_turn(
+        review,
+        grader,
+        turn,
+        queue,
+        finished,
+        students=students,
+        second=True,
+        blind={*queue, *map(a.counted, students)},
+    )
+    return turn.at is not None
 
 
 def _request(*, second: bool) -> _Request:
@@ -176,18 +187,27 @@ def _draw_turn(
         names = sorted({holders.get(review.assignment.student_of(key), "another grader") for key in queue})
         elsewhere = f"What is left is with {' and '.join(names)}. An answer that they leave will appear here."
     held = {key: holders[key] for key in more["students"] if key in holders}
-    content = {"at": turn.at, "ahead": turn.ahead, "finished": finished, "elsewhere": elsewhere, "held": held}
-    _draw(review, grader, **content, **more)
+    _draw(
+        review,
+        grader,
+        at=turn.at,
+        ahead=turn.ahead,
+        finished=finished,
+        elsewhere=elsewhere,
+        held=held,
+        **more,
+    )
 
 
 def draw_group(batch: Batch) -> None:
     _draw(batch.review, state.grader(), at=navigation.opened(), group=cards.group(batch))
 
 
-def _draw(review: Review, grader: Grader, **content: Any) -> None:
+def _draw(review: Review, grader: Grader, blind: Container[str] = (), **content: Any) -> None:
+    """Nothing that is sent tells of the marks of the `blind` answers."""
     a, session = review.assignment, _session()
     last = a.marks.last_of(grader.author)
-    data = content | {
+    data = {
         "assignment": a.id,
         "hidden": review.names.hidden,
         "uploads": [upload.number for upload in a.uploads.list()],
@@ -196,8 +216,9 @@ def _draw(review: Review, grader: Grader, **content: Any) -> None:
         "undo": last and {"id": last.id, "what": status.undone(review, last)},
         "criteria": cards.criteria(review),
         "scale": cards.scale(review),
-        "comments": review.comments,
+        "comments": review.comments(but=blind),
         "ahead_for": _AHEAD_FOR,
+        **content,
     }
     st.components.v2.component("marking_panel", **_assets())(
         key=_KEY.format(a.id), data=data, on_request_change=lambda: None
