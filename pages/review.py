@@ -42,7 +42,7 @@ def page() -> None:
     recalibration = team.recalibration(assignment)
     with st.spinner(f"Scoring {show.count(len(assignment.answers), 'answer')}…", show_time=True):
         review = review_of(assignment, recalibration.fitted(assignment))
-        done = len(review.marked) - len(review.queue)
+        _ = review.queue
 
     with bar:
         st.session_state.setdefault(navigation.VIEW, navigation.ONE)
@@ -51,16 +51,21 @@ def page() -> None:
         )
         settings.names_toggle(review.names)
         settings.scale_editor(assignment)
-        if view not in (navigation.ONE, navigation.GROUPS) and not team_views.has_panel(view):
+        is_marking, is_blind = view in (navigation.ONE, navigation.GROUPS), team_views.is_blind(view)
+        if not (is_marking or is_blind):
+            team.leave()
             navigation.undo_button(review)
 
     marking.heading(assignment)
-    progress = f"**{done:,} of {len(review.marked):,} marked{status.accepted(review)}.**"
+    share, progress = status.progress(review, state.grader().section if is_marking else "")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(done / len(review.marked), f"{progress} {show.plain(status.calibration(review))}")
-        team.choices(review)
-    questions.offer_recompute(assignment, review.fit)
-    detail.offer(review.fit)
+        st.progress(share, f"**{show.plain(progress)}** {show.plain(status.calibration(review))}")
+        if is_marking:
+            team.choose_section(review)
+        team.rename()
+    if not is_blind:
+        questions.offer_recompute(assignment, review.fit)
+        detail.offer(review.fit)
     VIEWS[view or navigation.ONE](review)
     recalibration.catch_up()
 

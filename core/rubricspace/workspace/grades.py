@@ -18,8 +18,8 @@ from rubricspace.workspace.storage.grade_sets import CHOSEN, GradeFile, GradeSet
 UPLOAD, MARKS, SECOND = "upload", "marks", "second"
 _BASES = {
     UPLOAD: "Uploaded with the answers",
-    MARKS: "Marks that you confirmed",
     SECOND: "First and second marks",
+    MARKS: "Marks that you confirmed",
 }
 _ANCHORED = "Marks that were given with the proposal in view tend to agree with it."
 

@@ -120,6 +120,17 @@ def test_the_grid_the_paper_and_a_late_upload(open_page, exam, canvas_quiz):
     assert "2 of 4 totals ready" in said(in_tab(app, "exam.tab", "Add or remove answers"))
 
 
+def test_one_who_joins_at_another_question_gives_a_name_and_can_undo(open_page, workspace, exam):
+    first, second = exam.assignments
+    first.confirm(first.answers.index[0], 9, by="Ana")
+    app = open_page("review", second)
+    app.text_input(key="review.name").set_value("Ben")
+    next(button for button in app.button if button.label == "Use this name").click().run()
+    app = open_page("exam", second)
+    app.button(key="exam.blanks").click().run().button(key="exam.mark_blanks").click().run()
+    assert workspace.open(second.id).undo(by="Ben") == [second.answers.index[2]]
+
+
 def test_any_question_exports_the_exams_totals(open_page, exam):
     rows = [f"{each.name},{each.ids[0]},BIO," for each in exam.record.people.values()]
     book = "\n".join(["Student,ID,Section,Midterm (881)", "Points Possible,,,15", *rows]).encode()

@@ -363,44 +363,86 @@ def test_a_hidden_name_stays_out_of_the_comment_box_and_in_the_comment(grader):
     assert me.marks("Saved 4") == [[4, "Amara, two things:\n• sugar"]]
 
 
-def test_two_graders_mark_at_once_and_never_get_the_same_answer(grader, new_tab):
-    ana = grader(**{f"s{number:02}": f"{LIGHT} Leaf {number}." for number in range(12)})
-    ben = Grader(ana.workspace, ana.now, ana.server, new_tab())
-    ben.tab.add_init_script(STOPPED_CLOCK)
-    ana.open()
-    ana.type("1mSee the notes.")
-    ana.press("Control+Enter")
-    ana.marks("Saved 1")
-    expect(ana.tab.get_by_placeholder("Your name")).to_have_count(0)
+def test_two_graders_mark_an_exam_at_once_and_every_total_is_the_sum(grader, workspace, canvas_quiz, new_tab):
+    chance, students = random.Random(2), range(300)
+    questions = {f"Tell me about {topic}.": 10 for topic in ("leaves", "roots", "buds", "seeds", "bark")}
+    due = [{student: chance.randrange(11) for student in students} for _ in questions]
+    essay = "{} This is paper {} on part {}.".format
+    rows = [(n, 1, [(essay(chance.choice([LIGHT, SUGAR]), n, q), 0) for q in range(5)]) for n in students]
+    quiz = canvas_quiz(questions, rows)
+    parts = ExamUpload(workspace, read_quiz(quiz), title="Midterm").save(*quiz).assignments
+    for part in parts:
+        part.save_rubric(Rubric.from_dict(RUBRIC))
+    ana = grader(parts[0])
+    ben = Grader(workspace, parts[0], ana.server, new_tab())
+    given = {}  # by question and student, who marked it in a browser
 
+    def paper(person):
+        found = re.search(r"paper (\d+) on part (\d)", person.tab.locator(".paper").inner_text())
+        return int(found[2]), int(found[1])
+
+    def mark(comment="", **people):
+        """They all save before any of them waits."""
+        papers = {name: paper(person) for name, person in people.items()}
+        for name, (question, student) in papers.items():
+            assert (question, student) not in given
+            given[question, student] = name
+            people[name].type(f"{due[question][student]}m{comment}")
+        for person in people.values():
+            person.press("Control+Enter")
+        for name, (question, student) in papers.items():
+            expect(people[name].tab.get_by_text(f"paper {student} on part {question}").first).to_be_hidden()
+
+    def turn_to(person, question):
+        person.sees("Saved")
+        person.tab.get_by_role("combobox", name="Question").click()
+        person.tab.get_by_role("option", name=f"Question {question + 1}").click()
+
+    ana.open()
+    mark("See the notes.", Ana=ana)
+    ana.marks("Saved")
+    expect(ana.tab.get_by_placeholder("Your name")).to_have_count(0)
     ben.tab.goto(ana.tab.url)  # the address names the answer that Ana has open
     ben.give_name("Ben")
-    ben.type("2\n")
-    ana.type("1\n")
-    ana.give_name("Ana")
-    ana.type("1\n")
     expect(ben.tab.get_by_role("option", name="See the notes.")).to_be_attached()
-    for _ in range(2):  # neither waits for the server
-        ben.type("2\n")
-        ana.type("1\n")
-    ana.marks("Saved 1")
-    ben.marks("Saved 2")
+    mark(Ana=ana, Ben=ben)
+    ana.marks("Saved")
+    ana.give_name("Ana")
+    for _ in range(5):
+        mark(Ana=ana, Ben=ben)
+    last = paper(ana)
+    mark(Ana=ana)
+    ana.marks("Saved")
+    mark(Ben=ben)
+    ben.marks("Saved")
     ana.type("u")
     ana.marks("Undid the mark")
-    marks = ana.now.marks
-    assert sorted((marks.graders[key], marks.grades[key]) for key in marks.grades) == [
-        *[("Ana", 1)] * 4,
-        *[("Ben", 2)] * 3,
-    ]
+    assert paper(ana) == last and given.pop(last)
+    turn_to(ben, 1)
+    ben.sees("on part 1")
+    mark(Ben=ben)
+    ben.marks("Saved")
+    expect(ana.tab.locator(".refusals")).to_be_empty()
 
-    ana.tab.get_by_role("link", name="Export").click()  # which gives her answers back
-    ana.sees("7 of 12 marks ready")
-    ana.tab.get_by_role("link", name="Review them").click()
-    expect(ana.mark).to_be_visible()
-    ben.type("2\n" * 4)
+    recorded = {}
+    for question, part in enumerate(workspace.open(part.id) for part in parts):
+        numbers = part.answers["id"].astype(int) - 7000
+        recorded |= {(question, numbers[key]): name for key, name in part.marks.graders.items()}
+        rest = numbers[[(question, each) not in {*given, last} for each in numbers]].map(due[question])
+        for grade, keys in rest.groupby(rest).groups.items():
+            part.confirm(keys, grade)
+    assert recorded == given
+
+    turn_to(ben, 0)
     ben.sees("What is left is with Ana")
     ana.tab.close()
     expect(ben.mark).to_be_visible()
-    ben.type("2\n")
-    assert len(ben.marks("Every answer is marked")) == 12
+    mark(Ben=ben)
+    ben.marks("Every answer is marked")
     expect(ben.tab.locator(".refusals")).to_be_empty()
+    ben.tab.get_by_test_id("stSidebar").get_by_role("link", name="Export").click()
+    ben.tab.get_by_role("tab", name="Table of totals").click()
+    with ben.tab.expect_download() as download:
+        ben.button("Download CSV").click()
+    totals = pd.read_csv(download.value.path()).set_index("id")["total"].to_dict()
+    assert totals == {7000 + student: sum(each[student] for each in due) for student in students}

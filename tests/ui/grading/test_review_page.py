@@ -232,7 +232,8 @@ def test_a_name_is_asked_only_where_someone_else_marks(open_page, make, workspac
 def test_a_grader_keeps_to_their_section_after_a_reload(open_page, make):
     plants = make([LIGHT, SUGAR, LIGHT, SUGAR], section=["Mon", "Mon", "Mon", "Tue"])
     open_page("review", plants).selectbox(key="review.section").set_value("Tue").run()
-    assert at(open_page("review", plants)) == plants.answers.index[3]
+    app = open_page("review", plants)
+    assert at(app) == plants.answers.index[3] and "0 of 1 marked in Tue" in app.get("progress")[0].text
     plants.confirm(plants.answers.index[3], 1)
     data = panel(open_page("review", plants))
     assert data["at"] is None and "Every answer in Tue is marked: 1 mark" in data["finished"]
@@ -248,7 +249,7 @@ def test_second_marking_is_blind_and_a_disagreement_is_settled(open_page, make, 
     team_tab(app, "Second marking")
     sent = json.dumps(panel(app))
     assert at(app) == key and mark(app) is None and "answer" not in app.query_params
-    assert not [given for given in ("3.5", "Ana", "<mark") if given in sent]
+    assert not [given for given in ("3.5", "Ana", "Nearly", "<mark") if given in sent]
     workspace.open(plants.id).second_mark(key, 1, by="Ben")
     team_tab(app, "Graders")
     assert app.dataframe[0].value["Mean mark"].tolist() == [3.5, 1]

@@ -11,14 +11,18 @@ from rubricspace.ui.grading import panel
 
 def draw(review: Review) -> None:
     st.container()  # where Groups has its chooser, so that the panel keeps its place between the two views
-    rubric = review.fit.rubric
     shown = panel.draw_one(review)
     if not shown and review.queue.empty:
         show.caption(
             "Look at Consistency for marks that may be slips. To change a mark, open it from the Queue."
         )
         marking.next_step(review.assignment)
-    elif shown and (rubric.question or rubric.golden):
+    elif shown:
+        what_was_asked(review.fit.rubric)
+
+
+def what_was_asked(rubric: Rubric) -> None:
+    if rubric.question or rubric.golden:
         show.expander("What was asked", "review.task", lambda: _task(rubric), type="compact")
 
 

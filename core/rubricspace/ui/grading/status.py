@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from rubricspace.grading.queue import FIRST_GRADES
 from rubricspace.grading.review import Review
 from rubricspace.scoring import MIN_GRADES
@@ -47,7 +49,9 @@ def proposed(review: Review, keys: Sequence[str]) -> str:
 
 def likely(review: Review, keys: Sequence[str]) -> list[str]:
     """For each answer, the marks between which nine grades in ten fall. Empty before calibration."""
-    ends = review.assignment.scale.snap(review.proposals.loc[list(keys), ["low", "high"]].to_numpy(float))
+    found = review.proposals
+    rows = np.array([found.index.get_loc(key) for key in keys], int)
+    ends = review.assignment.scale.snap(np.column_stack([found["low"], found["high"]])[rows])
     return ["" if math.isnan(low) else _range(low, high) for low, high in ends.tolist()]
 
 
@@ -76,6 +80,8 @@ def calibration(review: Review) -> str:
             f"average; {close.share_within:.0%} are within {number(close.within)}.{verdict}"
         )
     graded = len(review.assignment.graded)
+    if graded >= MIN_GRADES > len(review.fit.graded):
+        return f"Proposals will soon follow your {graded:,} grades."
     if graded >= MIN_GRADES:
         return f"Proposals do not follow your grades yet. {review.fit.calibration_note}"
     more = count(FIRST_GRADES - graded, "more answer" if graded else "answer")
@@ -108,10 +114,13 @@ def undone(review: Review, last: Change | None) -> str:
     return what
 
 
-def accepted(review: Review) -> str:
-    """A clause on the answers whose proposal was accepted, if there are any."""
-    unread = (review.assignment.marks.table["status"].reindex(review.marked.index) == "accepted").sum()
-    return f", and {unread:,} accepted unread" if unread else ""
+def progress(review: Review, section: str) -> tuple[float, str]:
+    """The share of a section, or else of the class, that is marked, and the same in words."""
+    own = review.marked[review.in_section(section)]
+    whose = f" in {section}" * (len(own) < len(review.marked))
+    unread = (review.assignment.marks.table["status"].reindex(own.index) == "accepted").sum()
+    accepted = f", and {unread:,} accepted unread" if unread else ""
+    return float(own.mean()), f"{own.sum():,} of {len(own):,} marked{whose}{accepted}."
 
 
 def census(review: Review) -> str:

@@ -119,10 +119,10 @@ def ask_name(why: str, key: str = "review.name") -> None:
         st.form_submit_button("Use this name", type="primary", on_click=save)
 
 
-def choices(review: Review) -> None:
-    """The section to keep to, if the class has several, and the grader's name, if they gave one."""
+def choose_section(review: Review) -> None:
+    """The section to keep to, if the class has several."""
     grader = state.grader()
-    if sections := sorted(set(review.sections) - {""}):
+    if sections := sorted(set(review.sections.unique()) - {""}):
         st.session_state[_SECTION] = grader.section if grader.section in sections else ""
         st.selectbox(
             "Section",
@@ -133,6 +133,11 @@ def choices(review: Review) -> None:
             label_visibility="collapsed",
             width=190,
         )
+
+
+def rename() -> None:
+    """The grader's name, if they gave one, and a way to change it."""
+    grader = state.grader()
     if grader.name:
         with st.popover(show.plain(grader.name), icon=":material/person:", key=f"review.me.{grader.name}"):
             ask_name("Marks already given keep the name that they have.", "review.rename")

@@ -11,7 +11,7 @@ from rubricspace.grading.review import Review
 from rubricspace.grading.severity import MIN_MARKS
 from rubricspace.stats import Estimate
 from rubricspace.ui import errors, explanation, show, state
-from rubricspace.ui.grading import answer, navigation, panel, team
+from rubricspace.ui.grading import answer, navigation, panel, single_answer, team
 from rubricspace.workspace import accounts
 from rubricspace.workspace.commands import Settle
 from rubricspace.workspace.storage.graders import NAMELESS
@@ -26,7 +26,7 @@ def draw(review: Review) -> None:
     show.tabs({"Graders": _graders, _SECOND: _second_marking, "Disagreements": _disagreements}, _TAB, review)
 
 
-def has_panel(view: str | None) -> bool:
+def is_blind(view: str | None) -> bool:
     return view == navigation.TEAM and st.session_state.get(_TAB) == _SECOND
 
 
@@ -41,8 +41,8 @@ def _graders(review: Review) -> None:
     found = [review.severity.get(name) for name in marks.columns]
     table = {
         "Grader": marks.columns,
-        "Marks": marks.count(),
-        "Of them second marks": [seconds[name] for name in marks.columns],
+        "Marks in all": marks.count(),
+        "Second marks": [seconds[name] for name in marks.columns],
         "Mean mark": marks.mean(),
         "Against the others": [each and _signed(each.value) for each in found],
         "95% interval": [each and f"{_signed(each.low)} to {_signed(each.high)}" for each in found],
@@ -50,9 +50,8 @@ def _graders(review: Review) -> None:
     }
     show.table(pd.DataFrame(table), width="content")
     show.caption(
-        "A mean mark also depends on whose answers a grader drew. “Against the others” compares marks for "
-        f"answers with like ideas and length, and for the very same answers. It needs {MIN_MARKS} marks from "
-        "each. If graders keep to sections that differ in other ways, mark more answers twice."
+        "“Against the others” compares marks for like answers, so it does not depend on who drew the weak "
+        f"ones. It needs {MIN_MARKS} marks from each grader, and second marks make it surer."
     )
 
 
@@ -62,7 +61,7 @@ def _signed(marks: float) -> str:
 
 def _finding(found: Estimate | None, lowest_is_best: bool) -> str:
     if found is None:
-        return "Too few like answers"
+        return "Too early to say"
     if found.low <= 0 <= found.high:
         return "No clear difference"
     return "Marks softer" if (found.value > 0) != lowest_is_best else "Marks harder"
@@ -91,7 +90,8 @@ def _second_marking(review: Review) -> None:
             label_visibility="collapsed",
             width=250,
         )
-    panel.draw_second(review)
+    if panel.draw_second(review):
+        single_answer.what_was_asked(review.fit.rubric)
 
 
 def _disagreements(review: Review) -> None:
@@ -102,9 +102,9 @@ def _disagreements(review: Review) -> None:
     keys, pairs = second_marking.disagreements(a), a.marks.pairs.values()
     gaps = [abs(pair.first.grade - pair.second.grade) for pair in pairs]
     st.markdown(
-        f"**{len(keys):,} to settle.** Of {show.count(len(gaps), 'answer')} marked twice, {gaps.count(0):,} "
-        f"got the same mark. Two marks are {show.number(sum(gaps) / len(gaps))} apart on average. "
-        "Until it is settled, the first mark counts."
+        f"**{len(keys):,} to settle.** The first mark counts until then. The two marks agree on "
+        f"{gaps.count(0):,} of {show.count(len(gaps), 'answer')}, and are "
+        f"{show.number(sum(gaps) / len(gaps))} apart on average."
     )
     for key in keys[:_AT_ONCE]:
         _disagreement(review, key)
@@ -126,27 +126,29 @@ def _disagreement(review: Review, key: str) -> None:
                     on_click=navigation.open_answer,
                     args=(key,),
                     type="tertiary",
+                    icon=":material/edit:",
                 )
             answer.text(review, key)
         standing = Opinion(first.grader, a.marks.grades[key], a.marks.get(key) or first.mark)
         for side, opinion, take in zip(sides, (standing, second), (False, True), strict=True):
             with side:
-                _opinion(review, opinion)
                 command = Settle(key, a.marks.revisions[key], take, author=state.grader().author)
-                st.button(
-                    f"{'Take' if take else 'Keep'} {show.number(opinion.grade)}",
-                    f"review.settle.{key}.{command.revision}.{take}.{opinion.grade}",
-                    on_click=errors.guarded(a.apply),
-                    args=(command,),
-                )
+                _opinion(review, opinion, command)
 
 
-def _opinion(review: Review, opinion: Opinion) -> None:
-    mark = opinion.mark
-    st.markdown(f"**{show.plain(opinion.grader or NAMELESS)} gave {show.number(opinion.grade)}**")
-    account = accounts.given(mark, opinion.grade, review.fit.blank_account)
+def _opinion(review: Review, opinion: Opinion, choose: Settle) -> None:
+    mark, grade = opinion.mark, show.number(opinion.grade)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{show.plain(opinion.grader or 'Someone')} gave {grade}**", width="content")
+        st.button(
+            f"{'Take' if choose.take_second else 'Keep'} {grade}",
+            f"review.settle.{choose.key}.{choose.revision}.{choose.take_second}.{grade}",
+            on_click=errors.guarded(review.assignment.apply),
+            args=(choose,),
+        )
     if mark.basis.shares:
+        account = accounts.given(mark, opinion.grade, review.fit.blank_account)
         own = tuple(replace(verdict, own=False) for verdict in account.verdicts)
         explanation.draw_account(review.fit.rubric, replace(account, verdicts=own))
     if mark.comment:
-        st.text(review.names.masked(mark.key, mark.comment))
+        st.text(f"“{review.names.masked(mark.key, mark.comment)}”")

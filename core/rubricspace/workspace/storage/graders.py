@@ -20,8 +20,10 @@ def name_of(author: str) -> str:
 
 
 def authors_of(records: Records) -> set[str]:
-    """Everyone who has changed an assignment's marks, other than from a script."""
-    query = "SELECT DISTINCT author FROM changes WHERE assignment = ?1 AND author != ''"
+    """Everyone who has changed the marks of an assignment or of its exam, other than from a script."""
+    query = """SELECT DISTINCT author FROM changes WHERE author != '' AND assignment IN (
+        SELECT ?1 UNION SELECT assignment FROM questions
+        WHERE exam IN (SELECT exam FROM questions WHERE assignment = ?1))"""
     return {author for (author,) in records.read(query)}
 
 

@@ -15,7 +15,10 @@ class Keys {
     const target = event.composedPath()[0];
     const inside = panel.root.contains(target);
     this.tabbed ||= event.key === "Tab";
-    const field = target.matches?.("input:not([type=checkbox], [type=radio]), textarea, select");
+    // The list from which a question or a section was picked keeps the focus, but the keys are for marking.
+    const picked = !this.tabbed && !inside && target.matches?.('[role="combobox"][aria-expanded="false"]');
+    if (picked) target.blur();
+    const field = !picked && target.matches?.("input:not([type=checkbox], [type=radio]), textarea, select");
     const covered = document.querySelector('[role="dialog"], [data-testid="stPopoverBody"]');
     if (covered || (field && !inside) || target.matches?.("select"))
       return event.key === "Enter" && panel.guard();
