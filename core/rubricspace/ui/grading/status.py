@@ -92,7 +92,7 @@ def calibration(review: Review) -> str:
     remedy = (
         f"Mark {more} and they will follow yours." if len(review.marked) > FIRST_GRADES else "Check each."
     )
-    return f"{start} come from the rubric alone, and are often harsher than a teacher's marks. {remedy}"
+    return f"{start} come from the rubric alone, and can be too high or too low. {remedy}"
 
 
 def incomplete(assignment: Assignment) -> str:
