@@ -40,7 +40,7 @@ def test_each_format_gives_the_same_space(name, options, tmp_path):
     space = rs.import_vectors(write(tmp_path / name, **options))
     assert list(space.tables[0].terms) == ["the", "cat", "dog", "árbol"]
     assert similarity(space, "The CAT", "dog") == pytest.approx(24 / 25)
-    assert list(nearest_words(space, "cat").word) == ["dog", "árbol"]
+    assert list(nearest_words(space, "cat").word) == ["dog"]  # "árbol" is at right angles to it
     assert singular_values(space).empty
 
 

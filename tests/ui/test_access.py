@@ -109,6 +109,9 @@ def test_a_server_for_the_network_prints_the_addresses_to_use(monkeypatch, capsy
     monkeypatch.setattr(
         psutil, "net_if_addrs", lambda: {"lo": interface("127.0.0.1"), "wifi": interface(NEIGHBOUR)}
     )
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: dict.fromkeys(("lo", "wifi"), SimpleNamespace(isup=True))
+    )
     monkeypatch.setattr(st, "get_option", {"server.address": "0.0.0.0", "server.port": 8501}.get)
     with TestClient(Starlette(lifespan=lambda _: announce(SimpleNamespace(state={})))):
         assert (
