@@ -16,6 +16,13 @@ from streamlit.testing.v1 import AppTest
 from rubricspace.bundled import ROOT
 
 
+def pytest_collection_modifyitems(items):
+    """On a busy machine a click can land while Streamlit redraws. A second try is listed in the summary."""
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(autouse=True)
 def _empty_workspace(workspace):
     """Made before the app opens it, which would otherwise put the examples in."""

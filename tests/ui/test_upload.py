@@ -134,7 +134,9 @@ def test_students_are_split_and_merged_on_the_page(workspace, empty, serve, tab,
 
     def choose(label, option):
         settled(tab)
-        tab.get_by_role("combobox", name=label, exact=True).click()
+        box = tab.get_by_role("combobox", name=label, exact=True)
+        box.hover()  # waits until it stands still: a list closes if the page moves under it
+        box.press_sequentially(option)
         tab.get_by_role("option", name=option).click()
 
     choose("Student", "Two")
