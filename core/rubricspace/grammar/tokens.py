@@ -13,8 +13,23 @@ from rubricspace.text import Language, get_language
 Form = Literal["", "finite", "infinitive", "participle", "gerund"]
 
 
+class Tagged:
+    """Anything with a Universal Dependencies part of speech."""
+
+    __slots__ = ()
+    pos: str
+
+    @property
+    def is_noun(self) -> bool:
+        return self.pos in ("NOUN", "PROPN")
+
+    @property
+    def is_verb(self) -> bool:
+        return self.pos in ("VERB", "AUX")
+
+
 @dataclass(frozen=True, slots=True)
-class Token:
+class Token(Tagged):
     text: str
     pos: str = "X"  # a Universal Dependencies part of speech; relative pronouns are SCONJ
     form: Form = ""
@@ -29,14 +44,6 @@ class Token:
     @property
     def word(self) -> str:
         return plain(self.text).lower()
-
-    @property
-    def is_noun(self) -> bool:
-        return self.pos in ("NOUN", "PROPN")
-
-    @property
-    def is_verb(self) -> bool:
-        return self.pos in ("VERB", "AUX")
 
     @property
     def is_finite(self) -> bool:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from rubricspace.grammar.tokens import Token
+from rubricspace.grammar.tokens import Tagged, Token
 
 ROOT = -1
 
 
 @dataclass(slots=True)
-class Node:
+class Node(Tagged):
     """A word in its tree. Concepts go by `token`, while `pos` is the class that the tree was built on."""
 
     start: int
@@ -22,14 +22,6 @@ class Node:
     @property
     def text(self) -> str:
         return self.token.spelling
-
-    @property
-    def is_noun(self) -> bool:
-        return self.pos in ("NOUN", "PROPN")
-
-    @property
-    def is_verb(self) -> bool:
-        return self.pos in ("VERB", "AUX")
 
 
 Sentence = list[Node]
