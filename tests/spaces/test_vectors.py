@@ -86,7 +86,7 @@ def test_a_pickle_is_never_opened(tmp_path):
         ("a.txt", b"cat 1 0\ndog 1 0 1\n", "damaged"),
         ("a.vec", b"9 999999999\n", "999999999 dimensions"),
         ("a.txt", b"cat 0 0\ndog 1e99 1\n", "no single word"),
-        ("a.vec.gz", gzip.compress(b"1 2\ncat 1 0\n")[:15], "cut short"),
+        ("a.vec.gz", gzip.compress(b"1 2\ncat 1 0\n", mtime=0)[:15], "cut short"),
     ],
 )
 def test_refusals_name_the_cause(name, content, cause, tmp_path):
