@@ -5,7 +5,7 @@ import streamlit as st
 from rubricspace.errors import InputError
 from rubricspace.ui import show, state
 from rubricspace.ui.studies import controls, grade_sets, plots, validation
-from rubricspace.workspace import studies
+from rubricspace.workspace.studies.validation import validation_of
 
 bar = show.header("Validate", "See how closely the scores agree with people's grades.")
 assignment = state.all_read()
@@ -18,7 +18,7 @@ with bar:
     validation.calibration(assignment, key)
 with st.spinner("Comparing scores with grades…"):
     try:
-        study = studies.validation_of(assignment, key)
+        study = validation_of(assignment, key)
     except InputError as refusal:  # the grades that calibrate have become too few
         show.error(f"{refusal} Or choose other grades under Calibration.")
         st.stop()

@@ -14,7 +14,7 @@ from rubricspace.reports.advice import passages, phrases
 from rubricspace.reports.writeback import Choices, plan
 from rubricspace.text import LANGUAGES
 from rubricspace.workspace import Scale, Workspace
-from rubricspace.workspace.pending_upload import PendingUpload
+from rubricspace.workspace.uploads.pending import PendingUpload
 
 EXPORTS = Path(__file__).parents[1] / "files" / "exports"
 DARWIN = Rubric.load(ROOT / "sample_data" / "darwin" / "rubric.toml").replace(method="coverage")

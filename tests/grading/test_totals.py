@@ -17,9 +17,9 @@ from rubricspace.grading.exports import Exports
 from rubricspace.grading.totals import Totals
 from rubricspace.reports.writeback import Choices, plan
 from rubricspace.workspace import Scale, StaleEdit, Workspace, export_assignment, import_assignment
-from rubricspace.workspace.exam_changes import ExamRemoval, merge_students, split_student
-from rubricspace.workspace.exam_plan import Choice, Use
-from rubricspace.workspace.exam_upload import ExamUpload
+from rubricspace.workspace.exams.changes import ExamRemoval, merge_students, split_student
+from rubricspace.workspace.exams.plan import Choice, Use
+from rubricspace.workspace.exams.upload import ExamUpload
 
 QUESTIONS = {"Which gas do plants give off?": 2, "Explain photosynthesis.": 10, "Why do leaves fall?": 3}
 

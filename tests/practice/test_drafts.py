@@ -10,8 +10,8 @@ from rubricspace.practice.rubric_file import RubricFile
 from rubricspace.practice.submissions import DraftInbox
 from rubricspace.workspace import Roles, StaleEdit, Workspace
 from rubricspace.workspace.names import HIDE_NAMES
-from rubricspace.workspace.removal import Removal
 from rubricspace.workspace.storage.writers import Writers
+from rubricspace.workspace.uploads.removal import Removal
 
 NAMES = ["Demir, Elif", "Ben Okri", "Cy Lee", "Di Wu"]
 

@@ -19,8 +19,8 @@ from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.files.students import Person
 from rubricspace.grading.exports import Exports
 from rubricspace.reports.writeback import Choices, Marked, plan
-from rubricspace.workspace.students import rival_classes, take_names
-from rubricspace.workspace.worksheets import saved_worksheets
+from rubricspace.workspace.uploads.students import rival_classes, take_names
+from rubricspace.workspace.uploads.worksheets import saved_worksheets
 
 LIGHT = "Leaves take in sunlight with chlorophyll and make glucose."
 SUGAR = "The plant stores the energy of the light as sugar."

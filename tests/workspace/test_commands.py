@@ -11,8 +11,8 @@ from rubricspace.grading.previews import Outdated, scale_preview
 from rubricspace.practice.drafts import bring_in, draft_table
 from rubricspace.workspace import Roles, Scale, StaleEdit, export_assignment
 from rubricspace.workspace.commands import Edit, Give, Undo
-from rubricspace.workspace.removal import Removal
-from rubricspace.workspace.storage.marks import Pointed
+from rubricspace.workspace.storage.mark_rows import Pointed
+from rubricspace.workspace.uploads.removal import Removal
 
 LIGHT, SUGAR = "Chlorophyll takes in sunlight.", "Glucose stores energy."
 

@@ -9,11 +9,13 @@ import rubricspace as rs
 from rubricspace.reports.studies.validation import report
 from rubricspace.studies.experiments import Experiment, ExperimentPlan
 from rubricspace.studies.grades import ColumnRoles, Role
-from rubricspace.workspace import Roles, StaleEdit, Workspace, export_assignment, import_assignment, studies
-from rubricspace.workspace import grade_edits as edits
-from rubricspace.workspace.grade_edits import NEW, Adoption, NewFile
-from rubricspace.workspace.grades import MARKS, SECOND, UPLOAD, grades_of
-from rubricspace.workspace.removal import Removal
+from rubricspace.workspace import Roles, StaleEdit, Workspace, export_assignment, import_assignment
+from rubricspace.workspace.studies import grade_edits as edits
+from rubricspace.workspace.studies.experiments import changes_since, experiment_of, run_experiment
+from rubricspace.workspace.studies.grade_edits import NEW, Adoption, NewFile
+from rubricspace.workspace.studies.grades import MARKS, SECOND, UPLOAD, grades_of
+from rubricspace.workspace.studies.validation import calibrate_on, read_with_meaning, validation_of
+from rubricspace.workspace.uploads.removal import Removal
 
 FORMATS = Path(__file__).with_name("formats")
 AXES = [{"name": "Light energy", "descriptors": "light, sun"}, {"name": "Sugar", "descriptors": "sugar"}]
@@ -57,7 +59,7 @@ class Class:
 
     @property
     def study(self):
-        return studies.validation_of(self.now, self.grades.chosen)
+        return validation_of(self.now, self.grades.chosen)
 
     def add(self, name, target=None, **columns):
         """With everything as it is suggested."""
@@ -215,7 +217,7 @@ def test_a_renamed_axis_keeps_its_grades_and_they_are_no_group(workspace, title)
     long = plants.add("long.csv", NEW, **rows)
     plants.rename_axis("Photons")
     for key in UPLOAD, wide, long:
-        study = studies.validation_of(plants.now, key)
+        study = validation_of(plants.now, key)
         assert study.sample.ratings.axes["Photons"].iloc[:, 0].tolist() == LIGHT.tolist()
         assert study.group_choices == ["section"] and "Groups by section" in report(study)
 
@@ -276,7 +278,7 @@ def test_a_validations_checksum_tells_apart_grades_with_one_mean(plants):
 def test_removing_an_upload_erases_the_runs_with_its_texts(plants):
     def run():
         plan = ExperimentPlan.of(space="default")
-        return studies.run_experiment(plants.now, UPLOAD, plan, "Run", lambda *_: None)
+        return run_experiment(plants.now, UPLOAD, plan, "Run", lambda *_: None)
 
     earlier, late = run(), pd.DataFrame({"id": ["Late"], "text": "Sun.", "problem": "", "grade": 2})
     plants.now.add_answers(late, Roles(grade="grade"))
@@ -292,13 +294,13 @@ def test_any_set_can_calibrate_and_become_marks(plants):
     key = plants.add("ana.csv", grade=50 + 10 * TOTAL)
     edits.set_range(plants.now, key, (0, 100))
     assert plants.study.verdict.checks[2].estimate.value < -0.15
-    studies.calibrate_on(plants.now, key)
+    calibrate_on(plants.now, key)
     study = plants.study
     assert study.answers["score"].tolist() == pytest.approx(study.scorer.calibration.left_out)
     assert study.provenance.method == "Coverage, calibrated on 12 grades from ana.csv"
     assert plants.now.marks.table.empty
     edits.set_range(plants.now, UPLOAD, (0, 4))
-    on_other_scale = studies.validation_of(plants.now, UPLOAD).answers["score"]
+    on_other_scale = validation_of(plants.now, UPLOAD).answers["score"]
     assert on_other_scale.tolist() == pytest.approx(study.answers["score"] / 25)
 
     first = plants.now.answers.index[0]
@@ -316,29 +318,29 @@ def test_second_marks_are_one_more_set(plants):
     plants.now.second_mark(keys[1], 0, by="Ben")
     ratings = plants.grades.sample(SECOND).ratings
     assert ratings.total.iloc[1].to_dict() == {"Ana": 1, "Ben": 0} and ratings.range == (0, 2)
-    assert len(studies.validation_of(plants.now, SECOND).raters)
+    assert len(validation_of(plants.now, SECOND).raters)
 
 
 def test_axis_grades_that_became_marks_do_not_flatter_the_axes(workspace):
     plants = Class(workspace, grade=LIGHT + SUGAR, **{"axis:Sugar": 1 - SUGAR})
     before = plants.study.axes
     plants.now.adopt_file_grades()
-    pd.testing.assert_frame_equal(studies.validation_of(plants.now, UPLOAD).axes, before)
+    pd.testing.assert_frame_equal(validation_of(plants.now, UPLOAD).axes, before)
 
 
 def run(assignment, key, **settings):
     plan = ExperimentPlan.of(**settings)
-    number = studies.run_experiment(assignment, key, plan, "Run", lambda *_: None)
-    return number, studies.experiment_of(assignment, assignment.runs.list()[0])
+    number = run_experiment(assignment, key, plan, "Run", lambda *_: None)
+    return number, experiment_of(assignment, assignment.runs.list()[0])
 
 
 def test_a_run_says_what_has_changed_and_keeps_its_number(plants):
     number, saved = run(plants.now, UPLOAD, space="default")
     assert (number, saved.provenance.rubric_version) == (1, 1)
-    assert studies.changes_since(plants.now, UPLOAD, saved) == []
+    assert changes_since(plants.now, UPLOAD, saved) == []
     other = plants.add("ana.csv", grade=4 - TOTAL)
     plants.rename_axis("Photons")
-    grades, rubric = studies.changes_since(plants.now, other, saved)
+    grades, rubric = changes_since(plants.now, other, saved)
     assert "Uploaded with the answers" in grades and "rubric has changed" in rubric
     plants.now.runs.delete(1)
     assert run(plants.now, other, space="default")[0] == 2
@@ -358,9 +360,9 @@ def test_meaning_is_read_once_for_the_grid_and_for_validate(bees, gate, monkeypa
     bees().save_rubric(bees().rubric.replace(method="coverage"))
     file = NewFile.read("g.csv", b"id,grade\nboth,2\none,1\nnone,0\ndenial,0\nblank,0\nother,1\nlast,2\n")
     key = file.add(bees(), NEW, file.suggested(grades_of(bees()), NEW).roles)
-    assert "Meaning" not in set(studies.validation_of(bees(), key).methods["method"])
-    studies.read_with_meaning(bees(), key, lambda *_: None)
-    study = studies.validation_of(bees(), key)
+    assert "Meaning" not in set(validation_of(bees(), key).methods["method"])
+    read_with_meaning(bees(), key, lambda *_: None)
+    study = validation_of(bees(), key)
     r = study.methods.query("statistic == 'r'").set_index("method")["value"]
     assert "DeBERTa" in study.provenance.model and r["Meaning"] > r["Coverage"]
 
@@ -383,10 +385,10 @@ def test_grades_ranges_and_runs_of_format_1_open_whole(tmp_path):
     assert sample.grades.tolist() == [95, 45, 5, 45, 80, 0, 95, 15]
     assert sample.ratings.axes["Light"].iloc[:, 0].tolist() == [1, 1, 0, 0, 1, 0, 1, 0]
     assert grades.sample(UPLOAD).ratings.range == (0, 5)
-    for saved in studies.experiment_of(old, old.runs.list()[0]), Experiment.load(FORMATS / "1-run.json"):
+    for saved in experiment_of(old, old.runs.list()[0]), Experiment.load(FORMATS / "1-run.json"):
         assert saved.cells["value"].round(3).tolist() == [0.906, 0.97, 0.97, 0.896, 0.984, 0.732]
         assert (saved.provenance.grades, saved.provenance.space[:7]) == ("not recorded", "default")
         assert saved.rerun().cells["value"].round(3).tolist()[:3] == [0.906, 0.97, 0.896]
-        assert studies.changes_since(old, grades.chosen, saved) == []
+        assert changes_since(old, grades.chosen, saved) == []
     old.runs.delete(2)
     assert run(old, UPLOAD)[0] == 3

@@ -9,8 +9,8 @@ from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Roles, Scale, Workspace, export_assignment, import_assignment
 from rubricspace.workspace.commands import Settle
-from rubricspace.workspace.removal import Removal
 from rubricspace.workspace.storage.graders import NAMELESS, Grader
+from rubricspace.workspace.uploads.removal import Removal
 
 RUBRIC = {"method": "coverage", "kind": "short", "golden": []}
 

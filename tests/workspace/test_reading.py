@@ -17,8 +17,8 @@ from rubricspace.text import sentences
 from rubricspace.workspace import export_assignment
 from rubricspace.workspace.background import follow
 from rubricspace.workspace.commands import Edit, Give
-from rubricspace.workspace.removal import Removal
-from rubricspace.workspace.storage.marks import Pointed
+from rubricspace.workspace.storage.mark_rows import Pointed
+from rubricspace.workspace.uploads.removal import Removal
 
 
 def key(assignment, student):

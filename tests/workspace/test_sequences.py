@@ -21,8 +21,8 @@ from rubricspace.reports.writeback import Choices, plan
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Scale, StaleEdit, Workspace, export_assignment, import_assignment
 from rubricspace.workspace.commands import Accept, Clear, CountAttempts, Edit, Give, SetScale, Undo
-from rubricspace.workspace.pending_upload import PendingUpload
-from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.uploads.pending import PendingUpload
+from rubricspace.workspace.uploads.removal import Removal
 
 NAMES = ["Ana Ruiz", "Ana Vega", "Bo Li", "Zoë Ruiz"]
 TEXTS = ["Sunlight reaches the green chlorophyll.", "The glucose stores that energy.", "I do not know this."]

@@ -3,7 +3,7 @@ import pytest
 from rubricspace.errors import InputError
 from rubricspace.grading.exports import Exports
 from rubricspace.workspace import Roles
-from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.uploads.removal import Removal
 
 
 def counted(assignment):

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from rubricspace import InputError
 from rubricspace.files import Pasted, guess_columns, read_answers, read_table, set_aside
 from rubricspace.workspace import StaleEdit, export_assignment, import_assignment
-from rubricspace.workspace.pending_upload import PendingUpload
 from rubricspace.workspace.storage import answer_rows
-from rubricspace.workspace.students import merge_students, split_student
+from rubricspace.workspace.uploads.pending import PendingUpload
+from rubricspace.workspace.uploads.students import merge_students, split_student
 
 
 def said(*marks):

@@ -5,7 +5,7 @@ from rubricspace.files.attempts import set_aside
 from rubricspace.files.documents.formats import DOCUMENT_SUFFIXES
 from rubricspace.files.sources import Pasted, Source
 from rubricspace.files.tables.answer_cells import hidden_texts, with_hidden_flag
-from rubricspace.files.tables.cells import answers_from, texts_to_score
+from rubricspace.files.tables.answer_table import answers_from, texts_to_score
 from rubricspace.files.tables.columns import Columns, find_column, guess_columns, names_of
 from rubricspace.files.tables.grades import to_grades
 from rubricspace.files.tables.rows import TABLE_SUFFIXES

@@ -17,7 +17,7 @@ from rubricspace.files.lms.submissions import is_submission, submissions_table
 from rubricspace.files.sources import File, Pasted, Source, gather, items_of
 from rubricspace.files.students import Person
 from rubricspace.files.tables.answer_cells import HIDDEN_TEXT
-from rubricspace.files.tables.cells import answers_from
+from rubricspace.files.tables.answer_table import answers_from
 from rubricspace.files.tables.columns import guess_columns, names_of
 from rubricspace.files.tables.header import distinct_titles, known_titles
 from rubricspace.files.tables.rows import (

@@ -15,7 +15,7 @@ from rubricspace.files.lms.quiz import Quiz
 from rubricspace.files.lms.quiz_question import QuizQuestion
 from rubricspace.files.sources import Source, gather
 from rubricspace.files.tables.answer_cells import HIDDEN_TEXT
-from rubricspace.files.tables.cells import answers_from
+from rubricspace.files.tables.answer_table import answers_from
 from rubricspace.files.tables.columns import Columns, find_column, guess_columns, quoted
 from rubricspace.files.tables.header import distinct_titles
 from rubricspace.files.tables.rows import IDENTITY, TABLE_SUFFIXES, full_titles, stacked, table_of

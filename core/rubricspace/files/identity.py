@@ -272,7 +272,7 @@ class _Comparison:
 
     def _by_id(self, pair: _Pair, is_repeat: bool) -> _Verdict:
         if pair.shares_real_id:
-            if pair.names is None or pair.names >= Likeness.SLIP:
+            if pair.names is None or pair.names >= Likeness.TYPO:
                 return _Verdict.DOUBT if pair.ids_conflict and pair.names is None else _Verdict.SAME_ID
             is_address = any("@" in one for one, _ in pair.shared_ids)
             is_likely = is_address or (pair.names and not self._is_other_class)

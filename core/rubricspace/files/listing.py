@@ -14,7 +14,7 @@ from rubricspace.files.labels import role_of, words_of
 from rubricspace.files.lms.file_names import CANVAS_ANONYMOUS, MOODLE, group_key, system_of
 from rubricspace.files.names import name_key
 from rubricspace.files.students import UNNAMED, Person, loose_id
-from rubricspace.files.tables.columns import NOBODY, Column
+from rubricspace.files.tables.columns import NOBODY, ColumnProfile
 from rubricspace.files.tables.dates import SERIAL, Dates, Moment
 
 _Key = TypeVar("_Key")
@@ -188,7 +188,7 @@ class Listing:
     def times(self) -> Sequence[str]:
         """The dates of handing in: the fullest column of dates that is not about something else."""
         looks = (
-            Column(title, [cell for cell in cells if cell][:_SAMPLE])
+            ColumnProfile(title, [cell for cell in cells if cell][:_SAMPLE])
             for title, cells in self.columns.items()
             if not _OTHER_DATES.search(" ".join(words_of(title)))
         )
@@ -293,7 +293,7 @@ def _holds_ids(title: str, cells: Sequence[str]) -> bool:
     return not role_of(title) and all(map(_ADDRESS.fullmatch, cells[:_SAMPLE])) and any(cells)
 
 
-def _holds_dates(look: Column) -> bool:
+def _holds_dates(look: ColumnProfile) -> bool:
     """Without a time, "4 July 1776" may be an answer, so it takes a title such as Submitted."""
     return look.is_date or (look.role == "time" and look.mostly(rf"{SERIAL}|.*\d.*[-/., ]\d\d+"))
 

@@ -11,7 +11,7 @@ class Likeness(IntEnum):
     UNRELATED = 0
     ONE_WORD = 1  # Maria Lopez and Maria Chen
     SURNAME = 2  # Robert Fox and Bob Fox
-    SLIP = 3  # Sam Müller and Samuel Mueller
+    TYPO = 3  # Sam Müller and Samuel Mueller
     SAME = 4  # Zoë Abernath, "ABERNATH, Zoe", Zoe M. Abernath and Canvas's "abernathzoë"
 
 
@@ -50,8 +50,8 @@ def likeness(one: str, other: str) -> Likeness | None:
         return None
     if _all_in(first, second) or (len(first) == 1 and _run_together(second, first[0])):
         return Likeness.SAME
-    if all(any(_is_slip(word, each) for each in second) for word in first) and len(first[0]) > 1:
-        return Likeness.SLIP
+    if all(any(_is_typo(word, each) for each in second) for word in first) and len(first[0]) > 1:
+        return Likeness.TYPO
     if set(first).isdisjoint(second):
         return Likeness.UNRELATED
     return Likeness.SURNAME if first[-1] == second[-1] and first[-1].isalpha() else Likeness.ONE_WORD
@@ -71,7 +71,7 @@ def _run_together(words: tuple[str, ...], letters: str) -> bool:
     return not letters or (len(words) > 1 and sum(map(len, words)) > 5)
 
 
-def _is_slip(one: str, other: str) -> bool:
+def _is_typo(one: str, other: str) -> bool:
     if one[0] != other[0] or not (one.isalpha() and other.isalpha()):
         return one == other
     return one.startswith(other) or other.startswith(one) or SequenceMatcher(None, one, other).ratio() > 0.75

@@ -54,7 +54,7 @@ def align_ids(ids: Iterable[str], known: Iterable[str]) -> list[str]:
 def clashes(student: str, one: str, other: str) -> bool:
     """Whether one id under two names is two people.
 
-    A real id survives a nickname or a slip. A place in a list does not: "3" is each class's third Maria.
+    A real id survives a nickname or a typo. A place in a list does not: "3" is each class's third Maria.
     """
     alike = None if one == other else likeness(one, other)
     return alike is not None and alike < (Likeness.SAME if len(student) <= 3 else Likeness.SURNAME)

@@ -14,7 +14,7 @@ from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.exports import Exports, participant_of
 from rubricspace.reports.feedback import ExamFeedback, ExamPart, ExamSheet
 from rubricspace.reports.writeback import Marked
-from rubricspace.workspace.exam import BLANK, NOT_DRAWN, Exam, Paper
+from rubricspace.workspace.exams.exam import BLANK, NOT_DRAWN, Exam, Paper
 from rubricspace.workspace.storage.questions import Question
 
 

@@ -17,7 +17,7 @@ from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.drafts import BROUGHT_IN, Draft
 from rubricspace.workspace.storage.snapshot import Snapshot
 from rubricspace.workspace.storage.writers import MAX_WRITERS, Writer, Writers
-from rubricspace.workspace.students import merge_students
+from rubricspace.workspace.uploads.students import merge_students
 
 _OWN_ID = "practice-"
 

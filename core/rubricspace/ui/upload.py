@@ -18,9 +18,9 @@ from rubricspace.rubric import Rubric
 from rubricspace.ui import errors, show, state, who_is_who
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.pending_upload import PendingUpload
 from rubricspace.workspace.storage.arrival import Status
-from rubricspace.workspace.students import take_names
+from rubricspace.workspace.uploads.pending import PendingUpload
+from rubricspace.workspace.uploads.students import take_names
 
 _ENCODINGS = {
     None: "Automatic",

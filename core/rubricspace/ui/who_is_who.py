@@ -10,7 +10,7 @@ from rubricspace.files.listing import Entry
 from rubricspace.ui import errors, show
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.storage.arrival import describe
-from rubricspace.workspace.students import merge_students, split_student
+from rubricspace.workspace.uploads.students import merge_students, split_student
 
 Merge = Callable[[Assignment, str, str], None]
 Split = Callable[[Assignment, list[str]], str]

@@ -1,8 +1,8 @@
 """A user's saved work: assignments with their rubrics, answers and marks, in one SQLite file."""
 
 from rubricspace.workspace.assignment import Assignment
-from rubricspace.workspace.exam import Exam
 from rubricspace.workspace.examples import EXAMPLES, open_example, open_workspace
+from rubricspace.workspace.exams.exam import Exam
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.scorers import scorer_for
 from rubricspace.workspace.sharing import export_assignment, import_assignment

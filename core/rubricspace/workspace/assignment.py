@@ -1,6 +1,7 @@
-"""An assignment, and the ways to add answers to it and to mark them."""
+"""An assignment: its marks and proposals, and the ways to add answers and to mark them."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version as package_version
@@ -9,10 +10,17 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from rubricspace.files import Source
+from rubricspace.files import Source, texts_to_score
 from rubricspace.files.answers import original_of
-from rubricspace.workspace import commands
-from rubricspace.workspace.accounted import Accounted
+from rubricspace.workspace import commands, scorers
+from rubricspace.workspace.account import Account
+from rubricspace.workspace.account_sources import (
+    ProposedAccounts,
+    account_of_mark,
+    blank_account,
+    levelled,
+    with_hand_criteria,
+)
 from rubricspace.workspace.commands import (
     Accept,
     Clear,
@@ -25,17 +33,99 @@ from rubricspace.workspace.commands import (
     SetScale,
     Undo,
 )
-from rubricspace.workspace.pending_upload import PendingUpload, Reading, roles_of
 from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.storage.marks import Origin
+from rubricspace.workspace.scored import Scored
+from rubricspace.workspace.storage.mark_rows import Origin
 from rubricspace.workspace.storage.uploads import Added, Roles
+from rubricspace.workspace.uploads.pending import PendingUpload, ReadOptions, roles_of
 
 _RELEASE = package_version("rubricspace")
 
 
 @dataclass(frozen=True)
-class Assignment(Accounted):
-    """What is saved (`Snapshot`), with its scores (`Scored`) and its accounts (`Accounted`)."""
+class Assignment(Scored):
+    """What is saved (`Snapshot`) and its scores (`Scored`), with the account of each mark and proposal."""
+
+    @cached_property
+    def blank_account(self) -> Account:
+        """The rubric's criteria, with no verdict yet."""
+        rubric = self.rubric
+        if self.problem and (rubric.axes or rubric.golden):
+            return Account(self.scale)
+        scored = Account(self.scale) if self.problem else blank_account(self.idea_scorer, self.scale)
+        return with_hand_criteria(scored, rubric)
+
+    @cached_property
+    def _proposed(self) -> ProposedAccounts:
+        return self._proposed_in(self.texts_read, self.answers.index)
+
+    def _proposed_in(self, texts: scorers.Texts, keys: pd.Index) -> ProposedAccounts:
+        marks = scorers.proposals(self.scorer, scorers.scores_of(self.scorer, texts), self.scale)["proposal"]
+        verdicts = scorers.verdicts_of(self.idea_scorer, texts)
+        return ProposedAccounts(
+            self.blank_account,
+            keys,
+            verdicts.shares,
+            verdicts.lines,
+            marks,
+            self._is_fitted,
+            levelled(self.rubric),
+        )
+
+    @property
+    def _is_fitted(self) -> bool:
+        return self.scorer.calibration is not None
+
+    def proposed(self, key: str) -> Account:
+        """The machine's account of any attempt. It has no mark where nothing can be proposed."""
+        if self.problem:
+            return self.blank_account
+        if key in self._proposed.keys:
+            return self._proposed.account(key)
+        return self.proposed_for(texts_to_score(self.attempts.loc[[key]]))[0]
+
+    def proposed_for(self, texts: Sequence[str | None]) -> list[Account]:
+        """The machine's accounts of any texts, such as practice drafts, were they handed in."""
+        keys = pd.RangeIndex(len(texts)).astype(str)
+        return list(map(self._proposed_in(self._read(texts), keys).account, keys))
+
+    def account(self, key: str, fit: "Assignment | None" = None) -> Account:
+        """The account of an attempt's mark, or else of its proposal, which may be an earlier snapshot's."""
+        mark, proposed = self.marks.get(key), (fit or self).proposed(key)
+        return account_of_mark(mark, self.marks.grades[key], proposed) if mark else proposed
+
+    @cached_property
+    def shares(self) -> pd.DataFrame:
+        """By key, the share of each criterion, as `account` has it."""
+        ids = [verdict.id for verdict in self.blank_account.verdicts]
+        found = pd.DataFrame(math.nan, self.answers.index, ids) if self.problem else self._proposed.shares
+        given = {key: basis.shares for key, basis in self.marks.bases.items()}
+        return (
+            pd.DataFrame(list(given.values()), list(given), found.columns, float)
+            .reindex(found.index)
+            .fillna(found)
+        )
+
+    @cached_property
+    def incomplete(self) -> list[str]:
+        """The keys of the marks that have no level for a criterion that only a person marks."""
+        wanted = {axis.id for axis in self.rubric.by_hand}
+        bases = self.marks.bases.items() if wanted else ()
+        return [key for key, basis in bases if not wanted <= set(basis.own) and key in self.answers.index]
+
+    @cached_property
+    def sheet(self) -> pd.DataFrame:
+        """A row a student: the score, the proposal, the mark if there is one, and where that came from."""
+        marks = self.marks.table.reindex(self.answers.index)
+        unmarked = np.where(self.proposals["proposal"].isna(), "unscored", "proposed")
+        parts = [self.answers[["id", "name"]], self.scores[["score", "flags"]], self.proposals]
+        return pd.concat(parts, axis=1).assign(
+            mark=marks["grade"],
+            status=marks["status"].mask(marks["status"].isna(), unmarked),
+            comment=marks["comment"].fillna(""),
+            rubric_version=marks["rubric_version"].fillna(self.version).astype(int),
+            method=marks["method"].fillna(self.scorer.method),
+        )
 
     def add_answers(
         self,
@@ -45,7 +135,7 @@ class Assignment(Accounted):
         content: bytes = b"",
         *,
         same_students: bool | None = None,
-        **reading: Unpack[Reading],
+        **options: Unpack[ReadOptions],
     ) -> Added:
         """Add anything that `read_answers` takes, or a table that it gave, which `roles` may describe.
 
@@ -55,7 +145,7 @@ class Assignment(Accounted):
         if isinstance(source, pd.DataFrame):
             roles = self.with_axis_columns(roles or roles_of(source), source)
             return self.uploads.save(self.uploads.arrival(source, roles, same_students), filename, content)
-        return PendingUpload.read(self, source, same_students, **reading).save(*original_of(source))
+        return PendingUpload.read(self, source, same_students, **options).save(*original_of(source))
 
     def seen(self, key: str, fit: "Assignment | None" = None, *, alone: bool = False) -> Seen:
         """An attempt as a command names it. If it is shown `alone`, so are its student's other attempts."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rubricspace.workspace.assignment import Assignment
-from rubricspace.workspace.exam import Exam
+from rubricspace.workspace.exams.exam import Exam
 from rubricspace.workspace.reading import RUBRIC, stop_reading
 
 

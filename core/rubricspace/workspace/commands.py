@@ -18,7 +18,8 @@ from rubricspace.workspace.account import Account
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import StaleEdit, new_token, now
 from rubricspace.workspace.storage.graders import NAMELESS, name_of
-from rubricspace.workspace.storage.marks import Basis, Change, Mark, Origin, Pointed, add_marks, count_orphans
+from rubricspace.workspace.storage.mark_rows import Basis, Mark, Origin, Pointed, add_marks
+from rubricspace.workspace.storage.marks import Change, count_orphans
 from rubricspace.workspace.storage.snapshot import Snapshot
 
 
@@ -316,11 +317,7 @@ class SetScale(Command):
         if not current.scale.is_turned(self.new):
             return []
         marks = (mark for mark in map(current.marks.get, current.marks.revisions) if mark)
-        return [
-            replace(mark, ends=self.new.ends, basis=replace(mark.basis, lines=None))
-            for mark in marks
-            if mark.ends == current.scale.ends and mark.is_chosen_number
-        ]
+        return [mark.turned() for mark in marks if mark.keeps_number_on(self.new)]
 
 
 @dataclass(frozen=True)

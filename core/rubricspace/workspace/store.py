@@ -12,7 +12,7 @@ from rubricspace.places import spaces_folder, workspace_file
 from rubricspace.rubric import Rubric
 from rubricspace.spaces.catalogue import JOINED
 from rubricspace.workspace.assignment import Assignment
-from rubricspace.workspace.exam import Exam
+from rubricspace.workspace.exams.exam import Exam
 from rubricspace.workspace.storage import rubrics, schema
 from rubricspace.workspace.storage.answer_rows import OPEN_AT_ONCE
 from rubricspace.workspace.storage.database import Database, Deleted, Records, insert, new_token, now

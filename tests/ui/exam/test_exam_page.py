@@ -1,7 +1,7 @@
 import pytest
 
 from rubricspace.files.exams import read_quiz, title_from
-from rubricspace.workspace.exam_upload import ExamUpload
+from rubricspace.workspace.exams.upload import ExamUpload
 from rubricspace.workspace.storage.graders import Grader
 
 QUESTIONS = {"Which gas do plants give off?": 2, "Explain photosynthesis.": 10, "Why do leaves fall?": 3}

@@ -15,7 +15,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.ui.grading import panel
 from rubricspace.workspace import Roles, Scale
 from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES, Account, Line, Verdict
-from rubricspace.workspace.exam_upload import ExamUpload
+from rubricspace.workspace.exams.upload import ExamUpload
 
 pytestmark = pytest.mark.browser
 

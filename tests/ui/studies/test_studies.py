@@ -5,9 +5,9 @@ import pytest
 
 import rubricspace as rs
 from rubricspace.studies.experiments import Experiment
-from rubricspace.workspace import studies
-from rubricspace.workspace.grade_edits import NEW, NewFile
-from rubricspace.workspace.grades import MARKS, UPLOAD, grades_of
+from rubricspace.workspace.studies.grade_edits import NEW, NewFile
+from rubricspace.workspace.studies.grades import MARKS, UPLOAD, grades_of
+from rubricspace.workspace.studies.validation import AS_IN_REVIEW, calibrate_on, validation_of
 
 
 def words(app):
@@ -90,8 +90,8 @@ def test_a_range_is_checked_and_the_grades_can_mend_the_level(open_page, workspa
     assert "left-out predictions" in words(press(app, "Calibrate on these grades"))
     press(app, "Use them as marks")
     marked = workspace.open(darwin.id)
-    studies.calibrate_on(marked, studies.AS_IN_REVIEW)
-    study = studies.validation_of(workspace.open(darwin.id), MARKS)
+    calibrate_on(marked, AS_IN_REVIEW)
+    study = validation_of(workspace.open(darwin.id), MARKS)
     assert sorted(study.answers["score"]) == pytest.approx(sorted(marked.scorer.calibration.left_out))
 
 

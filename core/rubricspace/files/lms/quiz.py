@@ -20,7 +20,7 @@ from rubricspace.files.lms.questions import (
     wordings_in,
 )
 from rubricspace.files.lms.quiz_question import QuizQuestion, joined, without_numbers
-from rubricspace.files.tables.columns import NO_ANSWER, Column, Columns, own_points, profiles
+from rubricspace.files.tables.columns import NO_ANSWER, ColumnProfile, Columns, own_points, profiles
 from rubricspace.files.tables.rows import IDENTITY
 
 WORTH, OTHER, POSSIBLE = "Points of this question", "Points earned in other questions", "Points of the quiz"
@@ -105,7 +105,7 @@ class Quiz:
         )
 
     @cached_property
-    def _looks(self) -> list[Column]:
+    def _looks(self) -> list[ColumnProfile]:
         return profiles(self.table)
 
     @cached_property
@@ -116,7 +116,7 @@ class Quiz:
         texts = {points for title, points in pairs.items() if role_of(title) == "text"}
         return {title: own for title, own in pairs.items() if own not in texts or role_of(title) == "text"}
 
-    def _is_question(self, look: Column) -> bool:
+    def _is_question(self, look: ColumnProfile) -> bool:
         title = look.title
         if title in (self.columns.id, *self.columns.name) or title in self._points.values():
             return False
@@ -166,7 +166,7 @@ class Quiz:
             found.append(joined([self.question_in(slot, rows) for slot, rows in masks.items()]))
         return sorted(found, key=lambda question: min(map(slots.index, question.columns)))
 
-    def _points_only(self, look: Column) -> QuizQuestion:
+    def _points_only(self, look: ColumnProfile) -> QuizQuestion:
         """A form's total is out of all its questions, so it does not say what the closed ones are worth."""
         everyone = pd.Series(True, self.table.index)
         is_total, points = look.mostly(".*/.*"), points_in(self.table, look.title)
@@ -202,12 +202,12 @@ def quiz_points(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     return written.replace({OTHER: {"": UNGRADED}})
 
 
-def _may_ask(look: Column) -> bool:
+def _may_ask(look: ColumnProfile) -> bool:
     """A form has a column of points for the name and the class too."""
     return look.role not in (*IDENTITY, "group", "feedback")
 
 
-def _holds_points(look: Column) -> bool:
+def _holds_points(look: ColumnProfile) -> bool:
     roles = {look.role, *map(role_of, words_of(look.title))}
     return (
         look.is_numeric

@@ -12,7 +12,7 @@ from rubricspace.files.lms.questions import (
     wording_key,
 )
 from rubricspace.files.tables.answer_cells import read_cells
-from rubricspace.files.tables.columns import NO_ANSWER, Column
+from rubricspace.files.tables.columns import NO_ANSWER, ColumnProfile
 
 _FEW_ANSWERS = 10  # too few for the right answer to have come twice
 
@@ -61,9 +61,9 @@ class QuizQuestion:
         return self._cells != ""
 
     @cached_property
-    def _look(self) -> Column:
+    def _look(self) -> ColumnProfile:
         written = self._cells[self.is_written]
-        return Column(self.columns[0], written.iloc[:: len(written) // 300 + 1].tolist())
+        return ColumnProfile(self.columns[0], written.iloc[:: len(written) // 300 + 1].tolist())
 
     @cached_property
     def is_closed(self) -> bool:

@@ -44,7 +44,7 @@ class Columns:
     candidates: tuple[str, ...] = ()
 
 
-class Column:
+class ColumnProfile:
     """What a sample of a column looks like."""
 
     def __init__(self, title: str, cells: pd.Series | list[str]) -> None:
@@ -108,9 +108,11 @@ class Column:
         return len(given) * 2 > self.rows and (len(set(given)) > 1 or self.rows <= 3)
 
 
-def profiles(table: pd.DataFrame) -> list[Column]:
+def profiles(table: pd.DataFrame) -> list[ColumnProfile]:
     sample = table.iloc[:: max(1, len(table) // _SAMPLE_ROWS)]
-    return [Column(str(title), cells.fillna("").astype(str).tolist()) for title, cells in sample.items()]
+    return [
+        ColumnProfile(str(title), cells.fillna("").astype(str).tolist()) for title, cells in sample.items()
+    ]
 
 
 def guess_columns(
@@ -155,7 +157,7 @@ def quoted(titles: list[str] | tuple[str, ...]) -> str:
     return ", ".join(f'"{title}"' for title in titles[:30]) + (" ..." if len(titles) > 30 else "")
 
 
-def _answer_candidates(columns: list[Column]) -> tuple[str, ...]:
+def _answer_candidates(columns: list[ColumnProfile]) -> tuple[str, ...]:
     if plain := [column.title for column in columns if column.title.casefold() == "text"]:
         return tuple(plain)
     columns = [column for column in columns if not _is_gradebook_column(column)]
@@ -173,14 +175,14 @@ def _answer_candidates(columns: list[Column]) -> tuple[str, ...]:
     return tuple(column.title for column in columns if column in chosen)
 
 
-def _is_gradebook_column(column: Column) -> bool:
+def _is_gradebook_column(column: ColumnProfile) -> bool:
     """Canvas's "Summary (881)" and Blackboard's "Summary [Total Pts: 10 Score] |5502" hold points."""
     return bool(re.search(r"] *\|\d+$", column.title)) or (
         bool(re.search(r" \(\d\d+\)$", column.title)) and not column.is_prose and not column.is_short_text
     )
 
 
-def _may_be_question(column: Column) -> bool:
+def _may_be_question(column: ColumnProfile) -> bool:
     """A title such as "Question 1" or "Describe the time line" can stand above the students' own words."""
     asked = column.role in ("time", "maximum", "rater", "email") or re.match(
         r"(?i)question|frage|pregunta|quest[aã]o|pergunta", column.title
@@ -188,7 +190,7 @@ def _may_be_question(column: Column) -> bool:
     return bool(asked) and column.is_prose and len(set(column.cells)) > 1
 
 
-def _id(columns: list[Column], *, has_name: bool) -> str | None:
+def _id(columns: list[ColumnProfile], *, has_name: bool) -> str | None:
     """The first column that tells students apart, trying the surest signs first."""
     if [column.title for column in columns[:2]] == ["id", "problem"]:  # the reader's own
         return "id"
@@ -217,7 +219,7 @@ def _id(columns: list[Column], *, has_name: bool) -> str | None:
     return sure[0].title if sure else None
 
 
-def _name(columns: list[Column]) -> tuple[str, ...]:
+def _name(columns: list[ColumnProfile]) -> tuple[str, ...]:
     """In Spanish, French and Portuguese the word for a whole name also stands for one of its parts."""
     found = {column.role: column.title for column in reversed(columns) if column.cells and column.words}
     first, last, whole = found.get("first"), found.get("last"), found.get("name")
@@ -228,7 +230,7 @@ def _name(columns: list[Column]) -> tuple[str, ...]:
     return tuple(title for title in (first, whole, last) if title)
 
 
-def _grade(columns: list[Column], text: str | None) -> str | None:
+def _grade(columns: list[ColumnProfile], text: str | None) -> str | None:
     """The answer's own points before the quiz's total, and never the total of several questions."""
     if own := own_points(columns, text):
         return own.title
@@ -248,7 +250,7 @@ def is_canvas_points(question: str, following: str) -> bool:
     return bool(re.match(r"\d+: ", question) if is_whole else re.fullmatch(_CANVAS_POINTS, following))
 
 
-def own_points(columns: list[Column], text: str | None) -> Column | None:
+def own_points(columns: list[ColumnProfile], text: str | None) -> ColumnProfile | None:
     """In a quiz export, the column with the points of the question in `text`."""
     if text is None:
         return None

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict
 
 from rubricspace import files
 from rubricspace.files.labels import words_of
-from rubricspace.files.tables.columns import Column, profiles
+from rubricspace.files.tables.columns import ColumnProfile, profiles
 from rubricspace.files.tables.grades import to_number
 from rubricspace.rubric import Axis
 from rubricspace.text import fold
@@ -190,19 +190,19 @@ def _on_overall_scale(table: pd.DataFrame, roles: Mapping[str, Role], titles: li
     return [title for title in titles if usual / 2 < tops[title] < usual * 2]
 
 
-def may_be_grades(column: Column) -> bool:
+def may_be_grades(column: ColumnProfile) -> bool:
     """Mostly numbers, under a title that does not say that they are something else."""
     numbers = sum(not math.isnan(to_number(cell)) for cell in column.cells)
     is_other = column.role not in ("", "grade", "total", "rater") or _says_group(column)
     return numbers * 2 > len(column.cells) and (column.title.startswith("axis:") or not is_other)
 
 
-def _says_group(column: Column) -> bool:
+def _says_group(column: ColumnProfile) -> bool:
     words = words_of(column.title)
     return column.role == "group" or (len(words) == 1 and words[0] in _GROUP_WORDS)
 
 
-def _is_group(column: Column, names: AxisNames) -> bool:
+def _is_group(column: ColumnProfile, names: AxisNames) -> bool:
     """A few values that recur, and no kind of grade."""
     if column.role in ("grade", "total", "maximum", "time") or column.title.startswith("axis:"):
         return False
@@ -227,7 +227,7 @@ def _beside_raters(table: pd.DataFrame, grade: str, raters: tuple[str, ...]) -> 
     return Role(kind="agreed" if len(raters) > 1 else "grade", rater=grade)
 
 
-def _names_raters(column: Column) -> bool:
+def _names_raters(column: ColumnProfile) -> bool:
     """Columns such as "rater" and "rater id" say who graded; "rater 2" and "second marker" hold grades."""
     words = words_of(column.title)
     if column.role != "rater" or re.search(r"\d", column.title) or not column.cells or column.is_prose:

@@ -7,7 +7,7 @@ from rubricspace.ui import show, upload, who_is_who
 from rubricspace.ui.exam.upload import add_late
 from rubricspace.ui.grading import questions
 from rubricspace.workspace import Exam
-from rubricspace.workspace.exam_changes import ExamRemoval, merge_students, split_student
+from rubricspace.workspace.exams.changes import ExamRemoval, merge_students, split_student
 
 
 def draw(totals: Totals) -> None:

@@ -12,8 +12,8 @@ from rubricspace.files.exams import read_quiz, title_from
 from rubricspace.files.lms.quiz import Quiz
 from rubricspace.ui import errors, show, state, upload, who_is_who
 from rubricspace.workspace import Exam
-from rubricspace.workspace.exam_plan import Choice, Planned, Use
-from rubricspace.workspace.exam_upload import ExamUpload
+from rubricspace.workspace.exams.plan import Choice, Planned, Use
+from rubricspace.workspace.exams.upload import ExamUpload
 from rubricspace.workspace.storage.arrival import Status
 from rubricspace.workspace.storage.database import new_token
 from rubricspace.workspace.store import MAX_TITLE

@@ -15,8 +15,8 @@ from rubricspace.ui import show
 from rubricspace.ui.upload import choose_encoding, may_name, short_table
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.students import rival_classes, take_names
-from rubricspace.workspace.worksheets import SavedWorksheet, saved_worksheets
+from rubricspace.workspace.uploads.students import rival_classes, take_names
+from rubricspace.workspace.uploads.worksheets import SavedWorksheet, saved_worksheets
 
 _REPLACE = {
     "marks": "Replace marks that are already there",

@@ -11,7 +11,7 @@ from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.commands import SetScale
 from rubricspace.workspace.names import Names
-from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.uploads.removal import Removal
 
 _NAMED = 8  # students
 

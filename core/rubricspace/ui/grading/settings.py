@@ -12,7 +12,7 @@ from rubricspace.ui.grading import questions
 from rubricspace.workspace import Assignment, Scale
 from rubricspace.workspace.commands import SetScale
 from rubricspace.workspace.names import HIDE_NAMES, Names
-from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.uploads.removal import Removal
 
 _SCALE_TURN, _SCALE_ASKED = "grading.scale_turn", "grading.scale_asked"
 

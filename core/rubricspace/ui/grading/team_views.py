@@ -12,10 +12,10 @@ from rubricspace.grading.severity import MIN_MARKS
 from rubricspace.stats import Estimate
 from rubricspace.ui import errors, explanation, show, state
 from rubricspace.ui.grading import answer, navigation, panel, single_answer, team
-from rubricspace.workspace import accounts
+from rubricspace.workspace.account_sources import account_of_mark
 from rubricspace.workspace.commands import Settle
+from rubricspace.workspace.storage.attribution import Opinion
 from rubricspace.workspace.storage.graders import NAMELESS
-from rubricspace.workspace.storage.marks import Opinion
 
 _TAB, _SECOND = "review.team", "Second marking"
 _PERCENT = "review.second_percent"
@@ -147,7 +147,7 @@ def _opinion(review: Review, opinion: Opinion, choose: Settle) -> None:
             args=(choose,),
         )
     if mark.basis.shares:
-        account = accounts.given(mark, opinion.grade, review.fit.blank_account)
+        account = account_of_mark(mark, opinion.grade, review.fit.blank_account)
         own = tuple(replace(verdict, own=False) for verdict in account.verdicts)
         explanation.draw_account(review.fit.rubric, replace(account, verdicts=own))
     if mark.comment:

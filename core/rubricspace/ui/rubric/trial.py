@@ -4,7 +4,8 @@ import streamlit as st
 
 from rubricspace.ui import explanation, show
 from rubricspace.ui.rubric.editor import Editor
-from rubricspace.workspace import accounts, scorers
+from rubricspace.workspace import scorers
+from rubricspace.workspace.account_sources import account_in_points
 from rubricspace.workspace.reading import RUBRIC
 
 
@@ -28,7 +29,7 @@ def draw(editor: Editor) -> None:
         if reading:
             reading.now([RUBRIC])
         explained = scorers.explanation_of(scorer, text)
-    account = accounts.in_points(scorer, text) if scorer.scale else None
+    account = account_in_points(scorer, text) if scorer.scale else None
     score = f"{show.number(account.total)} of {scorer.points:g}" if account else f"{explained.score:.2f}"
     st.metric("Score from the rubric alone", score)
     explanation.draw_text(text, explained)

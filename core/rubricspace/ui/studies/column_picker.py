@@ -5,8 +5,8 @@ import streamlit as st
 from rubricspace.studies.grades import TOTAL, AxisNames, ColumnRoles, GradeTable, Role
 from rubricspace.studies.grades.roles import ANYONE, Kind
 from rubricspace.ui import show
-from rubricspace.workspace.grades import Grades
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.studies.grades import Grades
 
 _Choice = tuple[Kind, str]  # with the id of a grade's axis
 _OTHERS: dict[Kind, str] = {

@@ -12,7 +12,8 @@ from rubricspace.studies.experiments import Experiment
 from rubricspace.studies.results import spoken
 from rubricspace.ui import charts, errors, palette, show, state
 from rubricspace.ui.studies import controls, grade_sets, new_experiment
-from rubricspace.workspace import Assignment, Run, studies
+from rubricspace.workspace import Assignment, Run
+from rubricspace.workspace.studies.experiments import changes_since, experiment_of
 
 _MOST_BARS = 12
 _MOST_BANDS = 3
@@ -33,9 +34,7 @@ def draw(assignment: Assignment, key: str | None) -> None:
         with bar:
             run = _choose(assignment, {run.number: run for run in runs})
         controls.source_line(run.provenance)
-        for warning in filter(
-            None, [run.caveat, *run.problems, *studies.changes_since(assignment, key, run)]
-        ):
+        for warning in filter(None, [run.caveat, *run.problems, *changes_since(assignment, key, run)]):
             show.info(warning)
         show.tabs(_views(assignment, run), "experiments.view")
         controls.source(run.provenance, [note for note in run.notes if note not in run.problems])
@@ -52,7 +51,7 @@ def _choose(assignment: Assignment, runs: dict[int, Run]) -> Experiment:
         key=new_experiment.RUN,
         label_visibility="collapsed",
     )
-    run = studies.experiment_of(assignment, runs[number])
+    run = experiment_of(assignment, runs[number])
     _downloads(f"{assignment.title} run {number}", run)
     with st.popover("Delete", icon=":material/delete:", key=f"experiments.delete.{runs[number].time}"):
         st.button(
@@ -183,7 +182,7 @@ def _between(assignment: Assignment, run: Experiment) -> None:
         return
     titles = [f"{other.title}: {_title(saved)}" for other, saved in runs]
     place = st.selectbox("The other run", range(len(runs)), format_func=titles.__getitem__, width=520)
-    there = studies.experiment_of(*runs[place])
+    there = experiment_of(*runs[place])
     rows = run.between(there)
     st.markdown(tables.between_in_short(rows))
     controls.draw(tables.between(rows, there.provenance), titled=False)

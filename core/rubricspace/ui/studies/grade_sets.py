@@ -6,9 +6,10 @@ from rubricspace import files
 from rubricspace.studies.grades import GradeTable
 from rubricspace.ui import errors, show
 from rubricspace.ui.studies import column_picker
-from rubricspace.workspace import Assignment, grade_edits
-from rubricspace.workspace.grade_edits import NEW, NewFile
-from rubricspace.workspace.grades import UPLOAD, Grades, grades_of, name_of
+from rubricspace.workspace import Assignment
+from rubricspace.workspace.studies import grade_edits
+from rubricspace.workspace.studies.grade_edits import NEW, NewFile
+from rubricspace.workspace.studies.grades import UPLOAD, Grades, grades_of, name_of
 
 _EXAMPLE = "This example's answers and grades are model-written and model-labelled. They prove no accuracy."
 _CHOSEN, _PANEL, _TURN, _FILE = "grades.chosen", "grades.panel", "grades.turn", "grades.file"

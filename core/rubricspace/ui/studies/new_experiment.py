@@ -12,8 +12,9 @@ from rubricspace.studies.experiments import ExperimentPlan
 from rubricspace.studies.results import METHOD_NAMES
 from rubricspace.ui import errors, show
 from rubricspace.ui.studies import controls
-from rubricspace.workspace import Assignment, studies
-from rubricspace.workspace.grades import grades_of
+from rubricspace.workspace import Assignment
+from rubricspace.workspace.studies.experiments import run_experiment
+from rubricspace.workspace.studies.grades import grades_of
 
 RUN = "experiments.run"
 _OWN = "experiments.own"
@@ -45,7 +46,7 @@ def offer(assignment: Assignment, key: str, bar: DeltaGenerator) -> None:
             name, settings = chosen
             graded, plan = settings.pop("graded", ""), ExperimentPlan.of(**settings)
             with controls.progress("Preparing the space") as report:
-                st.session_state[RUN] = studies.run_experiment(assignment, key, plan, name, report, graded)
+                st.session_state[RUN] = run_experiment(assignment, key, plan, name, report, graded)
             st.rerun()
 
 

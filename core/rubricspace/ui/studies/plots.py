@@ -10,8 +10,9 @@ from rubricspace.studies.basis_change import STAGES, basis_change, closest_axes
 from rubricspace.studies.results import interval, number
 from rubricspace.studies.validation import Validation
 from rubricspace.ui import charts, explanation, palette, show
-from rubricspace.workspace import Assignment, studies
+from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.studies.validation import beside_golden
 
 _MOST_POINTS = 3000
 _HEIGHT = 380
@@ -66,7 +67,7 @@ def against_golden(assignment: Assignment, study: Validation) -> None:
 
 def golden_alone(assignment: Assignment) -> None:
     """What can be shown without any grades."""
-    both, r = studies.beside_golden(assignment)
+    both, r = beside_golden(assignment)
     if np.isfinite(r.value):
         st.markdown(f"Meanwhile: Golden Summary has r = {interval(*r[:3])} with the scores.")
         dots = alt.Chart(both.head(_MOST_POINTS), height=_HEIGHT).mark_circle(color=palette.PRIMARY)

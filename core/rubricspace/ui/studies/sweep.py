@@ -11,7 +11,8 @@ from rubricspace.studies.provenance import Provenance
 from rubricspace.studies.window_sweep import SHARES, STEPS, Sweep
 from rubricspace.ui import palette, show
 from rubricspace.ui.studies import controls
-from rubricspace.workspace import Assignment, studies
+from rubricspace.workspace import Assignment
+from rubricspace.workspace.studies.experiments import grade_columns, run_sweep
 
 _RESULT = "sweep.result"
 _TITLES = {"window": "Window", "step": "Step", "texts": "Answers"} | {
@@ -23,7 +24,7 @@ _TITLES = {"window": "Window", "step": "Step", "texts": "Answers"} | {
 
 def draw(assignment: Assignment, key: str | None) -> None:
     """The controls and, once it has been run on these answers with these choices, the result."""
-    columns = studies.grade_columns(assignment, key)
+    columns = grade_columns(assignment, key)
     if columns.columns.empty:
         show.empty("This needs grades from a person, best of all for organisation.", "review", "Mark answers")
         return
@@ -43,7 +44,7 @@ def draw(assignment: Assignment, key: str | None) -> None:
     inputs = (assignment, grades.name, in_space, sorted(windows), sorted(steps))
     if asked:
         with controls.progress("Measuring the answers") as report:
-            result = studies.run_sweep(assignment, grades, in_space, sorted(windows), sorted(steps), report)
+            result = run_sweep(assignment, grades, in_space, sorted(windows), sorted(steps), report)
         st.session_state[_RESULT] = inputs, result
     done, shown = st.session_state.get(_RESULT, (None, None))
     if done == inputs:

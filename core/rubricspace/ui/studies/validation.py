@@ -10,10 +10,17 @@ from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.verdict import on_groups
 from rubricspace.ui import errors, explanation, show, state
 from rubricspace.ui.studies import controls, grade_sets
-from rubricspace.workspace import Assignment, studies
-from rubricspace.workspace.grade_edits import Adoption
-from rubricspace.workspace.grades import grades_of
+from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
+from rubricspace.workspace.studies.grade_edits import Adoption
+from rubricspace.workspace.studies.grades import grades_of
+from rubricspace.workspace.studies.validation import (
+    AS_IN_REVIEW,
+    UNCALIBRATED,
+    calibrate_on,
+    calibration_of,
+    read_with_meaning,
+)
 
 _BANNERS = {"good": show.success, "unsure": show.info, "poor": show.warning}
 _BADGES = {
@@ -40,7 +47,7 @@ def offer_calibration(assignment: Assignment, key: str, study: Validation) -> No
     """The way to mend scores that are too harsh or too lenient."""
     if study.verdict.off_level and not study.scorer.calibration:
         with st.container(horizontal=True, vertical_alignment="center"):
-            calibrate = errors.guarded(studies.calibrate_on)
+            calibrate = errors.guarded(calibrate_on)
             st.button("Calibrate on these grades", on_click=calibrate, args=(assignment, key))
             is_guess = not study.sample.ratings.range
             show.caption(study.paired.note + " You can state their range under Edit grades." * is_guess)
@@ -50,25 +57,23 @@ def calibration(assignment: Assignment, key: str) -> None:
     """Which grades calibrate the scores here, and the way to let them move the proposals too."""
     grades = grades_of(assignment)
     names = {
-        studies.AS_IN_REVIEW: "Your marks, as in Review",
-        studies.UNCALIBRATED: "Nothing: the rubric alone",
+        AS_IN_REVIEW: "Your marks, as in Review",
+        UNCALIBRATED: "Nothing: the rubric alone",
     }
     names |= {
         each: grades.name(each)
         for each in grades.sets
         if grades.sets[each].files or not grades.is_marked(each)
     }
-    chosen = studies.calibration_of(assignment)
-    st.session_state[_CALIBRATION] = chosen if chosen in names else studies.AS_IN_REVIEW
+    chosen = calibration_of(assignment)
+    st.session_state[_CALIBRATION] = chosen if chosen in names else AS_IN_REVIEW
     with st.popover("Calibration", icon=":material/tune:"):
         st.radio(
             "On this page, calibrate the scores on",
             list(names),
             format_func=lambda each: show.plain(names[each]),
             key=_CALIBRATION,
-            on_change=errors.guarded(
-                lambda: studies.calibrate_on(assignment, st.session_state[_CALIBRATION])
-            ),
+            on_change=errors.guarded(lambda: calibrate_on(assignment, st.session_state[_CALIBRATION])),
         )
         st.caption("An answer that calibrates is judged by what the other grades predict for it.")
         _offer_as_marks(Adoption(assignment, key))
@@ -106,7 +111,7 @@ def methods(assignment: Assignment, key: str, study: Validation) -> None:
     row.caption("The model reads these answers once, which can take minutes. Your marks and proposals stay.")
     if asked:
         with controls.progress("Getting ready to read") as report:
-            studies.read_with_meaning(assignment, key, report)
+            read_with_meaning(assignment, key, report)
         st.rerun()
 
 

@@ -1,23 +1,24 @@
-"""Marks, and the log of the commands that gave them. An undo is a change that cancels an earlier one.
+"""An assignment's marks, and the log of the commands that gave them.
 
-A second mark is a row of `marks` too. Its change is of the kind "second", and it is never the answer's mark.
+An undo is a change that cancels an earlier one. A second mark is a row of `marks` too. Its change is of the
+kind "second", and it is never the answer's mark.
 """
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pydantic import FiniteFloat, TypeAdapter
+from pydantic import TypeAdapter
 
-from rubricspace.workspace.account import Line
 from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.storage.database import Records, insert
+from rubricspace.workspace.storage.attribution import Pair, attribute
+from rubricspace.workspace.storage.database import Records
 from rubricspace.workspace.storage.graders import NAME_OF_AUTHOR, name_of
+from rubricspace.workspace.storage.mark_rows import BASIS, COLUMNS, Basis, Mark, mark_from, on_scale
 
 _LATEST = 1_000_000_000
 # In these queries, ?2 is the number of the last change to take into account.
@@ -26,8 +27,7 @@ _STANDING = """SELECT number FROM changes WHERE assignment = ?1 AND number <= ?2
     EXCEPT SELECT undoes FROM changes WHERE assignment = ?1 AND number <= ?2"""
 _SECOND = "SELECT number FROM changes WHERE assignment = ?1 AND kind = 'second'"
 # Beside max(), SQLite takes the other columns from the row that holds the maximum.
-_CURRENT = f"""SELECT * FROM (SELECT key, status, grade, account, comment, proposal, worst, best,
-        rubric_version, method, scoring, step, max(change) AS change
+_CURRENT = f"""SELECT * FROM (SELECT key, {COLUMNS}, max(change) AS change
     FROM marks WHERE assignment = ?1 AND change IN ({_STANDING} EXCEPT {_SECOND})
     GROUP BY key) WHERE status != 'cleared'"""
 _TYPES = {
@@ -35,81 +35,8 @@ _TYPES = {
     **{"worst": float, "best": float, "rubric_version": int, "method": str, "scoring": str, "step": float},
     **{"change": int, "time": str, "revision": str},
 }
-_NUMBERS = ("given", "proposed", "worst", "best", "step")
-
-
-@dataclass(frozen=True)
-class Pointed:
-    """A person's word that the characters from `start` to `end` of an answer do or do not state an idea."""
-
-    criterion: str
-    start: int
-    end: int
-    states: bool
-
-
-@dataclass(frozen=True)
-class Basis:
-    """What a mark rests on, in shares, which keep their meaning when the rubric's points change."""
-
-    shares: dict[str, FiniteFloat] = field(default_factory=dict)  # by criterion
-    own: tuple[str, ...] = ()  # the criteria whose share a person gave
-    lines: tuple[Line, ...] | None = None  # in shares of the full points; None if only a total was given
-    weighting: str = ""  # of the rubric under which the shares and lines make the mark, if that is known
-    sentences: tuple[Pointed, ...] = ()
-    notes: tuple[str, ...] = ()  # the flags that the student is to be told of
-
-
-_BASIS = TypeAdapter(Basis)
 _BASES = TypeAdapter(list[Basis])
-
-
-class Origin(NamedTuple):
-    """What made the proposal that a mark was given on."""
-
-    rubric_version: int
-    method: str = ""
-    scoring: str = ""
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A person's grade is confirmed. A proposal that was taken unread, by "accept all", is accepted."""
-
-    key: str
-    status: Literal["confirmed", "accepted", "cleared"]
-    ends: tuple[float, float]  # the worst and the best mark of the scale that it was given on
-    step: float | None
-    origin: Origin
-    grade: float | None = None
-    proposal: float | None = None
-    basis: Basis = field(default_factory=Basis)
-    comment: str = ""
-    reason: str = ""
-
-    @property
-    def is_chosen_number(self) -> bool:
-        """False for a mark that came from levels, or from a proposal that nobody read."""
-        lines = self.basis.lines
-        if self.status == "accepted":  # in format 1, calibration could turn proposals round by itself
-            return lines is None and ", calibrated on " in self.origin.scoring
-        return not self.basis.own or lines is None or any(line.kind == "own" for line in lines)
-
-
-class Opinion(NamedTuple):
-    """One grader's own mark for an answer."""
-
-    grader: str
-    grade: float  # on the present scale
-    mark: Mark
-
-
-class Pair(NamedTuple):
-    """An answer's mark as it was when a second grader marked it blind, and theirs."""
-
-    first: Opinion
-    second: Opinion
-    settled: bool = False  # a person has given the mark again since
+_NUMBERS = ("given", "proposed", "worst", "best", "step")
 
 
 class Change(NamedTuple):
@@ -156,19 +83,10 @@ def count_orphans(connection: sqlite3.Connection, assignment: str) -> int:
 def check_records(records: Records) -> None:
     """Raise ValueError or TypeError unless every mark and change can be read."""
     for (content,) in records.read("SELECT DISTINCT account FROM marks WHERE assignment = ?1"):
-        _BASIS.validate_json(content)
+        BASIS.validate_json(content)
     for (content,) in records.read("SELECT DISTINCT restores FROM changes WHERE assignment = ?1"):
         if scale := dict(json.loads(content)).get("scale"):
             Scale(**scale)
-
-
-def add_marks(connection: sqlite3.Connection, assignment: str, change: int, marks: Iterable[Mark]) -> None:
-    def row(mark: Mark) -> tuple[object, ...]:
-        basis = _BASIS.dump_json(mark.basis, exclude_defaults=True).decode()
-        given = (mark.key, mark.status, mark.grade, basis, mark.comment, mark.proposal)
-        return assignment, change, *given, *mark.ends, *mark.origin, mark.step, mark.reason
-
-    insert(connection, "marks", map(row, marks))
 
 
 @dataclass(frozen=True)
@@ -203,16 +121,10 @@ class Marks:
         rows = self._rows
         given, proposed, worst, best, step = (rows[name].to_numpy() for name in _NUMBERS)
         return rows.drop(columns=["account", *_NUMBERS]).assign(
-            grade=self._shown(given, worst, best, step),
-            proposal=self._shown(proposed, worst, best, step),
+            grade=on_scale(self.scale, given, worst, best, step),
+            proposal=on_scale(self.scale, proposed, worst, best, step),
             share=(given - worst) / (best - worst),
         )
-
-    def _shown(self, grades: Any, worst: Any, best: Any, step: Any) -> Any:
-        """A grade that was given on another scale is rounded to this one's steps."""
-        scale, converted = self.scale, self.scale.convert(grades, worst, best)
-        same = (worst == scale.ends[0]) & (best == scale.ends[1]) & ((step == scale.step) | np.isnan(step))
-        return np.where(same, converted, scale.snap(converted))
 
     @cached_property
     def confirmed(self) -> "pd.Series[float]":
@@ -256,7 +168,7 @@ class Marks:
 
     def get(self, key: str) -> Mark | None:
         """An answer's mark as it was given."""
-        return _mark(key, self._by_key[key]) if key in self._by_key else None
+        return mark_from(key, self._by_key[key]) if key in self._by_key else None
 
     def history(self, key: str) -> list[Event]:
         """Oldest first, without second marks."""
@@ -271,8 +183,8 @@ class Marks:
         )
         events = []
         for time, kind, author, status, grade, worst, best, step, basis, comment, reason, undone in rows:
-            shown = None if grade is None else float(self._shown(grade, worst, best, step or np.nan))
-            given = (shown, _BASIS.validate_json(basis), comment, reason)
+            shown = None if grade is None else float(on_scale(self.scale, grade, worst, best, step or np.nan))
+            given = (shown, BASIS.validate_json(basis), comment, reason)
             events.append(Event(time, kind, name_of(author), status, *given, bool(undone)))
         return events
 
@@ -315,39 +227,8 @@ class Marks:
     @cached_property
     def _attributed(self) -> tuple[dict[str, str], dict[str, Pair]]:
         rows = self.records.read(
-            f"""SELECT kind, {NAME_OF_AUTHOR}, key, status, grade, account, comment, proposal, worst, best,
-                rubric_version, method, scoring, step
-            FROM marks JOIN changes USING (assignment)
+            f"""SELECT kind, {NAME_OF_AUTHOR}, key, {COLUMNS} FROM marks JOIN changes USING (assignment)
             WHERE assignment = ?1 AND number = change AND change IN ({_STANDING}) ORDER BY change""",
             self.seen,
         )
-        given: dict[str, tuple[str, list[Any]]] = {}
-        pairs: dict[str, Pair] = {}
-        for kind, name, key, *row in rows:
-            grader, before = given.get(key, (name, []))
-            if kind == "second":
-                if before[:1] == ["confirmed"] and grader != name:  # the first may have been undone since
-                    pairs[key] = Pair(self._opinion(grader, key, before), self._opinion(name, key, row))
-            elif kind == "clear":
-                given.pop(key, None)
-            elif kind in ("recompute", "scale") or (kind == "mark" and row[:3] == before[:3]):
-                given[key] = grader, row
-            else:
-                given[key] = grader if kind == "settle" and row[:3] == before[:3] else name, row
-                if key in pairs:
-                    pairs[key] = pairs[key]._replace(settled=True)
-        return {key: grader for key, (grader, _) in given.items()}, pairs
-
-    def _opinion(self, grader: str, key: str, row: Sequence[Any]) -> Opinion:
-        mark = _mark(key, row)
-        if mark.ends == self.scale.ends[::-1] and mark.is_chosen_number:  # as `SetScale` keeps it
-            mark = replace(mark, ends=self.scale.ends, basis=replace(mark.basis, lines=None))
-        return Opinion(grader, float(self._shown(mark.grade, *mark.ends, mark.step or np.nan)), mark)
-
-
-def _mark(key: str, row: Sequence[Any]) -> Mark:
-    """From a row with the columns of `_CURRENT` that follow the key."""
-    status, grade, basis, comment, proposal, worst, best, *origin, step = row[:11]
-    step, proposal = (None if pd.isna(value) else value for value in (step, proposal))
-    given = (grade, proposal, _BASIS.validate_json(basis), comment)
-    return Mark(key, status, (worst, best), step, Origin(*origin), *given)
+        return attribute(rows, self.scale)

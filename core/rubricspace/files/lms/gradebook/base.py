@@ -13,7 +13,7 @@ from rubricspace.files.lms.file_names import group_key
 from rubricspace.files.lms.points import maximum_of
 from rubricspace.files.names import given_name_first, spells_out
 from rubricspace.files.students import Person, loose_id, match, people
-from rubricspace.files.tables.columns import Column, profiles
+from rubricspace.files.tables.columns import ColumnProfile, profiles
 from rubricspace.files.tables.header import SAMPLE_ROWS, Row, distinct_titles
 from rubricspace.files.tables.write import csv_rows, guarded
 
@@ -146,7 +146,7 @@ class Gradebook:
         return pd.DataFrame(cells, columns=self._titles, dtype="str")
 
     @cached_property
-    def _looks(self) -> list[Column]:
+    def _looks(self) -> list[ColumnProfile]:
         return profiles(self.students)
 
     @cached_property
@@ -157,5 +157,5 @@ class Gradebook:
             re.fullmatch(r"\d+,\d\d?", cell) for title in titles for cell in self._table[title][:SAMPLE_ROWS]
         )
 
-    def _is_maximum(self, look: Column) -> bool:
+    def _is_maximum(self, look: ColumnProfile) -> bool:
         return look.role == "maximum"

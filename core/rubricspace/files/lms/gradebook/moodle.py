@@ -12,7 +12,7 @@ from rubricspace.files.labels import role_of
 from rubricspace.files.lms.file_names import MOODLE, group_key
 from rubricspace.files.lms.gradebook.base import Gradebook, Pairs
 from rubricspace.files.students import Person
-from rubricspace.files.tables.columns import Column
+from rubricspace.files.tables.columns import ColumnProfile
 from rubricspace.files.tables.grades import to_number
 from rubricspace.files.tables.write import guarded
 
@@ -46,12 +46,12 @@ class MoodleWorksheet(Gradebook):
         return {grade.title: to_number(mode(top.cells)) for grade, top in self._grade_and_maximum}
 
     @cached_property
-    def _grade_and_maximum(self) -> list[tuple[Column, Column]]:
+    def _grade_and_maximum(self) -> list[tuple[ColumnProfile, ColumnProfile]]:
         """By their titles, or else because the one stands before the other."""
         grades, tops = ([look for look in self._looks if look.role == role] for role in ("grade", "maximum"))
         return [pair for pair in (*product(grades, tops), *pairwise(self._looks)) if _is_out_of(*pair)][:1]
 
-    def _is_maximum(self, look: Column) -> bool:
+    def _is_maximum(self, look: ColumnProfile) -> bool:
         return any(look is top for _, top in self._grade_and_maximum)
 
     def own_target(self, titles: Iterable[str]) -> str | None:
@@ -103,11 +103,11 @@ class MoodleWorksheet(Gradebook):
         return markup if guarded(markup) == markup else f"<p>{markup}</p>"
 
 
-def _is_switch(look: Column) -> bool:
+def _is_switch(look: ColumnProfile) -> bool:
     return look.role not in ("text", "feedback") and len({cell.casefold() for cell in look.cells}) <= 2
 
 
-def _is_out_of(grade: Column, maximum: Column) -> bool:
+def _is_out_of(grade: ColumnProfile, maximum: ColumnProfile) -> bool:
     usual = mode(maximum.cells or [""])
     is_constant = maximum.cells.count(usual) * 2 > maximum.rows
     is_named = maximum.role == "maximum" or (not maximum.role and grade.role in ("", "grade"))

@@ -21,7 +21,8 @@ from rubricspace.workspace import Assignment
 from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES
 from rubricspace.workspace.commands import Seen
 from rubricspace.workspace.scorers import SIDE_BY_SIDE
-from rubricspace.workspace.storage.marks import Basis, Event
+from rubricspace.workspace.storage.mark_rows import Basis
+from rubricspace.workspace.storage.marks import Event
 
 Data = dict[str, Any]
 _SEEN = TypeAdapter(Seen)

@@ -20,7 +20,7 @@ from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.commands import Accept, Seen
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.database import Deleted, Records
-from rubricspace.workspace.storage.marks import Origin
+from rubricspace.workspace.storage.mark_rows import Origin
 from rubricspace.workspace.storage.questions import Question, is_worth, questions_of, save_questions
 
 ANSWER, POINTS = "Fingerprint of {}", "Given for {}"  # a paper's columns, by the question's number

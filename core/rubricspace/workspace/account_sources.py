@@ -12,12 +12,12 @@ from rubricspace.stats import to_step
 from rubricspace.workspace import scorers
 from rubricspace.workspace.account import BEST_OF, FLOOR, NAMES, Account, Kind, Line, Verdict
 from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.storage.marks import Mark
+from rubricspace.workspace.storage.mark_rows import Mark
 
 _ACCEPTED = "Accepted from an earlier proposal"
 
 
-def blank(scorer: Scorer, scale: Scale) -> Account:
+def blank_account(scorer: Scorer, scale: Scale) -> Account:
     """The criteria that a scorer has verdicts on."""
     verdicts = (Verdict(each.id, each.name, each.kind, each.points) for each in scorer.criteria)
     return Account(scale, tuple(verdicts), best_of=scorer.rubric.best_of)
@@ -32,7 +32,7 @@ def levelled(rubric: Rubric) -> list[str]:
     return [axis.id for axis in rubric.axes if axis.levels]
 
 
-class Found:
+class ProposedAccounts:
     """A scorer's verdicts, lines and proposals for some answers, in points as round as the scale allows."""
 
     def __init__(
@@ -82,17 +82,17 @@ class Found:
         return account.with_lines([*account.lines, Line(NAMES["learned"], float(points), "learned")])
 
 
-def in_points(scorer: Scorer, text: str) -> Account:
+def account_in_points(scorer: Scorer, text: str) -> Account:
     """The account of any text, on a scale of the rubric's own points."""
     scale, found = Scale(0, scorer.points, min(0.5, scorer.points)), scorers.verdicts_of(scorer, (text,))
     marks = scorers.proposals(scorer, scorers.scores_of(scorer, (text,)), scale)["proposal"]
     exact = levelled(scorer.rubric)
-    return Found(
-        blank(scorer, scale), pd.Index([""]), found.shares, found.lines, marks, False, exact
+    return ProposedAccounts(
+        blank_account(scorer, scale), pd.Index([""]), found.shares, found.lines, marks, False, exact
     ).account("")
 
 
-def given(mark: Mark, grade: float, proposed: Account) -> Account:
+def account_of_mark(mark: Mark, grade: float, proposed: Account) -> Account:
     """A saved mark's account. The machine's verdicts stand in only where the mark was saved with none."""
     basis, (worst, best) = mark.basis, mark.ends
     verdicts = (

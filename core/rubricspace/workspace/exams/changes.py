@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rubricspace.files.listing import grouped
-from rubricspace.workspace import students
-from rubricspace.workspace.exam import Exam, fingerprint
-from rubricspace.workspace.removal import Removal
+from rubricspace.workspace.exams.exam import Exam, fingerprint
+from rubricspace.workspace.uploads import students
+from rubricspace.workspace.uploads.removal import Removal
 
 
 @dataclass(frozen=True)

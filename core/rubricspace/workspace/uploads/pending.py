@@ -36,7 +36,7 @@ _NAME = "Student name"
 _EARLIER_ANSWERS = 10  # that a very small upload is compared with, to find a worksheet's wording
 
 
-class Reading(TypedDict, total=False):
+class ReadOptions(TypedDict, total=False):
     """As for `read_answers`."""
 
     id_column: str | None
@@ -73,16 +73,20 @@ class PendingUpload:
 
     @classmethod
     def read(
-        cls, assignment: "Assignment", source: Source, same_students: bool | None, **reading: Unpack[Reading]
+        cls,
+        assignment: "Assignment",
+        source: Source,
+        same_students: bool | None,
+        **options: Unpack[ReadOptions],
     ) -> "PendingUpload":
         """With every choice guessed."""
-        id_column, text_column = reading.get("id_column"), reading.get("text_column")
+        id_column, text_column = options.get("id_column"), options.get("text_column")
         table = read_table(
-            source, encoding=reading.get("encoding"), id_column=id_column, text_column=text_column
+            source, encoding=options.get("encoding"), id_column=id_column, text_column=text_column
         )
         text_column = text_column or own_column(table, assignment.rubric)
         columns = guess_columns(table, id_column=id_column, text_column=text_column)
-        questions = choose_questions(table, columns.text, assignment.rubric, reading.get("questions", ()))
+        questions = choose_questions(table, columns.text, assignment.rubric, options.get("questions", ()))
         return cls(assignment, table, columns, same_students=same_students, questions=tuple(questions))
 
     @cached_property

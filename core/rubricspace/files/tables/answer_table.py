@@ -10,7 +10,15 @@ from rubricspace.files.listing import SHEET, listings_of
 from rubricspace.files.lms.questions import NOT_ASKED, not_drawn
 from rubricspace.files.students import UNNAMED, WHOLE_NUMBER, student_keys, without_clashes
 from rubricspace.files.tables.answer_cells import HIDDEN_TEXT, hidden_texts, read_cells
-from rubricspace.files.tables.columns import NO_ANSWER, NOBODY, Column, Columns, names_of, profiles, quoted
+from rubricspace.files.tables.columns import (
+    NO_ANSWER,
+    NOBODY,
+    ColumnProfile,
+    Columns,
+    names_of,
+    profiles,
+    quoted,
+)
 from rubricspace.files.tables.header import distinct_titles
 
 _SUMMARY = (
@@ -139,7 +147,7 @@ def _texts(table: pd.DataFrame, columns: Columns, title: str) -> tuple[pd.Series
 
 def _is_worksheet(table: pd.DataFrame, columns: Columns) -> bool:
     title = columns.id
-    return bool(title and Column(title, table[title][:50]).is_participant and table.shape[1] > 6)
+    return bool(title and ColumnProfile(title, table[title][:50]).is_participant and table.shape[1] > 6)
 
 
 def _worksheet(

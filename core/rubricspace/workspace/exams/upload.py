@@ -16,15 +16,15 @@ from rubricspace.files.lms.quiz import Quiz
 from rubricspace.files.lms.quiz_question import QuizQuestion
 from rubricspace.rubric import Rubric
 from rubricspace.text import language_of
-from rubricspace.workspace.exam import ANSWER, KEEP, NOT_DRAWN, POINTS, Exam, fingerprint
-from rubricspace.workspace.exam_plan import Choice, ExamPlan, Planned
-from rubricspace.workspace.pending_upload import with_name_column
+from rubricspace.workspace.exams.exam import ANSWER, KEEP, NOT_DRAWN, POINTS, Exam, fingerprint
+from rubricspace.workspace.exams.plan import Choice, ExamPlan, Planned
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.arrival import Arrival, Status
 from rubricspace.workspace.storage.database import Records, StaleEdit, new_token, now
 from rubricspace.workspace.storage.questions import Question, questions_of, save_questions
 from rubricspace.workspace.storage.uploads import Roles, Uploads
 from rubricspace.workspace.store import Workspace, add_assignment, question_title
+from rubricspace.workspace.uploads.pending import with_name_column
 
 _GIVEN = "Points in the file"
 

@@ -19,10 +19,10 @@ from rubricspace.studies.sample import Range
 from rubricspace.studies.validation.scale import apparent_range
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.commands import Edit, Give, Seen
-from rubricspace.workspace.grades import UPLOAD, Grades, grades_of
 from rubricspace.workspace.storage.database import StaleEdit, new_token
 from rubricspace.workspace.storage.grade_sets import CHOSEN, GradeFile, GradeSet
-from rubricspace.workspace.storage.marks import Origin
+from rubricspace.workspace.storage.mark_rows import Origin
+from rubricspace.workspace.studies.grades import UPLOAD, Grades, grades_of
 
 NEW = ""  # in place of the key of the set that a file joins
 MAX_COLUMNS = 300
