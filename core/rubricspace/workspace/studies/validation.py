@@ -13,8 +13,8 @@ from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.study import golden_summary
 from rubricspace.workspace import scorers
 from rubricspace.workspace.assignment import Assignment
-from rubricspace.workspace.grades import grades_of
 from rubricspace.workspace.reading import RUBRIC, ClassReading, reading_of
+from rubricspace.workspace.studies.grades import grades_of
 
 AS_IN_REVIEW, UNCALIBRATED = "review", "none"  # beside the keys of the sets that can calibrate
 _CALIBRATION = "validate_calibration"
