@@ -75,6 +75,13 @@ def test_near_copies_name_each_other(run):
     assert table.set_index("id")["near_copies"].dropna().to_dict() == {"D15": "D38", "D38": "D15"}
 
 
+def test_a_students_own_attempts_are_no_near_copies(run, tmp_path):
+    text = rs.read_answers(ANSWERS)["text"][0]
+    pd.DataFrame({"id": ["aroy", "ARoy"], "text": text}).to_csv(tmp_path / "twice.csv", index=False)
+    table, _ = run("--near-copies", answers=tmp_path / "twice.csv")
+    assert table["near_copies"].isna().all()
+
+
 def test_a_refusal_is_one_message_and_spoils_no_file(run, tmp_path):
     kept = tmp_path / "kept.csv"
     kept.write_text("id,text\n1,Darwin saw finches there\n")

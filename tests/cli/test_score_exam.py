@@ -50,10 +50,15 @@ def test_each_rubric_finds_its_column_and_the_scores_add_up(run, tmp_path):
     assert table["note"][3].startswith("snow: The answer is only a link")
 
 
-def test_a_text_beside_the_rubrics_is_named_as_not_scored(run, tmp_path):
-    (tmp_path / "snow.txt").write_text(f"- {SNOW} (4 points)")
+def test_a_list_beside_the_rubrics_is_one_and_a_course_text_is_none(run, tmp_path):
+    (tmp_path / "snow.txt").write_text(
+        f"Explain how snow forms?\n- {SNOW} (3 points)\n- They fall. (1 point)"
+    )
+    (tmp_path / "weather.txt").write_text(f"{RAIN} {SNOW}")
     rain = rubric(RAIN, question="Explain how rain forms.")
-    assert "snow.txt is not scored" in run("-o", str(tmp_path / "scores.csv"), rain=rain)
+    said = run("--method", "coverage", "-o", str(tmp_path / "scores.csv"), rain=rain)
+    assert "weather.txt does not look like a rubric" in said and "snow" not in said
+    assert pd.read_csv(tmp_path / "scores.csv")["score"][0] == 4 + 3
 
 
 def test_one_rubric_reads_the_column_that_it_names(run, tmp_path):

@@ -120,3 +120,22 @@ def test_compare_tests_against_another_assignment(run, tmp_path):
 def test_refusals(run, arguments, message):
     out, err = run(*arguments, status=2)
     assert message in err and not out
+
+
+@pytest.mark.parametrize("command", ["score", "validate", "compare", "classroom", "cohesion"])
+def test_every_command_reads_the_column_that_the_rubric_names(run, tmp_path, command):
+    answers = pd.read_csv(ANSWERS)[:12].rename(columns={"text": "Essay"})
+    answers.to_csv("one.csv", index=False)
+    answers.assign(text=answers["Essay"].to_numpy()[::-1]).to_csv("two.csv", index=False)
+    rubric = rs.Rubric.load(RUBRIC).replace(column="Essay", method="coverage")
+    (tmp_path / "rubric.toml").write_text(rubric.to_toml())
+
+    def table(file):
+        arguments = {
+            "score": ["rubric.toml", file, "--graded", file],
+            "classroom": [file, "--rubric", "rubric.toml"],
+            "cohesion": [file, "--rubric", "rubric.toml", "--no-parse"],
+        }
+        return run(command, *arguments.get(command, ["rubric.toml", file]))[0].replace(file, "")
+
+    assert table("two.csv") == table("one.csv")

@@ -26,6 +26,7 @@ def command(
     id_column: options.IdColumn = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
+    question: options.Question = None,
     output: options.Output = None,
 ) -> None:
     """Order and cluster a class, with or without a rubric."""
@@ -37,7 +38,9 @@ def command(
     options.protect(output, answers, rubric)
     with progress("Mapping the class"):
         rules = Rubric.load(rubric) if rubric else None
-        table = files.read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
+        table = files.read_answers(
+            answers, **options.reading(rules, id_column, text_column, encoding, question)
+        )
         aside = files.set_aside(table)
         counted = table[aside == ""]
         typed = "\n".join(topic or [])

@@ -25,6 +25,7 @@ def command(
     id_column: options.IdColumn = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
+    question: options.Question = None,
     output: options.Output = None,
 ) -> None:
     """Measure the cohesion and coherence of answers."""
@@ -35,8 +36,9 @@ def command(
 
     options.protect(output, answers, rubric)
     with progress("Reading") as say:
-        table = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
-        texts, setting = texts_to_score(table), Rubric.load(rubric) if rubric else Rubric()
+        task = Rubric.load(rubric) if rubric else None
+        table = read_answers(answers, **options.reading(task, id_column, text_column, encoding, question))
+        texts, setting = texts_to_score(table), task or Rubric()
         if language or not rubric:
             setting = setting.replace(language=chosen_language(texts, language))
         chosen = resolve_space(setting, space) if space or rubric else None

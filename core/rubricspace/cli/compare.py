@@ -58,6 +58,7 @@ def command(
     id_column: options.IdColumn = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
+    question: options.Question = None,
 ) -> None:
     """Compare scoring methods: the paper's 2 x 2 design, or a grid of comma-separated levels."""
     arguments = locals()
@@ -68,6 +69,7 @@ def command(
     from rubricspace.rubric import Rubric
     from rubricspace.studies.experiments import Design, Experiment, ExperimentPlan
     from rubricspace.studies.grades import read_sample
+    from rubricspace.studies.grades.calibration import read_graded
 
     study_output.protect([output, report, save], rubric, answers, *(grades or []), graded, rerun, against)
     settings = {name: arguments[name] for name in ExperimentPlan.model_fields if arguments[name] is not None}
@@ -77,13 +79,11 @@ def command(
         run = _again(Experiment.load(rerun))
     elif rubric and answers and not rerun:
         column = raters[0] if len(raters) == 1 else None
-        known = (
-            options.load_graded(graded, answers, id_column, text_column, column, encoding)
-            if graded
-            else pd.DataFrame()
-        )
-        rows = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
         loaded, plan = Rubric.load(rubric).check(), ExperimentPlan.of(**settings)
+        reading = options.reading(loaded, id_column, text_column, encoding, question)
+        known = read_graded(graded, answers, grade_column=column, **reading) if graded else pd.DataFrame()
+        rows = read_answers(answers, **reading)
+        loaded = options.with_shared_wording(loaded, rows)
         sample = read_sample(loaded, rows, grades or None, raters, answers.name)
         design = Design(loaded, sample, plan, known, graded_name=graded.name if graded else "")
         with _stages(design) as stages:

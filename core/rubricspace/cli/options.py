@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ from rubricspace.errors import InputError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from rubricspace.rubric import Rubric
     from rubricspace.scoring import Scorer
 
 _ROWS = 50_000  # written at a time
@@ -37,42 +38,46 @@ IdColumn = Annotated[str | None, typer.Option(help="The column that tells studen
 TextColumn = Annotated[str | None, typer.Option(help="The column that holds the answers.")]
 GradeColumn = Annotated[str | None, typer.Option(help="The column that holds the grades.")]
 Encoding = Annotated[str | None, typer.Option(help="The answers' encoding, if the guess is wrong.")]
+Question = Annotated[
+    list[str] | None,
+    typer.Option(help="Where students drew different questions, some words of the one to use."),
+]
 
 
-def load_scorer(
-    rubric: Path, method: str | None, weighting: str | None, descriptors: int | None, space: str | None
-) -> "Scorer":
-    from rubricspace.rubric import Rubric
-    from rubricspace.scoring import Scorer
-
-    scorer = Scorer(Rubric.load(rubric), method, weighting, descriptors, space)
-    if names := ", ".join(f'"{axis.name}"' for axis in scorer.rubric.by_hand):
-        typer.echo(
-            f"The rubric's score is out of {scorer.points:g}. It leaves out what you mark by hand: {names}.",
-            err=True,
-        )
-    return scorer
-
-
-def load_graded(
-    path: Path,
-    answers: Path,
+def reading(
+    rubric: "Rubric | None",
     id_column: str | None,
     text_column: str | None,
-    grade_column: str | None,
     encoding: str | None,
-) -> "DataFrame":
-    """`text` and `grade` from a file of graded answers, or of ids and grades that belong to `answers`."""
-    from rubricspace.studies.grades.calibration import read_graded
+    questions: list[str] | None,
+) -> dict[str, Any]:
+    """The options of `read_answers`, with which every command finds the same answers in a file."""
+    columns = {"id_column": id_column, "text_column": text_column}
+    return {**columns, "encoding": encoding, "rubric": rubric, "questions": questions or ()}
 
-    return read_graded(
-        path,
-        answers,
-        id_column=id_column,
-        text_column=text_column,
-        grade_column=grade_column,
-        encoding=encoding,
-    )
+
+def with_shared_wording(rubric: "Rubric", answers: "DataFrame") -> "Rubric":
+    """With a worksheet's wording as part of the question, as an upload in the app has it."""
+    from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
+
+    if not (wording := shared_wording(answers["text"].tolist(), rubric)):
+        return rubric
+    typer.echo(f"The answers share this wording, so it counts as part of the question: {wording}", err=True)
+    return with_question_wording(rubric, wording)
+
+
+def scorer_for(
+    rubric: "Rubric", method: str | None, weighting: str | None, descriptors: int | None, space: str | None
+) -> "Scorer":
+    from rubricspace.scoring import Scorer
+
+    scorer = Scorer(rubric, method, weighting, descriptors, space)
+    if names := ", ".join(f'"{axis.name}"' for axis in rubric.by_hand):
+        whose = f'"{rubric.title}"' if rubric.title else "The rubric"
+        typer.echo(
+            f"{whose} scores out of {scorer.points:g}, without what you mark by hand: {names}.", err=True
+        )
+    return scorer
 
 
 def protect(output: Path | None, *inputs: Path | None) -> None:

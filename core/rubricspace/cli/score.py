@@ -37,10 +37,7 @@ def command(
     text_column: options.TextColumn = None,
     grade_column: options.GradeColumn = None,
     encoding: options.Encoding = None,
-    question: Annotated[
-        list[str] | None,
-        typer.Option(help="Where students drew different questions, some words of the one to score."),
-    ] = None,
+    question: options.Question = None,
     near_copies: Annotated[
         bool, typer.Option("--near-copies", help="Also name classmates who wrote alike.")
     ] = False,
@@ -54,9 +51,10 @@ def command(
     from rubricspace import files
     from rubricspace.reports.scores import copied_from, score_table
     from rubricspace.rubric import Rubric
-    from rubricspace.rubric.worksheet_wording import shared_wording, with_question_wording
-    from rubricspace.scoring import Scorer
 
+    make = partial(
+        options.scorer_for, method=method, weighting=weighting, descriptors=descriptors, space=space
+    )
     if rubric.is_dir():
         alone = {
             "graded": graded,
@@ -67,23 +65,20 @@ def command(
         }
         for name in (name for name, given in alone.items() if given):
             raise typer.BadParameter("it is for one rubric, and not a folder.", param_hint=f"--{name}")
-        make = partial(Scorer, method=method, weighting=weighting, descriptors=descriptors, space=space)
         options.emit(_score_exam(rubric, answers, output, make, id_column, encoding, near_copies), output)
         return
     options.protect(output, rubric, answers, graded)
     with progress("Scoring") as say:
         task = Rubric.load(rubric)
-        chunks = files.iter_answers(
-            answers, id_column=id_column, text_column=text_column, encoding=encoding, rubric=task,
-            questions=question or (),
-        )  # fmt: skip
+        reading = options.reading(task, id_column, text_column, encoding, question)
+        chunks = files.iter_answers(answers, **reading)
         first = next(chunks)
         chunks = chain([first], chunks)
-        if wording := shared_wording(first["text"].tolist(), task):
-            task = with_question_wording(task, wording)
-        scorer = Scorer(task, method, weighting, descriptors, space)
+        scorer = make(options.with_shared_wording(task, first))
         if graded:
-            known = options.load_graded(graded, answers, id_column, text_column, grade_column, encoding)
+            from rubricspace.studies.grades.calibration import read_graded
+
+            known = read_graded(graded, answers, grade_column=grade_column, **reading)
             model.read(scorer, known["text"], say, "graded answers")
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
         elif scale:
@@ -102,10 +97,6 @@ def command(
         else:
             table = score_table(scorer, counted(model.reading(scorer, chunks, say), say))
     options.emit(table, output)
-    if wording:
-        typer.echo(
-            f"The answers share this wording, so it counts as part of the question: {wording}", err=True
-        )
     if fit := scorer.calibration:
         typer.echo(
             f"Calibrated on {len(fit.grades):,} grades. Expect a score to be about {fit.error:.2g} off.",
@@ -128,7 +119,7 @@ def _score_exam(
 
     paths, notes = rubric_files(folder, answers)
     for note in notes:
-        typer.echo(f"{note.name} is not scored. If it is a rubric, save it as TOML or a table.", err=True)
+        typer.echo(f"{note.name} does not look like a rubric, so it is not scored.", err=True)
     options.protect(output, answers, *paths)
     with progress("Scoring") as say:
         rubrics = load_rubrics(paths)

@@ -30,25 +30,28 @@ def command(
     id_column: options.IdColumn = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
+    question: options.Question = None,
 ) -> None:
     """Judge the scores against people's grades."""
     from rubricspace.files import read_answers
     from rubricspace.reports.studies import validation
+    from rubricspace.rubric import Rubric
     from rubricspace.studies.grades import read_sample
+    from rubricspace.studies.grades.calibration import read_graded
     from rubricspace.studies.validation import Validation
 
     study_output.protect([output, report], rubric, answers, *(grades or []), graded)
     with progress("Comparing scores with grades") as say:
-        scorer, raters = (
-            options.load_scorer(rubric, method, weighting, descriptors, space),
-            grade_columns or [],
-        )
+        task, raters = Rubric.load(rubric), grade_columns or []
+        reading = options.reading(task, id_column, text_column, encoding, question)
+        rows = read_answers(answers, **reading)
+        task = options.with_shared_wording(task, rows)
+        scorer = options.scorer_for(task, method, weighting, descriptors, space)
         if graded:
             column = raters[0] if len(raters) == 1 else None
-            known = options.load_graded(graded, answers, id_column, text_column, column, encoding)
+            known = read_graded(graded, answers, grade_column=column, **reading)
             model.read(scorer, known["text"], say, "graded answers")
             scorer = scorer.calibrate(known["text"], known["grade"], scale=scale)
-        rows = read_answers(answers, id_column=id_column, text_column=text_column, encoding=encoding)
         sample = read_sample(scorer.rubric, rows, grades or None, raters, answers.name).within(scale)
         model.read(scorer, sample.texts, say)
         say("Comparing scores with grades")

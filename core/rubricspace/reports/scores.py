@@ -54,7 +54,7 @@ def copied_from(scorer: Scorer, answers: pd.DataFrame) -> list[str]:
     ids = answers["id"].tolist()
     partners: list[list[str]] = [[] for _ in ids]
     for pair in near_copies(answers["text"], scorer.rubric):
-        if ids[pair.first] != ids[pair.second]:
+        if ids[pair.first].casefold() != ids[pair.second].casefold():
             partners[pair.first].append(ids[pair.second])
             partners[pair.second].append(ids[pair.first])
     return [";".join(dict.fromkeys(others)) for others in partners]

@@ -19,7 +19,7 @@ from rubricspace.rubric.importing.lists import read_list
 from rubricspace.rubric.importing.tables import Row, read_table, read_untitled, tidy
 from rubricspace.rubric.model import MAX_LEVELS, Rubric
 
-__all__ = ["PASTED", "SUFFIXES", "Understood", "read_one", "read_rubrics"]
+__all__ = ["PASTED", "SUFFIXES", "NoRubric", "Understood", "read_one", "read_rubrics"]
 
 SUFFIXES = (".toml", *TABLE_SUFFIXES, *OFFICE, ".txt", ".md", ".html", ".htm")
 PASTED = "The pasted text"
@@ -31,10 +31,14 @@ _SETTING = re.compile(
 )
 
 
+class NoRubric(InputError):
+    """The file is something else, and not a rubric with a mistake in it."""
+
+
 def read_rubrics(name: str, content: bytes, folder: Path | None = None) -> list[Understood]:
     """Every rubric in a file, which may hold one on each sheet. A file with none is refused."""
     if len(content) > MAX_BYTES:
-        raise InputError(
+        raise NoRubric(
             f"{name} is over 10 MB, the limit for a rubric. Copy the rubric into a file of its own."
         )
     file = File.of(name, content)
@@ -46,7 +50,7 @@ def read_rubrics(name: str, content: bytes, folder: Path | None = None) -> list[
         found = _in_rows(text_rows(file)) if file.suffix != ".pdf" else []
         found = found or _in_list(document_text(file))
     elif not (text := raw_text(file) if content else "").strip():
-        raise InputError(f"{name} is empty. Choose the file that holds the rubric.")
+        raise NoRubric(f"{name} is empty. Choose the file that holds the rubric.")
     elif file.suffix == ".toml" or _SETTING.search(text):
         rubric = Rubric.parse(content, folder)
         if not (rubric.criteria or rubric.golden):
@@ -55,7 +59,7 @@ def read_rubrics(name: str, content: bytes, folder: Path | None = None) -> list[
     else:
         found = _in_text(file, text)
     if not found:
-        raise InputError(
+        raise NoRubric(
             f"{name} does not look like a rubric. It needs a table with a row for each criterion and "
             "a column for its points or for each level, or a list with lines such as "
             '"Bees gather nectar (2 points)".'
