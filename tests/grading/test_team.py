@@ -104,6 +104,11 @@ def test_the_sample_checks_every_grader_and_the_widest_gap_comes_first(darwin, w
     assert len(second_marking.still_to_mark(now())) == 24
 
 
+def test_second_marking_starts_with_ones_own_section_and_leaves_nobody_unchecked():
+    sample = {"a": "Ana", "b": "Ben", "c": "Cy", "d": "Ben"}
+    assert second_marking.queue_for(sample, "Cy", {"c", "d"}) == ["d", "a", "b"]
+
+
 def test_with_every_answer_marked_twice_severity_is_the_paired_difference():
     chance = np.random.default_rng(0)
     merit = chance.normal(5, 2, 20)

@@ -14,6 +14,7 @@ from rubricspace.files import read_table, write_table
 from rubricspace.files.exams import read_quiz
 from rubricspace.files.lms.gradebook import read_gradebook
 from rubricspace.grading.exports import Exports
+from rubricspace.grading.review import review_of
 from rubricspace.grading.totals import Totals
 from rubricspace.reports.writeback import Choices, plan
 from rubricspace.workspace import Scale, StaleEdit, Workspace, export_assignment, import_assignment
@@ -176,7 +177,32 @@ def test_blanks_get_no_points_on_request_and_unread_work_waits(workspace, canvas
     assert totals(exam) == [15] + ["Question 3: no mark yet"] * 2
     exam.latest().mark_blanks()
     assert totals(exam) == [15, 12, "Question 3: no mark yet"]
-    assert len(exam.latest().assignments[1].graded) == 1
+    own = exam.latest().assignments[1]
+    assert len(own.graded) == 1 and review_of(own, own).marked.tolist() == [True, True, False]
+
+
+def test_a_blank_needs_no_level_for_what_is_marked_by_hand(workspace, canvas_quiz):
+    own = upload(workspace, canvas_quiz(QUESTIONS, [paper(1), paper(2, second="")])).assignments[1]
+    own.save_rubric(own.rubric.replace(by_hand=[{"name": "Style", "points": 3}]))
+    exam = workspace.open_exam(workspace.exam_of(own.id))
+    for _ in range(2):  # a double click
+        exam.mark_blanks(by="Ana")
+    own = workspace.open(own.id)
+    (key,) = own.marks.table.index
+    assert review_of(own, own).marked[key] and own.account(key).mark == 0 and own.undo(by="Ana") == [key]
+
+
+def test_work_that_came_as_a_file_is_not_taken_for_a_blank(workspace, canvas_quiz):
+    rows = [paper(1, second=""), paper(2, second="")]
+    assert not upload(workspace, canvas_quiz(QUESTIONS, rows), choices={2: Choice(Use.MARK)}).blanks
+
+
+def test_where_the_lowest_mark_is_best_it_earns_the_most_points(exam):
+    exam.assignments[0].set_scale(Scale(1, 10, 1, lowest_is_best=True))
+    mark(exam, 0, 1, 1)
+    mark(exam, 0, 10, 3)
+    mark(exam, 1, 3)
+    assert totals(exam)[::2] == [2 + 10 + 3, 2 + 0 + 3]
 
 
 def test_marks_count_in_proportion_to_their_questions_points(exam):

@@ -218,3 +218,23 @@ def test_a_correction_moves_the_unmarked_answers_and_no_given_mark(plants, uploa
     assert after.account(accepted) == before.account(accepted) and after.base_scorer is before.base_scorer
     after.undo()
     assert plants().shares.equals(before.shares)
+
+
+def test_a_new_idea_outdates_a_mark_once_its_answer_is_read(plants, upload):
+    upload(("a", "Sunlight makes glucose."))
+    plants().confirm(plants().answers.index[0], axes=dict.fromkeys(ids(plants()), 2))
+    rubric = plants().rubric
+    plants().save_rubric(rubric.replace(axes=[*rubric.axes, {"name": "Roots", "descriptors": "soil, roots"}]))
+    waiting = replace(plants(), unread=frozenset(plants().texts))
+    assert not Outdated(waiting, waiting).keys
+    assert Outdated(plants(), plants()).preview().to_numpy().tolist() == [["a", 4, 3]]
+
+
+def test_no_verdict_is_worth_more_than_its_criterion(plants, upload):
+    light, sugar = ids(plants())
+    grades = {"grade": "3", "axis:Light": ["3", "1"], "axis:Sugar": ["2", "0"]}
+    upload(("a", "Sunlight."), ("b", "Glucose."), roles=Roles(grade="grade"), **grades)
+    with pytest.raises(InputError, match='"Light" cannot have 3 points'):
+        plants().confirm(plants().answers.index[0], axes={light: 3})
+    assert plants().adopt_file_grades() == 2
+    assert [basis.own for basis in plants().marks.bases.values()] == [(sugar,)] * 2

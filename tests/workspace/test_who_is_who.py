@@ -268,7 +268,8 @@ def test_merged_students_keep_their_marks_and_are_known_by_both_ids(workspace, p
     plants().confirm(robert, 3)
     plants().confirm(bobby, 1)
     for _ in range(2):
-        merge_students(plants(), robert, bobby)
+        merge_students(plants(), robert, bobby, by="Ana")
+    assert plants().marks.last == plants().marks.last_of("Ana")
     assert plants().sheet[["id", "mark"]].to_numpy().tolist() == [["20417", 3]]
     assert plants().people[robert].ids == ("20417", "bob@home.org")
     assert workspace.progress(plants().id) == (1, 1)

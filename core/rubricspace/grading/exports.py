@@ -114,25 +114,24 @@ class Exports:
             table = table.assign(id="", name=names.labels).loc[names.labels.index]
         return class_report(a.title, a.scale.ends, table, summary, with_students=with_students)
 
-    def shares(self, maximum: float | None = None) -> "pd.Series[float]":
+    def shares(self, maximum: float | None = None, *, in_sum: bool = False) -> "pd.Series[float]":
         """By key, the share of a column's points that each mark earns: the worst none, and the best all.
 
-        Where the column's `maximum` is the scale's own highest mark, marks go out as they are.
+        Where the column's `maximum` is the scale's own highest mark, marks go out as they are. But `in_sum`
+        with other questions' points, more must be better.
         """
         scale = self.assignment.scale
-        return (
-            self.marks["grade"] / scale.high
-            if maximum == scale.high and scale.low >= 0
-            else self.marks["share"]
-        )
+        as_they_are = maximum == scale.high and scale.low >= 0 and not (in_sum and scale.lowest_is_best)
+        return self.marks["grade"] / scale.high if as_they_are else self.marks["share"]
 
-    def marked(self, maximum: float | None = None) -> dict[str, Marked]:
+    def marked(self, maximum: float | None = None, *, in_sum: bool = False) -> dict[str, Marked]:
         """Each student for a gradebook column."""
         a, comments = self.assignment, self.marks["comment"].fillna("").tolist()
         cells = a.columns.reindex(columns=[OTHER])[OTHER].tolist()
         others = [None if cell == UNGRADED else float(np.nan_to_num(to_number(cell))) for cell in cells]
         whys = self.not_asked.map({True: "Was not given this question", False: "No mark yet"})
-        rows = zip(a.people.items(), self.shares(maximum).tolist(), comments, others, whys, strict=True)
+        shares = self.shares(maximum, in_sum=in_sum).tolist()
+        rows = zip(a.people.items(), shares, comments, others, whys, strict=True)
         return {
             key: Marked(person, None if np.isnan(share) else share, comment, other, why)
             for (key, person), share, comment, other, why in rows

@@ -26,7 +26,8 @@ class Outdated:
         if not weighting or a.option(_DECLINED) == weighting:
             return []
         known = _known(a.id, a.version, a.scale)
-        keys = a.marks.not_weighted(weighting).intersection(a.answers.index, sort=False).tolist()
+        read = self.fit.answers.index[~self.fit.is_unread]  # a new idea has no verdict before that
+        keys = a.marks.not_weighted(weighting).intersection(read, sort=False).tolist()
         for key in keys:
             if (mark := (key, a.marks.revisions[key])) not in known:
                 known[mark] = a.account(key, self.fit).has("earlier")

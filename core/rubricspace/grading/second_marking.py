@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections import Counter
+from collections.abc import Container, Mapping
 
 from rubricspace.workspace.storage.snapshot import Snapshot
 
@@ -40,6 +41,15 @@ def still_to_mark(assignment: Snapshot) -> dict[str, str]:
             lacking[first[key]] -= 1
             sample[key] = first[key]
     return sample
+
+
+def queue_for(sample: Mapping[str, str], grader: str, section: Container[str]) -> list[str]:
+    """The others' answers in the sample, those of the grader's `section` first.
+
+    The rest follow, since a grader who has a section alone can be checked only from outside it.
+    """
+    others = (key for key, first in sample.items() if first != grader)
+    return sorted(others, key=lambda key: key not in section)
 
 
 def disagreements(assignment: Snapshot) -> list[str]:

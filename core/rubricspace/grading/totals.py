@@ -223,7 +223,7 @@ class Totals:
     @cached_property
     def _shares(self) -> dict[Question, dict[object, float]]:
         return {
-            question: dict(Exports(own).shares(self.exam.worth(question)).dropna().items())
+            question: dict(Exports(own).shares(self.exam.worth(question), in_sum=True).dropna().items())
             for question, own in self.exam.marked_here.items()
         }
 

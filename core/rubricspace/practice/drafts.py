@@ -143,7 +143,9 @@ def identify(assignment: Snapshot, person: str, other: str | Person) -> None:
     Writers(assignment.records).unite(person, other)
 
 
-def bring_in(assignment: Assignment, drafts: pd.DataFrame, trusted: Mapping[str, Person]) -> Added:
+def bring_in(
+    assignment: Assignment, drafts: pd.DataFrame, trusted: Mapping[str, Person], *, by: str = ""
+) -> Added:
     """Add each student's last draft to their row, or else under an id of its own.
 
     `trusted` holds those of the `namesakes` that the teacher takes at their word, now and from now on.
@@ -155,19 +157,19 @@ def bring_in(assignment: Assignment, drafts: pd.DataFrame, trusted: Mapping[str,
     answers = pd.DataFrame(list(rows.values()), columns=["id", "name", "text"]).assign(problem="")
     arrival = assignment.uploads.arrival(answers, Roles(name="name"), own_ids=True)
     added = assignment.uploads.save(arrival, BROUGHT_IN)
-    _fold_in(assignment, {person: row[0] for person, row in rows.items()})
+    _fold_in(assignment, {person: row[0] for person, row in rows.items()}, by)
     for person in trusted.keys() & rows.keys():
         identify(assignment, person, trusted[person])
     return added
 
 
-def _fold_in(assignment: Assignment, ids: Mapping[str, str]) -> None:
+def _fold_in(assignment: Assignment, ids: Mapping[str, str], by: str) -> None:
     """What was brought in before the teacher said who wrote it becomes an earlier attempt of that student."""
     keys = {id_: str(key) for key, id_ in Snapshot.latest(assignment.records).answers["id"].items()}
     for writer in Writers(assignment.records).all():
         kept, stray = keys.get(ids.get(writer.person, "")), keys.get(_own_id(writer.id))
         if kept and stray and kept != stray:
-            merge_students(assignment, kept, stray)
+            merge_students(assignment, kept, stray, by=by)
 
 
 def _own_id(writer: str) -> str:

@@ -7,12 +7,12 @@ import streamlit as st
 
 from rubricspace.files.identity import Match
 from rubricspace.files.listing import Entry
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, show, state
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.storage.arrival import describe
 from rubricspace.workspace.uploads.students import merge_students, split_student
 
-Merge = Callable[[Assignment, str, str], None]
+Merge = Callable[..., None]  # as `merge_students`
 Split = Callable[[Assignment, list[str]], str]
 
 _SAME, _NEW, _SINGLY = "The same students, with a new attempt", "Other students", "Decide one by one"
@@ -139,7 +139,7 @@ def _split(assignment: Assignment, key: str, split: Split) -> None:
 
 
 def _save_merge(merge: Merge, assignment: Assignment, kept: str, other: str) -> None:
-    merge(assignment, kept, other)
+    merge(assignment, kept, other, by=state.grader().author)
     _done("They are now one student.")
 
 

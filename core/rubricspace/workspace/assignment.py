@@ -232,7 +232,10 @@ class Assignment(Scored):
 
         `among` holds the keys of those that a person was shown.
         """
-        edits, grades, known = [], self.adoptable(), {v.id for v in self.blank_account.verdicts}
+        edits, grades = [], self.adoptable()
+        # An axis's grades that go beyond its points were given on some other scale.
+        graded = (verdict for verdict in self.blank_account.verdicts if verdict.id in grades)
+        known = {each.id for each in graded if grades[each.id].dropna().between(0, each.worth).all()}
         grades = grades if among is None else grades[grades.index.isin(among)]
         for key, row in grades[(grades["grade"] != 0) | zeros].to_dict("index").items():
             seen = replace(self.seen_blind(str(key)), revision=self.marks.revisions.get(str(key), ""))

@@ -18,7 +18,7 @@ from rubricspace.workspace.account import Account
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import StaleEdit, new_token, now
 from rubricspace.workspace.storage.graders import NAMELESS, name_of
-from rubricspace.workspace.storage.mark_rows import Basis, Mark, Origin, Pointed, add_marks
+from rubricspace.workspace.storage.mark_rows import BLANK_ANSWER, Basis, Mark, Origin, Pointed, add_marks
 from rubricspace.workspace.storage.marks import Change, count_orphans
 from rubricspace.workspace.storage.snapshot import Snapshot
 
@@ -170,6 +170,12 @@ class Edit:
             shown.scale.check(self.grade)
         if unknown := self.shares.keys() - {verdict.id for verdict in shown.verdicts}:
             raise InputError(f'The rubric has no criterion with the id "{min(unknown)}". Use one of its own.')
+        for verdict in shown.verdicts:
+            if not 0 <= (share := self.shares.get(verdict.id, 0)) <= 1:
+                raise InputError(
+                    f'"{verdict.name}" cannot have {share * verdict.worth:g} points. '
+                    f"Give it from 0 to {verdict.worth:g}."
+                )
         account = shown.revised(self.shares, self.dropped, self.grade)
         if account.awaited and not self.is_whole:
             names = ", ".join(f'"{verdict.name}"' for verdict in account.awaited)
@@ -260,6 +266,25 @@ class Accept(Command):
                 seen.check(current)
                 marks.append(replace(seen.marked(seen.account), status="accepted"))
         return Effect("accept", marks) if marks else None
+
+
+@dataclass(frozen=True)
+class MarkBlanks(Command):
+    """The worst mark, and no points for what only a person marks. An answer that has a mark keeps it."""
+
+    keys: tuple[str, ...]
+
+    def effect(self, current: Snapshot) -> Effect | None:
+        unmarked = set(current.answers.index.tolist()) - current.marks.revisions.keys()
+        scale, origin = current.scale, Origin(current.version, scoring=BLANK_ANSWER)
+        by_hand = {axis.id: 0.0 for axis in current.rubric.by_hand}
+        given = (scale.ends[0], None, Basis(by_hand, tuple(by_hand)))
+        marks = [
+            Mark(key, "confirmed", scale.ends, scale.step, origin, *given, reason=BLANK_ANSWER)
+            for key in self.keys
+            if key in unmarked
+        ]
+        return Effect("mark", marks) if marks else None
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def test_whoever_gives_the_blanks_no_points_can_undo_it(open_page, exam, monkeyp
     monkeypatch.setattr(Grader, "author", "Ana")
     app = open_page("exam", exam.assignments[0])
     app.button(key="exam.blanks").click().run().button(key="exam.mark_blanks").click().run()
-    assert exam.latest().assignments[1].marks.last_of("Ana").kind == "accept"
+    assert exam.latest().assignments[1].marks.last_of("Ana").kind == "mark"
 
 
 def test_a_file_of_several_questions_offers_to_become_an_exam(open_page, workspace, quiz):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rubricspace.grading.totals import Totals
-from rubricspace.ui import show, upload, who_is_who
+from rubricspace.ui import show, state, upload, who_is_who
 from rubricspace.ui.exam.upload import add_late
 from rubricspace.ui.grading import questions
 from rubricspace.workspace import Exam
@@ -26,8 +26,8 @@ def _correct(exam: Exam) -> None:
     who_is_who.correct(
         exam.record,
         named=upload.may_name(exam.names, "who"),
-        merge=lambda _, kept, other: merge_students(exam, kept, other),
-        split=lambda _, keys: split_student(exam, keys),
+        merge=lambda _, kept, other, by: merge_students(exam, kept, other, by=by),
+        split=lambda _, keys: split_student(exam, keys, by=state.grader().author),
     )
 
 
@@ -41,4 +41,4 @@ def _remove(removal: ExamRemoval, title: str) -> None:
         "Its students also leave any files of grades on Validate. "
         "An answer that is also in another file stays, with its mark."
     )
-    questions.buttons("Remove the file", removal.carry_out, "exam.remove")
+    questions.buttons("Remove the file", lambda: removal.carry_out(by=state.grader().author), "exam.remove")

@@ -36,7 +36,7 @@ def gradebook(exports: Exports) -> None:
         if quiz is None and maximum != (scale := exports.assignment.scale).high:
             worst, best = scale.ends
             show.caption(f"Marks are converted: {best:g} earns {maximum:g} points, and {worst:g} earns none.")
-        return exports.marked(maximum), quiz
+        return exports.marked(quiz[0] if quiz else maximum, in_sum=bool(quiz)), quiz
 
     _fill_in(exports.assignment, Names(exports.assignment), points)
 

@@ -11,7 +11,7 @@ from rubricspace.practice import drafts as work
 from rubricspace.practice.feedback import provider_for
 from rubricspace.practice.submissions import checked_text
 from rubricspace.text import fold
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.grading.questions import buttons
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.practice import wording
@@ -130,7 +130,7 @@ def _bring_in(assignment: Assignment, table: pd.DataFrame, who: dict[str, str]) 
         merge = st.radio("For those students, a last draft is", _MERGES, None, _MERGES.__getitem__)
     undecided = len(matched) > 0 and merge is None
     if st.button("Bring the last drafts in", type="primary", disabled=wanted.empty or undecided):
-        added = work.bring_in(assignment, wanted, known if merge else {})
+        added = work.bring_in(assignment, wanted, known if merge else {}, by=state.grader().author)
         show.success(
             f"Drafts brought in: {added.new}." + f" Already here: {added.known}." * bool(added.known)
         )

@@ -32,7 +32,7 @@ class ExamRemoval:
     def marks(self) -> int:
         return sum(len(part.marks) for part in self._parts)
 
-    def carry_out(self) -> None:
+    def carry_out(self, *, by: str = "") -> None:
         owners = [
             self.exam.record.attempts["id"][key].casefold() for part in self._parts[-1:] for key in part.keys
         ]
@@ -40,20 +40,20 @@ class ExamRemoval:
             part.check()
         for part in self._parts:
             part.carry_out()
-        self.exam.latest().keep_papers_whole(set(owners))
+        self.exam.latest().keep_papers_whole(set(owners), by=by)
 
 
-def merge_students(exam: Exam, kept: str, other: str) -> None:
+def merge_students(exam: Exam, kept: str, other: str, *, by: str = "") -> None:
     """Make two students one, given a paper's key of each. The paper with the most marks counts."""
     exam = exam.latest()
     student, gone = (str(exam.record.attempts["id"][key]) for key in (kept, other))
     for member in (*exam.assignments, exam.record):
         ids = member.attempts["id"]
         member.uploads.regroup(dict.fromkeys(ids.index[ids.str.casefold() == gone.casefold()], student))
-    exam.latest().keep_papers_whole([student.casefold()])
+    exam.latest().keep_papers_whole([student.casefold()], by=by)
 
 
-def split_student(exam: Exam, keys: Sequence[str]) -> str:
+def split_student(exam: Exam, keys: Sequence[str], *, by: str = "") -> str:
     """Give some of one student's papers to a student of their own, and say that student's id."""
     exam = exam.latest()
     exam.record.attempts_with(keys[0])
@@ -70,5 +70,5 @@ def split_student(exam: Exam, keys: Sequence[str]) -> str:
         # Of an answer that both gave, the first copy stays.
         moved = [key for each in going for key in found.get(each, [])[each in staying :]]
         own.uploads.regroup(dict.fromkeys(moved, new))
-    exam.latest().keep_papers_whole([old, new.casefold()])
+    exam.latest().keep_papers_whole([old, new.casefold()], by=by)
     return new

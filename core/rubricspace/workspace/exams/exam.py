@@ -15,12 +15,10 @@ import pandas as pd
 from rubricspace.errors import InputError
 from rubricspace.files.attempts import Keep
 from rubricspace.files.listing import grouped
-from rubricspace.workspace.account import Account
 from rubricspace.workspace.assignment import Assignment
-from rubricspace.workspace.commands import Accept, Seen
+from rubricspace.workspace.commands import MarkBlanks
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.database import Deleted, Records
-from rubricspace.workspace.storage.mark_rows import Origin
 from rubricspace.workspace.storage.questions import Question, is_worth, questions_of, save_questions
 
 ANSWER, POINTS = "Fingerprint of {}", "Given for {}"  # a paper's columns, by the question's number
@@ -158,21 +156,18 @@ class Exam:
 
     @cached_property
     def blanks(self) -> dict[Question, list[str]]:
-        """The keys of the blank answers that have no mark."""
+        """The keys of the blank answers that have no mark. Work that came as a file only looks blank."""
         found = {}
         for question, own in self.marked_here.items():
             answers = own.answers.drop(own.marks.table.index, errors="ignore")
             is_blank = (answers["text"].str.strip() == "") & (answers["problem"] == "")
-            if question.counts and is_blank.any():
+            if question.counts and not question.takes_files and is_blank.any():
                 found[question] = answers.index[is_blank].tolist()
         return found
 
     def mark_blanks(self, *, by: str = "") -> None:
-        """Give `blanks` the worst mark. It is only accepted, so it teaches the scorer nothing."""
         for question, keys in self.blanks.items():
-            own = self.marked_here[question]
-            worst = Account(own.scale, mark=own.scale.ends[0])
-            own.apply(Accept(tuple(Seen(key, "", worst, Origin(own.version)) for key in keys), author=by))
+            self.marked_here[question].apply(MarkBlanks(tuple(keys), author=by))
 
     @cached_property
     def _counting(self) -> dict[Question, dict[str, str]]:

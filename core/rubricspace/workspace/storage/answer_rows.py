@@ -15,7 +15,6 @@ from rubricspace.files.attempts import in_order
 from rubricspace.files.listing import Entry, Listing, grouped, listings, person_of
 from rubricspace.files.names import spells_out
 from rubricspace.files.students import Person, student_keys
-from rubricspace.files.tables.grades import to_number
 from rubricspace.workspace.storage.database import Deleted, Records
 
 REGROUPED = "regrouped"  # an option that changes whenever saved rows get another student or name
@@ -167,12 +166,8 @@ def grades_in(
     }
     if raters and not roles.grade:
         grades["grade"] = pd.DataFrame(raters).mean(axis=1).to_numpy()
-    for axis, name in roles.axes.items():
-        grades[axis] = to_grades(columns[name], name)
-        if not np.isnan(
-            grades["grade"]
-        ).all():  # in a graded class, a column of zeros is an idea that nobody had
-            grades[axis] = np.array([to_number(cell) for cell in columns[name]])
+    is_graded = not np.isnan(grades["grade"]).all()  # then a column of zeros is an idea that nobody had
+    grades |= {axis: to_grades(columns[name], name, zeros=is_graded) for axis, name in roles.axes.items()}
     return grades, raters
 
 

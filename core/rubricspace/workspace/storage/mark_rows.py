@@ -14,6 +14,7 @@ from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import insert
 
 COLUMNS = "status, grade, account, comment, proposal, worst, best, rubric_version, method, scoring, step"
+BLANK_ANSWER = "Blank answer"  # the `scoring` of the marks that an exam's blanks get all at once
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,14 @@ import pandas as pd
 
 from rubricspace.files import texts_to_score
 from rubricspace.files.listing import grouped
-from rubricspace.files.students import Person
+from rubricspace.files.students import Person, student_keys
 from rubricspace.rubric import Rubric
 from rubricspace.workspace.scale import Scale
 from rubricspace.workspace.storage.database import Deleted, Records, StaleEdit
 from rubricspace.workspace.storage.drafts import Drafts
 from rubricspace.workspace.storage.grade_sets import GradeSets
 from rubricspace.workspace.storage.graders import NAMELESS
+from rubricspace.workspace.storage.mark_rows import BLANK_ANSWER
 from rubricspace.workspace.storage.marks import Marks
 from rubricspace.workspace.storage.rubrics import Rubrics
 from rubricspace.workspace.storage.runs import Runs
@@ -138,9 +139,9 @@ class Snapshot:
 
     @cached_property
     def _attempts_with(self) -> dict[str, list[str]]:
-        students = list(zip(self.attempts["id"].tolist(), self.attempts.index.tolist(), strict=True))
-        keys = grouped(students)
-        return {key: keys[student] for student, key in students}
+        students = student_keys(self.attempts["id"]).tolist()
+        attempts = grouped(zip(students, self.attempts.index.tolist(), strict=True))
+        return {key: own for own in attempts.values() for key in own}
 
     @cached_property
     def _rows(self) -> Rows:
@@ -234,8 +235,13 @@ class Snapshot:
 
     @cached_property
     def graded(self) -> list[tuple[str, float]]:
-        """The texts and grades that calibrate: a person's, never an accepted proposal."""
-        grades = self.marks.confirmed.reindex(self.attempts.index[self.attempts["problem"] == ""]).dropna()
+        """The texts and grades that calibrate: a person's, never an accepted proposal.
+
+        Blanks that were marked all at once show nothing of how someone marks.
+        """
+        is_judged = self.marks.table["scoring"].reindex(self.attempts.index) != BLANK_ANSWER
+        readable = self.attempts.index[is_judged & (self.attempts["problem"] == "")]
+        grades = self.marks.confirmed.reindex(readable).dropna()
         if self.rubric.by_hand:
             grades = pd.Series(
                 {key: self._scored_part(str(key), grade) for key, grade in grades.items()}, dtype=float

@@ -11,7 +11,7 @@ from rubricspace.files.students import loose_id, student_keys
 from rubricspace.workspace.assignment import Assignment
 
 
-def merge_students(assignment: Assignment, kept: str, other: str) -> None:
+def merge_students(assignment: Assignment, kept: str, other: str, *, by: str = "") -> None:
     """Make two students one, given an attempt's key of each. If both have a mark, that of `kept` counts."""
     now = _latest(assignment)
     ours, theirs = now.attempts_with(kept), now.attempts_with(other)
@@ -20,7 +20,7 @@ def merge_students(assignment: Assignment, kept: str, other: str) -> None:
     counting = [key for key in (*ours, *theirs) if key in now.answers.index and key in now.marks.table.index]
     now.uploads.regroup(dict.fromkeys(theirs, str(now.attempts["id"][kept])))
     if counting and counting[0] not in (merged := _latest(assignment)).answers.index:
-        merged.choose_attempt(counting[0])
+        merged.choose_attempt(counting[0], by=by)
 
 
 def split_student(assignment: Assignment, keys: Sequence[str]) -> str:

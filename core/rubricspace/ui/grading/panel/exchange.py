@@ -141,7 +141,7 @@ def draw_second(review: Review) -> bool:
     """The same for second marking. The address never names its answers: a reload would show their marks."""
     a, grader, request = review.assignment, state.grader(), _request(second=True)
     sample, wanted = second_marking.still_to_mark(a), _student(a, request.at)
-    queue = [key for key, first in sample.items() if first != grader.name]
+    queue = second_marking.queue_for(sample, grader.name, review.in_section(grader.section))
     if wanted and not second_marking.can_mark(a, a.counted(wanted), grader.name):
         wanted = None
     turn = team.turn(a, grader, _in_turn(a, queue, request), wanted, second=True)
