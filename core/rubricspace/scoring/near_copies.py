@@ -1,6 +1,6 @@
 """Answers that share long passages with each other. This changes no score."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import sparse
 from rubricspace.arrays import Bools, Ints, runs
 from rubricspace.rubric import Rubric
 from rubricspace.scoring.ngrams import ngram_hashes, positions, spread, word_hashes
-from rubricspace.text import Span, Tokens, fold, tokenize
+from rubricspace.text import Span, Tokens, batches, fold, tokenize
 from rubricspace.text.inputs import listed
 
 _GRAM = 3
@@ -33,40 +33,57 @@ class NearCopy:
 
 def near_copies(texts: Iterable[str | None], rubric: Rubric | None = None) -> list[NearCopy]:
     """Pairs of near-copies, the closest first. Wording from the source or question is ignored."""
-    tokens = tokenize(text or "" for text in listed(texts))
-    given = tokenize([rubric.source, rubric.question] if rubric else [])
-    ngrams, places = _ngrams(tokens)
-    own = positions(ngrams, _ngrams(given)[0]) < 0
-    ngrams, places = ngrams[own], places[own]
-    numbered = pa.array(ngrams).dictionary_encode()
-    distinct, kinds = numbered.dictionary, numbered.indices.to_numpy()
-    cells = (np.ones(len(kinds), bool), (tokens.owners[places], kinds))
-    holds = sparse.csr_array(cells, (len(tokens), len(distinct)))
+    answers = [text or "" for text in listed(texts)]
+    given, _ = _ngrams(tokenize([rubric.source, rubric.question] if rubric else []), np.zeros(0, np.uint64))
+    holds = _holds(answers, given)
     sizes = np.diff(holds.indptr)
     first, second = _candidates(holds.tocsc(), sizes)
     shared = _shared(holds, first, second, sizes)
     shares = shared / np.minimum(sizes[first], sizes[second])
     close = np.flatnonzero((shared >= _MIN_GRAMS) & (shares >= _MIN_SHARE))
-    edges = np.searchsorted(places, tokens.bounds)
-
-    def spans(text: int, other: int) -> list[Span]:
-        mine = slice(edges[text], edges[text + 1])
-        common = np.isin(kinds[mine], kinds[edges[other] : edges[other + 1]])
-        starts: Bools = np.zeros(tokens.lengths[text], bool)
-        offset = int(tokens.bounds[text])
-        starts[places[mine][common] - offset] = True
-        return [tokens.span(offset + a, offset + b, "near-copy") for a, b in runs(spread(starts, _GRAM))]
-
     close = close[np.argsort(-shares[close], kind="stable")]
-    pairs = zip(first[close].tolist(), second[close].tolist(), shares[close].tolist(), strict=True)
+    pairs = list(zip(first[close].tolist(), second[close].tolist(), shares[close].tolist(), strict=True))
+    spans = _shared_spans({text: answers[text] for a, b, _ in pairs for text in (a, b)}, given)
     return [NearCopy(a, b, share, spans(a, b), spans(b, a)) for a, b, share in pairs]
 
 
-def _ngrams(tokens: Tokens) -> tuple[Ints, Ints]:
+def _holds(texts: Sequence[str], given: Ints) -> sparse.csr_array:
+    """(texts, distinct passages). Texts are read in batches, which keeps the arrays small and quick."""
+    found, counts = [], [np.zeros(1, int)]
+    for tokens in map(tokenize, batches(texts)):
+        ngrams, places = _ngrams(tokens, given)
+        found.append(ngrams)
+        counts.append(np.diff(np.searchsorted(places, tokens.bounds)))
+    numbered = pa.chunked_array(found, pa.uint64()).combine_chunks().dictionary_encode()
+    cells = np.ones(len(numbered), bool), np.array(numbered.indices), np.concatenate(counts).cumsum()
+    holds = sparse.csr_array(cells, (len(texts), len(numbered.dictionary)))
+    holds.sum_duplicates()
+    return holds
+
+
+def _shared_spans(texts: dict[int, str], given: Ints) -> Callable[[int, int], list[Span]]:
+    """For any two of these texts, where the first has the wording of the second."""
+    tokens, rows = tokenize(texts.values()), {text: row for row, text in enumerate(texts)}
+    ngrams, places = _ngrams(tokens, given)
+    edges = np.searchsorted(places, tokens.bounds)
+
+    def spans(text: int, other: int) -> list[Span]:
+        mine, theirs = (slice(edges[rows[each]], edges[rows[each] + 1]) for each in (text, other))
+        starts: Bools = np.zeros(tokens.lengths[rows[text]], bool)
+        offset = int(tokens.bounds[rows[text]])
+        starts[places[mine][np.isin(ngrams[mine], ngrams[theirs])] - offset] = True
+        return [tokens.span(offset + a, offset + b, "near-copy") for a, b in runs(spread(starts, _GRAM))]
+
+    return spans
+
+
+def _ngrams(tokens: Tokens, given: Ints) -> tuple[Ints, Ints]:
+    """The hashes of the passages that are not among the `given`, and the tokens at which they start."""
     hashes = ngram_hashes(
         word_hashes([fold(word) for word in tokens.words])[tokens.ids], tokens.owners, _GRAM
     )
-    return hashes[hashes != 0], np.flatnonzero(hashes)
+    places = np.flatnonzero((hashes != 0) & (positions(hashes, given) < 0))
+    return hashes[places], places
 
 
 def _candidates(holders: sparse.csc_array, sizes: Ints) -> tuple[Ints, Ints]:
