@@ -1,8 +1,10 @@
 import pytest
+import wordfreq
 
 from rubricspace import cohesion
 from rubricspace.reports import advice
 from rubricspace.text import LANGUAGES, get_language, language_of
+from rubricspace.text.languages import frequencies
 from rubricspace.text.spelling import Speller
 
 PORTUGUESE = "Os animais que se adaptam ao meio têm mais filhos, e por isso a espécie muda com o tempo."
@@ -14,6 +16,13 @@ def test_every_listed_language_has_a_stemmer_frequencies_and_phrases(code):
     assert language.stems([language.conjunction]) and language.zipf([language.conjunction])[0] > 6
     assert cohesion.phrases(code).keys() == cohesion.phrases("en").keys()
     assert advice.phrases(code).keys() == advice.phrases("en").keys()
+
+
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_frequencies_are_those_that_wordfreq_gives(size):
+    words = ["the", "island", "finch"]
+    expected = [wordfreq.zipf_frequency(word, "en", size) for word in words]
+    assert [frequencies("en", size)[word] for word in words] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

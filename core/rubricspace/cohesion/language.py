@@ -1,10 +1,10 @@
 """Which language a text is read in."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from rubricspace.spaces import Space
 from rubricspace.text import LANGUAGES, get_language, language_of, tokenize
+from rubricspace.text.languages import frequencies
 
 _SHORT = 400  # characters; small words alone cannot tell the language of less
 _LEAD = 0.7  # in Zipf frequency, by which another language must beat the expected one on the average word
@@ -28,16 +28,7 @@ def own_language(text: str, expected: str | None = None) -> str:
     words = [word for word in tokenize([text]).words if word.isalpha()]
     if len(words) < (_FEWEST if expected else 1):
         return expected or "en"
-    fits = {code: sum(_common(code).get(word, 0) for word in words) / len(words) for code in LANGUAGES}
+    lists = {code: frequencies(code, "small") for code in LANGUAGES}  # all load faster than one large list
+    fits = {code: sum(zipf.get(word, 0) for word in words) / len(words) for code, zipf in lists.items()}
     fits[expected or "en"] += _LEAD if expected else 0.1
     return max(fits, key=fits.__getitem__)
-
-
-@cache
-def _common(code: str) -> dict[str, float]:
-    """Zipf frequencies from wordfreq's small lists: all seven load faster than one of the large."""
-    from wordfreq import get_frequency_list
-
-    return {
-        word: 9 - rank / 100 for rank, words in enumerate(get_frequency_list(code, "small")) for word in words
-    }

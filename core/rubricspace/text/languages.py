@@ -1,5 +1,6 @@
 """The supported languages: their small words, stems and word frequencies."""
 
+import gzip
 import tomllib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -7,10 +8,12 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import msgpack
 import numpy as np
 import Stemmer
 
 from rubricspace.arrays import Floats
+from rubricspace.bundled import package_file
 from rubricspace.errors import InputError
 from rubricspace.text.tokens import batches, tokenize
 from rubricspace.text.words import fold
@@ -75,16 +78,16 @@ class Language:
 
     def zipf(self, words: Sequence[str]) -> Floats:
         """How common each word is: log10 of its uses in a billion words, 0 if it is unknown."""
-        table = _frequencies(self.code)
+        table = frequencies(self.code)
         return np.array([table.get(w.casefold(), 0.0) for w in words], np.float32)
 
 
 @cache
-def _frequencies(code: str) -> dict[str, float]:
-    from wordfreq import get_frequency_list
-
-    # The list holds the words of each centibel of frequency, from the commonest down.
-    return {word: 9 - rank / 100 for rank, words in enumerate(get_frequency_list(code)) for word in words}
+def frequencies(code: str, size: str = "large") -> dict[str, float]:
+    """Zipf frequencies from wordfreq's large or small list. Importing it takes longer than reading that."""
+    packed = package_file("wordfreq", f"data/{size}_{code}.msgpack.gz").read_bytes()
+    _header, *centibels = msgpack.unpackb(gzip.decompress(packed))  # from the commonest words down
+    return {word: 9 - rank / 100 for rank, words in enumerate(centibels) for word in words}
 
 
 @cache
