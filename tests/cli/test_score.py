@@ -154,3 +154,19 @@ def test_work_that_was_not_read_whole_is_never_picked(run, tmp_path):
         archive.writestr("Bo Li_7_assignsubmission_file/b.png", "")
         archive.writestr("Al Wu_8_assignsubmission_file/a.txt", "Finches have different beaks.")
     assert run("--pick", 2, answers=tmp_path / "a.zip")[0]["id"].tolist() == ["8"]
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [(None, "1"), ("2", "2")])
+def test_matrices_get_one_thread_unless_the_user_chooses(monkeypatch, chosen, expected):
+    program = """
+import atexit, os, sys
+from rubricspace.cli import main
+
+assert "numpy" not in sys.modules
+atexit.register(lambda: print(os.environ["OPENBLAS_NUM_THREADS"]))
+main(["--help"])
+"""
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    if chosen:
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", chosen)
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split()[-1] == expected

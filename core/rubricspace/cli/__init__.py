@@ -12,6 +12,7 @@ import typer
 
 from rubricspace.cli import classroom, cohesion, compare, model, practice, score, serve, space, validate
 from rubricspace.errors import InputError
+from rubricspace.process_settings import tune_process
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
@@ -24,6 +25,7 @@ app.add_typer(space.command, name="space")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    tune_process()
     try:
         with _printing():
             app(arguments, prog_name="rubricspace")
