@@ -1,52 +1,16 @@
-"""The instructor's app: its pages, and the guards around them."""
+"""The instructor's app, and the guards around it. Its pages are listed in `rubricspace.ui.shell`."""
 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from rubricspace.ui import access, errors, reading, server, sidebar
-from rubricspace.ui.grading import team
-
-SECTIONS = {
-    "": [
-        ("assignments", "Assignments", "folder_open"),
-        ("exam", "Exam", "grid_view"),
-        ("rubric", "Rubric", "checklist"),
-        ("grade", "Grade", "table_view"),
-        ("review", "Review", "rate_review"),
-        ("export", "Export", "download"),
-    ],
-    "Teach": [
-        ("classroom", "Class", "groups"),
-        ("writing", "Writing", "hub"),
-        ("practice", "Practice", "edit_note"),
-    ],
-    "Research": [
-        ("validate", "Validate", "fact_check"),
-        ("experiments", "Experiments", "science"),
-        ("spaces", "Spaces", "scatter_plot"),
-    ],
-}
-_WITHOUT_PROGRESS = {"Exam", "Class", "Writing", "Experiments", "Spaces", "Review"}  # Review has its own
+from rubricspace.ui import access, errors, preload, server
 
 
 def main() -> None:
-    pages = [
-        st.Page(f"pages/{name}.py", title=title) for each in SECTIONS.values() for name, title, _ in each
-    ]
-    page = st.navigation(pages, position="hidden")
-    st.set_page_config(
-        page_title=f"{page.title} · Rubricspace",
-        page_icon=sidebar.ICON,
-        layout="wide",
-        initial_sidebar_state=240,
-    )
-    with errors.refusals():
-        sidebar.draw(SECTIONS)
-        if page.title != "Review":
-            team.leave()
-        if page.title not in _WITHOUT_PROGRESS:
-            reading.draw(first_only=page.title == "Assignments")
-        page.run()
+    with preload.paused():
+        from rubricspace.ui import shell  # the server listens before the core is imported
+
+        shell.draw()
 
 
 app = st.App(
@@ -56,7 +20,7 @@ app = st.App(
         Middleware(access.PasswordGate),
         Middleware(access.TellBrowsersApart),
     ],
-    lifespan=server.announce,
+    lifespan=server.lifespan,
     on_script_error=errors.report,
 )
 

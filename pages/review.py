@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rubricspace.grading.review import review_of
-from rubricspace.ui import reading, show, state
+from rubricspace.ui import preload, reading, show, state
 from rubricspace.ui.exam import marking
 from rubricspace.ui.grading import (
     listing,
@@ -31,6 +31,7 @@ VIEWS = {
 
 
 @st.fragment  # so that moving on does not redraw the sidebar
+@preload.paused()
 def page() -> None:
     show.flashes()
     reading.draw()

@@ -19,7 +19,7 @@ from starlette.websockets import WebSocketDisconnect
 from rubricspace.bundled import ROOT
 from rubricspace.cli import main
 from rubricspace.ui import access
-from rubricspace.ui.server import announce
+from rubricspace.ui.server import print_addresses
 
 NEIGHBOUR = "192.0.2.7"  # an address for documentation; the test client opens no socket
 
@@ -112,11 +112,8 @@ def test_a_server_for_the_network_prints_the_addresses_to_use(monkeypatch, capsy
     monkeypatch.setattr(
         psutil, "net_if_stats", lambda: dict.fromkeys(("lo", "wifi"), SimpleNamespace(isup=True))
     )
-    monkeypatch.setattr(st, "get_option", {"server.address": "0.0.0.0", "server.port": 8501}.get)
-    with TestClient(Starlette(lifespan=lambda _: announce(SimpleNamespace(state={})))):
-        assert (
-            f"reach it at http://{NEIGHBOUR}:8501 or http://{socket.gethostname()}" in capsys.readouterr().out
-        )
+    print_addresses("0.0.0.0", 8501, browser=False)
+    assert f"reach it at http://{NEIGHBOUR}:8501 or http://{socket.gethostname()}" in capsys.readouterr().out
 
 
 def test_the_command_refuses_a_workspace_that_it_cannot_use(tmp_path, capsys):

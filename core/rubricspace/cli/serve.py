@@ -30,8 +30,8 @@ def command(
         os.environ[WORKSPACE_VARIABLE] = str(workspace_file(workspace))
     if context.invoked_subcommand is None:
         from rubricspace.ui.server import launch
-        from rubricspace.workspace import open_workspace
+        from rubricspace.workspace.storage.database import Database
 
-        open_workspace()  # so that one which cannot be used is refused here
+        Database(workspace_file()).prepare(leave_empty=True)  # one that cannot be used is refused here
         sys.path.insert(0, str(ROOT))
         launch(import_module("app").app, host=host, port=port, browser=browser)

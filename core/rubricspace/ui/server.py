@@ -1,8 +1,8 @@
 """Starting the instructor's app, and the listening and the addresses that practice shares with it."""
 
-import gc
 import re
 import socket
+import sys
 import threading
 import tomllib
 import webbrowser
@@ -15,19 +15,24 @@ import streamlit as st
 
 from rubricspace.bundled import ROOT
 from rubricspace.errors import InputError
+from rubricspace.process_settings import tune_process
+from rubricspace.ui import preload
 from rubricspace.ui.access import is_loopback
 
-# New objects between two garbage collections. At Python's own few, full ones stall a click now and then.
-_YOUNG_OBJECTS = 50_000
+# Seconds for which a busy thread keeps the interpreter. A click waits that long after each query or message.
+_SWITCH_INTERVAL = 0.0005
 _EVERYWHERE = ("0.0.0.0", "::")
 _VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vbox|vm|u?tun|tap|wg|tailscale)|virtual|vpn", re.I)
 
 
 @asynccontextmanager
-async def announce(app: st.App) -> AsyncIterator[None]:
-    """A lifespan that prints the address. Streamlit's own message asks an outside server for it."""
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Print the address, for which Streamlit's own message asks an outside server, and start to preload."""
     host, port = st.get_option("server.address"), st.get_option("server.port")
     print_addresses(host, port, browser=bool(app.state.get("browser")))
+    tune_process()  # `streamlit run` does not pass through our command
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    preload.start()
     yield
 
 
@@ -49,7 +54,6 @@ def launch(app: st.App, *, host: str, port: int | None, browser: bool) -> None:
     listen(host, port).close()
     bundled = dict(_flatten(tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text("utf-8"))))
     app.state["browser"] = browser
-    gc.set_threshold(_YOUNG_OBJECTS)
     app.run(config={**bundled, "server.address": host, **({"server.port": port} if port else {})})
 
 

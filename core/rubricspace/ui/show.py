@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from rubricspace.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SYNTAX = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=[A-Za-z])|^[-+=:]|(?<=\d)[.)](?= )")
 # Streamlit finds links, emoji codes and arrows after it has removed the escapes: a word joiner parts them.
@@ -111,7 +113,7 @@ def empty(text: str, page: str | None = None, label: str = "") -> None:
             link(page, label)
 
 
-def table(data: pd.DataFrame, **options: Any) -> Any:
+def table(data: "pd.DataFrame", **options: Any) -> Any:
     """`st.dataframe` with no index, empty cells left empty, and numbers to at most two decimals."""
     configured = options.get("column_config") or {}
     floats = [name for name, kind in data.dtypes.items() if kind.kind == "f" and name not in configured]

@@ -29,8 +29,12 @@ def settle(entries: list[Entry]) -> str | None:
         select(None)
         show.flash("That assignment is no longer in this workspace.", failed=True)
         st.switch_page("pages/assignments.py")  # a click meant for it must not land on another
-    select(wanted or (max(entries, key=lambda entry: entry.changed).id if entries else None))
+    select(wanted or changed_last(entries))
     return current_id()
+
+
+def changed_last(entries: list[Entry]) -> str | None:
+    return max(entries, key=lambda entry: entry.changed).id if entries else None
 
 
 def current_id() -> str | None:

@@ -1,33 +1,53 @@
-"""A user's saved work: assignments with their rubrics, answers and marks, in one SQLite file."""
+"""A user's saved work: assignments with their rubrics, answers and marks, in one SQLite file.
 
-from rubricspace.workspace.assignment import Assignment
-from rubricspace.workspace.examples import EXAMPLES, open_example, open_workspace
-from rubricspace.workspace.exams.exam import Exam
-from rubricspace.workspace.scale import Scale
-from rubricspace.workspace.scorers import scorer_for
-from rubricspace.workspace.sharing import export_assignment, import_assignment
-from rubricspace.workspace.storage.database import StaleEdit
-from rubricspace.workspace.storage.drafts import Draft
-from rubricspace.workspace.storage.runs import Run
-from rubricspace.workspace.storage.uploads import Added, Roles, Upload
-from rubricspace.workspace.store import Entry, Workspace
+Names load on first use, so that the app can check the file before it has imported pandas.
+"""
 
-__all__ = [
-    "EXAMPLES",
-    "Added",
-    "Assignment",
-    "Draft",
-    "Entry",
-    "Exam",
-    "Roles",
-    "Run",
-    "Scale",
-    "StaleEdit",
-    "Upload",
-    "Workspace",
-    "export_assignment",
-    "import_assignment",
-    "open_example",
-    "open_workspace",
-    "scorer_for",
-]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_HOMES = {
+    "Added": "storage.uploads",
+    "Assignment": "assignment",
+    "Draft": "storage.drafts",
+    "EXAMPLES": "examples",
+    "Entry": "store",
+    "Exam": "exams.exam",
+    "Roles": "storage.uploads",
+    "Run": "storage.runs",
+    "Scale": "scale",
+    "StaleEdit": "storage.database",
+    "Upload": "storage.uploads",
+    "Workspace": "store",
+    "export_assignment": "sharing",
+    "import_assignment": "sharing",
+    "open_example": "examples",
+    "open_workspace": "examples",
+    "scorer_for": "scorers",
+}
+
+if TYPE_CHECKING:
+    from rubricspace.workspace.assignment import Assignment as Assignment
+    from rubricspace.workspace.examples import EXAMPLES as EXAMPLES
+    from rubricspace.workspace.examples import open_example as open_example
+    from rubricspace.workspace.examples import open_workspace as open_workspace
+    from rubricspace.workspace.exams.exam import Exam as Exam
+    from rubricspace.workspace.scale import Scale as Scale
+    from rubricspace.workspace.scorers import scorer_for as scorer_for
+    from rubricspace.workspace.sharing import export_assignment as export_assignment
+    from rubricspace.workspace.sharing import import_assignment as import_assignment
+    from rubricspace.workspace.storage.database import StaleEdit as StaleEdit
+    from rubricspace.workspace.storage.drafts import Draft as Draft
+    from rubricspace.workspace.storage.runs import Run as Run
+    from rubricspace.workspace.storage.uploads import Added as Added
+    from rubricspace.workspace.storage.uploads import Roles as Roles
+    from rubricspace.workspace.storage.uploads import Upload as Upload
+    from rubricspace.workspace.store import Entry as Entry
+    from rubricspace.workspace.store import Workspace as Workspace
+else:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -80,14 +80,20 @@ def migrate(connection: sqlite3.Connection, start: int, end: int | None = None) 
 class Database:
     path: Path
 
-    def prepare(self) -> bool:
-        """Create the file, or back it up and bring it to the current format. Say whether it is new."""
+    def prepare(self, *, leave_empty: bool = False) -> bool:
+        """Create the file, or back it up and bring it to the current format. Say whether it is new.
+
+        With `leave_empty`, a new file gets no tables, so that it is still new to whoever opens it next.
+        """
         try:
             if not self.path.exists():
                 self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 self.path.touch(mode=0o600)  # students' work is for this user alone
             with self._connect() as connection:
-                return self._format(connection) < len(schema.MIGRATIONS) and self._upgrade(connection) == 0
+                version = self._format(connection)
+                if leave_empty and not version:
+                    return True
+                return version < len(schema.MIGRATIONS) and self._upgrade(connection) == 0
         except OSError as error:
             raise InputError(
                 f"Cannot write the workspace {self.path}: {error.strerror}. Mend that, or choose another "

@@ -1,0 +1,54 @@
+"""Loading what pages need before they are opened.
+
+The server listens as soon as Streamlit is imported, and the core is imported while the browser fetches the
+page. The rest follows once that page is drawn, in short steps between clicks. No step runs while a page
+is drawn: it would slow the page down, and the page could meet a library that is half imported.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+_REST = 1.0  # seconds without a click, after which the next is unlikely to come during a step
+_STEP = threading.Lock()
+_DRAWING: set[object] = set()
+_drawn = math.inf  # when a page was last finished
+
+
+def start() -> None:
+    threading.Thread(target=_run, name="preloading", daemon=True).start()
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For drawing a page. It waits for the step that is under way, and no other starts meanwhile."""
+    global _drawn
+    _DRAWING.add(page := object())
+    try:
+        with _STEP:
+            pass
+        yield
+    finally:
+        _drawn = time.monotonic()
+        _DRAWING.remove(page)
+
+
+def between_pages(steps: Iterator[object], rest: float) -> None:
+    """Take each step once no page has been drawn for `rest` seconds."""
+    with suppress(StopIteration):
+        while True:
+            with _STEP:
+                if not _DRAWING and time.monotonic() >= _drawn + rest:
+                    next(steps)
+                    continue
+            time.sleep(0.05)
+
+
+def _run() -> None:
+    with _STEP:
+        steps = import_module("rubricspace.ui.preload_steps")
+    between_pages(steps.scoring(), rest=0)
+    between_pages(steps.other_pages(), rest=_REST)
