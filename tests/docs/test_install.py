@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 from rubricspace.bundled import ROOT
@@ -33,15 +34,8 @@ def test_an_installed_copy_works(origin, tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
 
     example = site / "rubricspace/_app/sample_data/darwin"
-    assert (
-        run(
-            site / "bin/rubricspace",
-            "score",
-            example / "rubric.toml",
-            example / "answers.csv",
-            "--method",
-            "coverage",
-        ).count("\n")
-        == 61
-    )
+    pd.read_csv(example / "answers.csv", nrows=2).to_csv(tmp_path / "answers.csv", index=False)
+    run(site / "bin/rubricspace", "score", example / "rubric.toml", "answers.csv", "-o", "scores.csv")
+    scores = pd.read_csv(tmp_path / "scores.csv")
+    assert scores["method"].tolist() == ["meaning"] * 2 and scores["score"].max() > 0
     assert run(sys.executable, "-c", OPEN_THE_APP).split() == [str(site / "rubricspace/_app"), "0", "True"]

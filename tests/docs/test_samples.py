@@ -48,6 +48,15 @@ def test_samples_run(page, tmp_path):
         assert done.returncode == 0, f"{code}\n{done.stderr}"
 
 
+def test_the_dask_recipe_reads_with_the_model_in_other_processes(tmp_path):
+    shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
+    _make_quick(tmp_path / "sample_data", reads=True)
+    (recipe,) = (code for _, code in blocks(ROOT / "docs/api.md") if "import dask" in code)
+    program = f"{recipe}assert scorer.method == 'meaning' and scores['score'].max() > 0"
+    environment = {**os.environ, "DASK_SCHEDULER": "processes", "DASK_NUM_WORKERS": "2"}
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, check=True, timeout=300)
+
+
 def test_the_rubric_page_shows_a_rubric_that_works():
     sample = re.search(r"```toml\n(.*?)```", (ROOT / "docs/rubric.md").read_text("utf-8"), re.S)[1]
     assert Rubric.parse(sample).check().axes

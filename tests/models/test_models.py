@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+import os
+import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +17,7 @@ from safetensors.numpy import save
 from scipy.special import expit, softmax
 
 from rubricspace.models import Model, ModelMissing, Pair, Reader, install, runtime
+from rubricspace.models.catalogue import GRAPH
 from rubricspace.models.session import Session
 from rubricspace.places import MODELS_VARIABLE
 
@@ -99,14 +104,20 @@ def hub(tmp_path, monkeypatch):
 
         def do_GET(self):
             self.do_HEAD()
-            server.got.append(self.path.rpartition("/")[2])
-            self.wfile.write(self.data or b"")
+            server.got.append(name := self.path.rpartition("/")[2])
+            if name == server.stalls_on:
+                self.wfile.write(self.data[: len(self.data) // 2])
+                server.stalled.set()
+                self.rfile.read()  # until the client has gone
+            else:
+                self.wfile.write(self.data or b"")
 
         def log_message(self, *_):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.files, server.got, address = dict(FILES), [], f"http://127.0.0.1:{server.server_port}"
+    server.address, server.stalls_on, server.stalled = address, None, threading.Event()
     threading.Thread(target=server.serve_forever, daemon=True).start()
     monkeypatch.setenv(MODELS_VARIABLE, str(tmp_path / "models"))
     monkeypatch.setattr(constants, "ENDPOINT", address)
@@ -133,6 +144,21 @@ def test_a_damaged_download_is_not_kept_and_only_it_is_repeated(hub):
     hub.files, hub.got = FILES, []
     install([TINY])
     assert TINY.is_installed and hub.got == ["model.safetensors"]
+
+
+def test_a_download_that_was_killed_repeats_only_its_last_file_and_leaves_nothing_behind(hub):
+    program = "import pickle, sys, rubricspace.models as m; m.install([pickle.load(sys.stdin.buffer)])"
+    hub.stalls_on, environment = "model.safetensors", {**os.environ, "HF_ENDPOINT": hub.address}
+    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, env=environment) as process:
+        with process.stdin:
+            pickle.dump(TINY, process.stdin)
+        is_half_way = hub.stalled.wait(120)
+        process.kill()
+    assert is_half_way and not TINY.is_installed
+    hub.stalls_on, hub.got = None, []
+    install([TINY])
+    assert TINY.is_installed and hub.got == ["model.safetensors"]
+    assert {path.name for path in TINY.folder.iterdir()} - {"lock"} == {*FILES, GRAPH}
 
 
 def test_when_it_cannot_be_fetched_coverage_is_offered(hub):
