@@ -3,6 +3,7 @@
     python benchmarks/performance.py TASK [--parts app cli] [--sizes 30 2000] [--lengths short]
 
 TASK is a folder with rubric.toml and texts.csv (text, grade). docs/performance.md gives the method.
+Unset PYTHONDONTWRITEBYTECODE and discard a first run, or every start also times Python's compiler.
 """
 
 import argparse
@@ -18,8 +19,8 @@ from timing import api, app, cli
 from timing.classes import WORDS, Class, Timing
 
 FEATURES = {"app": app.features, "cli": cli.features, "api": api.features}
-TARGETS = {"edit": app.edits, "million": cli.million, "reading": app.reading}
-SIZES = {"edit": 200, "million": 1_000_000, "reading": 300}
+TARGETS = {"edit": app.edits, "impatient": app.impatient, "million": cli.million, "reading": app.reading}
+SIZES = {"edit": 200, "impatient": 300, "million": 1_000_000, "reading": 300}
 
 
 def column(timings: Callable[[Class], Iterator[Timing]], task: Path, size: int, length: str) -> pd.Series:

@@ -16,31 +16,17 @@ import pandas as pd
 import psutil
 from playwright.sync_api import Browser, Page
 from tasks import print_table
-from timing.browser import new_page, open_chromium, serve
+from timing.browser import new_page, open_chromium, serve, time_moves
 from timing.classes import Class
 
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Scale, Workspace
 
 _WARM_UP = 3  # rounds for each question, in which the first calibration loads its libraries
-_STOPWATCH = """panel => {
-  const name = () => panel.querySelector(".head b")?.textContent;
-  Object.assign(window, { moves: [], pressed: null }); // the Enter that gave the name was no move
-  addEventListener("keyup", ({ key }) => key !== "Enter" && (window.before = name()), true);
-  const look = () => {
-    if (!window.pressed || name() === window.before) return;
-    const start = window.pressed;
-    window.pressed = null;
-    requestAnimationFrame(() => window.moves.push((performance.now() - start) / 1000));
-  };
-  new MutationObserver(look).observe(panel, { childList: true, subtree: true });
-}"""
-_PRESS = 'addEventListener("keydown", (e) => e.key === "Enter" && (window.pressed = e.timeStamp), true)'
 
 
 def join(chromium: Browser, url: str, name: str) -> Page:
     page = new_page(chromium)
-    page.add_init_script(_PRESS)
     page.goto(url)
     page.get_by_text("Team", exact=True).or_(page.get_by_placeholder("Your name")).first.wait_for()
     if is_first := not page.get_by_placeholder("Your name").count():
@@ -50,8 +36,7 @@ def join(chromium: Browser, url: str, name: str) -> Page:
     page.get_by_test_id("stPopoverButton").filter(has_text=name).wait_for()
     if is_first:
         page.get_by_text("One by one", exact=True).click()
-    page.locator(".panel .head b").wait_for()
-    page.locator(".panel").evaluate(_STOPWATCH)
+    time_moves(page)
     return page
 
 

@@ -13,7 +13,7 @@ from timing.classes import GRADED, METHODS, Class, Timing, seconds
 def features(group: Class) -> Iterator[Timing]:
     _warm_up(group)
     for feature, call in _calls(group).items():
-        yield feature, seconds(call)
+        yield feature, seconds(call, long=3)  # a first run is slower, so small and large classes get three
 
 
 def _warm_up(group: Class) -> None:

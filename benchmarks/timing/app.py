@@ -3,13 +3,12 @@
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
-
-import pandas as pd
+from statistics import median
 
 from rubricspace.files import read_answers
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Assignment, Roles, Scale, Workspace
-from timing.browser import Tab, open_app
+from timing.browser import Tab, open_app, time_moves
 from timing.classes import Class, Timing
 
 _GRADES = (2, 8, 5, 9, 3, 6, 1, 7, 4, 8) * 2  # enough that most moves recalibrate
@@ -20,14 +19,25 @@ def features(group: Class) -> Iterator[Timing]:
     _ = group.file
     with open_app(group.folder) as tab:
         yield "First page, from the command", tab.starting + tab.settle()[0]
+        tab.rest()
         for part in (_grade, _classroom, _research, _rubric, _review, _export, _space):
             yield from part(tab, group)
+
+
+def impatient(group: Class) -> Iterator[Timing]:
+    """Each page as the first click on a server that has had no time to preload."""
+    _assignment(group).add_answers(read_answers(group.file), Roles(grade="grade"))
+    for title in ("Rubric", "Review", "Class", "Writing", "Validate"):
+        with open_app(group.folder) as tab:
+            tab.settle()
+            yield f"{title}: open at once", tab.go(title)
 
 
 def edits(group: Class) -> Iterator[Timing]:
     _assignment(group).add_answers(read_answers(group.file), Roles(grade="grade"))
     with open_app(group.folder) as tab:
         tab.settle()
+        tab.rest()
         tab.go("Rubric")
         yield "Rubric: add a descriptor", _edit(tab, "drama", "hero", "plays", "poet", "spectator")
 
@@ -35,7 +45,9 @@ def edits(group: Class) -> Iterator[Timing]:
 def reading(group: Class) -> Iterator[Timing]:
     """`meaning` on the task's last real answers, with a grader at work while they are read."""
     assignment = _assignment(group, "meaning")
-    pd.read_csv(group.task / "texts.csv")[["id", "text"]][-group.size :].to_csv(group.file, index=False)
+    # An unreadable answer, such as a spreadsheet's #NAME?, would lead the queue and never get a proposal.
+    real = read_answers(group.task / "texts.csv").query("problem == ''")
+    real[["id", "text"]][-group.size :].to_csv(group.file, index=False)
     with open_app(group.folder) as tab:
         tab.settle()
         tab.go("Grade")
@@ -47,9 +59,10 @@ def reading(group: Class) -> Iterator[Timing]:
         tab.page.get_by_test_id("stSidebar").get_by_role("link", name="Review").click()
         tab.page.locator('[role="group"] button[aria-pressed="true"]').first.wait_for()
         yield "The first answer is ready to mark", time.perf_counter() - start
-        yield "Review: save and next, while reading", _marking(tab, _GRADES[:7])
+        yield from _marking(tab, _GRADES[:7])
         tab.page.locator(".st-key-reading-bar").wait_for(state="detached", timeout=3_600_000)
         yield "All are read", time.perf_counter() - start
+        yield "The server's memory then, GB", tab.server.memory_info().rss / 1e9
     with open_app(group.folder) as tab:
         tab.settle()
         yield "Review: open after a restart", tab.go("Review")
@@ -86,7 +99,7 @@ def _export(tab: Tab, _: Class) -> Iterator[Timing]:
 def _classroom(tab: Tab, group: Class) -> Iterator[Timing]:
     yield "Class: open and map", tab.go("Class")
     yield "Class: another view", tab.turn("Profiles", "Clusters", "Order", "Map")
-    yield "Writing: open, load the parser", tab.go("Writing")
+    yield "Writing: open", tab.go("Writing")
     yield "Writing: another tab", tab.turn("Coherence", "Measures", "Concept map")
 
 
@@ -113,16 +126,15 @@ def _edit(tab: Tab, *words: str) -> str:
 
 def _review(tab: Tab, _: Class) -> Iterator[Timing]:
     yield "Review: open", tab.go("Review")
-    yield "Review: save and next", _marking(tab, _GRADES)
+    yield from _marking(tab, _GRADES)
     yield "Grade: open, calibrated on those marks", tab.go("Grade")
 
 
-def _marking(tab: Tab, grades: Sequence[int]) -> str:
-    def mark(grade: int) -> None:
-        tab.page.get_by_label("Mark", exact=True).fill(str(grade))
-        tab.button("Save and next").click()
-
-    return tab.time(*(partial(mark, grade) for grade in grades))
+def _marking(tab: Tab, grades: Sequence[int]) -> Iterator[Timing]:
+    time_moves(tab.page)
+    settled = tab.time(*(partial(tab.page.keyboard.type, f"{grade}\n") for grade in grades))
+    yield "Save and next: the next answer shows", median(tab.page.evaluate("window.moves"))
+    yield "Save and next: the page is at rest", settled
 
 
 def _space(tab: Tab, group: Class) -> Iterator[Timing]:

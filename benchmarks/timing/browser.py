@@ -10,17 +10,34 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import psutil
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from timing.cli import PROGRAM
 
 _PATIENCE = 2  # seconds that may pass without a sign of progress
+_IDLE = 3  # per cent of a core
 _READING = 300  # milliseconds between two clicks
+_STOPWATCH = """panel => {
+  const name = () => panel.querySelector(".head b")?.textContent;
+  window.moves = [];
+  let before = null;
+  new MutationObserver(() => {
+    if (!window.pressed || name() === before) return;
+    const start = window.pressed;
+    window.pressed = null;
+    requestAnimationFrame(() => window.moves.push((performance.now() - start) / 1000));
+  }).observe(panel, { childList: true, subtree: true });
+  window.pressed = null; // an earlier Enter was no move
+  addEventListener("keyup", ({ key }) => key !== "Enter" && (before = name()), true);
+}"""
+_PRESS = 'addEventListener("keydown", (e) => e.key === "Enter" && (window.pressed = e.timeStamp), true)'
 
 
 @dataclass(frozen=True)
 class Tab:
     page: Page
+    server: psutil.Process
     starting: float  # seconds that the server took to listen
 
     def settle(self) -> list[float]:
@@ -29,6 +46,11 @@ class Tab:
         if errors := self.page.get_by_test_id("stAlertContentError").all_inner_texts():
             raise RuntimeError(errors)
         return found
+
+    def rest(self) -> None:
+        """Leave the page alone, as someone who reads it does, until the server has preloaded the others."""
+        while self.server.cpu_percent(_PATIENCE) > _IDLE:
+            pass
 
     def time(self, *actions: Callable[[], object]) -> str:
         """The median seconds of some actions, with a dagger if one was slow and showed no progress."""
@@ -84,7 +106,14 @@ def serve(workspace: Path) -> Iterator[tuple[str, int]]:
 def new_page(chromium: Browser) -> Page:
     page = chromium.new_page(viewport={"width": 1366, "height": 900})
     page.set_default_timeout(120_000)
+    page.add_init_script(_PRESS)
     return page
+
+
+def time_moves(page: Page) -> None:
+    """From now on, `window.moves` gets the seconds from each Enter in Review until the next answer shows."""
+    page.locator(".panel .head b").wait_for()
+    page.locator(".panel").evaluate(_STOPWATCH)
 
 
 @contextmanager
@@ -93,6 +122,6 @@ def open_app(workspace: Path) -> Iterator[Tab]:
         page = new_page(chromium)
         page.add_init_script(path=Path(__file__).with_name("watch.js"))
         launched = time.perf_counter()
-        with serve(workspace) as (url, _):
+        with serve(workspace) as (url, process):
             page.goto(url, wait_until="commit")
-            yield Tab(page, time.perf_counter() - launched)
+            yield Tab(page, psutil.Process(process), time.perf_counter() - launched)

@@ -69,10 +69,10 @@ def _passages(text: str) -> list[str]:
     return [" ".join(words[end - _PASSAGE : end]) for end in range(len(words), _PASSAGE - 1, -_PASSAGE)]
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The median of three runs, or the one run that took over a second."""
+def seconds(work: Callable[[], object], long: float = 1) -> float:
+    """The median of three runs, or the one run that took over `long` seconds."""
     runs: list[float] = []
-    while len(runs) < 3 and max(runs, default=0) < 1:
+    while len(runs) < 3 and max(runs, default=0) < long:
         start = time.perf_counter()
         work()
         runs.append(time.perf_counter() - start)
