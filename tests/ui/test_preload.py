@@ -7,6 +7,8 @@ import threading
 from rubricspace.bundled import ROOT
 from rubricspace.ui import preload, preload_steps
 from rubricspace.workspace import open_workspace
+from rubricspace.workspace.background import follow
+from rubricspace.workspace.reading import is_reading
 from rubricspace.workspace.storage.database import Database
 
 
@@ -53,6 +55,18 @@ def test_no_step_runs_beside_a_page():
     may_end.set()
     click.join(), loader.join()
     assert events[0] == "first step" and sorted(events[1:]) == ["next page", "second step"]
+
+
+def test_steps_wait_until_the_class_is_read(gate, bees):
+    assignment, steps = follow(bees()), iter(["step"])
+    loader = threading.Thread(target=preload.between_pages, args=(steps, 0, is_reading), daemon=True)
+    with preload.paused():
+        loader.start()
+    loader.join(0.2)
+    assert loader.is_alive()
+    gate.finish(assignment)
+    loader.join()
+    assert not list(steps)
 
 
 def test_the_steps_load_the_slow_libraries_and_not_the_model(bees):

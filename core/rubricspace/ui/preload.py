@@ -8,9 +8,8 @@ is drawn: it would slow the page down, and the page could meet a library that is
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 
 _REST = 1.0  # seconds without a click, after which the next is unlikely to come during a step
 _STEP = threading.Lock()
@@ -36,12 +35,12 @@ def paused() -> Iterator[None]:
         _DRAWING.remove(page)
 
 
-def between_pages(steps: Iterator[object], rest: float) -> None:
+def between_pages(steps: Iterator[object], rest: float, unless: Callable[[], bool] = lambda: False) -> None:
     """Take each step once no page has been drawn for `rest` seconds."""
     with suppress(StopIteration):
         while True:
             with _STEP:
-                if not _DRAWING and time.monotonic() >= _drawn + rest:
+                if not _DRAWING and time.monotonic() >= _drawn + rest and not unless():
                     next(steps)
                     continue
             time.sleep(0.05)
@@ -49,6 +48,9 @@ def between_pages(steps: Iterator[object], rest: float) -> None:
 
 def _run() -> None:
     with _STEP:
-        steps = import_module("rubricspace.ui.preload_steps")
+        from rubricspace.ui import preload_steps as steps
+        from rubricspace.workspace.reading import is_reading
+
     between_pages(steps.scoring(), rest=0)
-    between_pages(steps.other_pages(), rest=_REST)
+    # While the model has every core, a step takes so long that a click would feel it.
+    between_pages(steps.other_pages(), rest=_REST, unless=is_reading)

@@ -190,6 +190,9 @@ class _Worker:
         with self._lock:
             self._readings.pop(records, None)
 
+    def is_running(self) -> bool:
+        return self._running
+
     def _run(self) -> None:
         while True:
             with self._lock:
@@ -205,7 +208,7 @@ _WORKER = _Worker()
 _READINGS: dict[tuple[Records, str], ClassReading] = {}
 _MOST_KEPT = 32
 _KEEPING = threading.Lock()
-stop_reading = _WORKER.drop
+stop_reading, is_reading = _WORKER.drop, _WORKER.is_running
 
 
 def reading_of(records: Records, rubric: Rubric) -> ClassReading | None:
