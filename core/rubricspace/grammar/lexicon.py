@@ -39,6 +39,7 @@ class Lexicon:
     degrees: frozenset[str] = frozenset()  # adverbs that come before an adjective
     leading: frozenset[str] = frozenset()  # adjectives that can come before their noun
     adjectives: frozenset[str] = frozenset()  # those that nothing else gives away
+    verbs: frozenset[str] = frozenset()  # forms with a tense that the dictionary takes for something else
     determiners: frozenset[str] = frozenset()
     numbers: frozenset[str] = frozenset()
     linking: frozenset[str] = frozenset()  # verbs that take an adjective

@@ -44,6 +44,8 @@ def _continues(words: Words, at: int, start: int, grammar: Grammar) -> bool:
             and (grammar.is_romance or not after_noun)
             and any(t.pos == "ADJ" for t in words[at + 1 : at + 2])
         )
+    if token.pos == "PROPN" and any(t.word in grammar.times and t.pos == "NOUN" for t in words[start:at]):
+        return False  # "One day Anna left"
     if (
         after_noun
         and token.pos == "PROPN"
@@ -100,11 +102,23 @@ def subject_of(words: Words, grammar: Grammar) -> range | None:
         if not p.start or words[p.start - 1].pos not in ("ADP", "VERB", "SCONJ")
     ]
     before = [p for p in free if p.stop <= verb and not words[p.start].nested]
+    if (
+        len(before) > 1
+        and is_time(words[before[0].start : before[0].stop], grammar)
+        and not grammar.verb_second
+    ):
+        before = [p for p in before[1:] if words[p.start - 1].pos != "CCONJ"] or before
     if grammar.verb_second and not (before and before[0].start == 0):
         before = [p for p in noun_phrases(words, grammar) if p.start == verb + 1]
     elif before and words[0].pos in ("SCONJ", "ADP", "PART"):
         before = [p for p in before if words[p.start - 1].is_mark(",")][-1:] or before[-1:]
     return with_complement(words, before[0], grammar) if before else None
+
+
+def is_time(phrase: Words, grammar: Grammar) -> bool:
+    """As "the next morning" is, and "the morning star" is not."""
+    nouns = [token for token in phrase if token.is_noun]
+    return bool(nouns) and nouns[0 if grammar.is_romance else -1].word in grammar.times
 
 
 def has_own_subject(words: Words, grammar: Grammar) -> bool:

@@ -5,6 +5,7 @@ a word could be. A pronoun and a noun agree if they share a letter.
 """
 
 import re
+from itertools import takewhile
 
 from rubricspace.grammar.lexicon import lexicon_of, listed
 from rubricspace.grammar.phrases import main_verb, noun_phrases
@@ -13,7 +14,7 @@ from rubricspace.grammar.tokens import NOTHING, Grammar, Token, Words
 
 PERSON, ANIMAL = "person", "animal"
 _EMPTY_IT = re.compile(
-    r"it (?:is|was|'s|seems|seemed|became|becomes|\w+ be) (?:\w+ ){0,3}(?:that|to|whether) "
+    r"it (?:is|was|'s|seems|seemed|became|becomes|\w+ be) (?:\w+ ){0,3}(?:that|to(?! an? | the )|whether) "
     r"|it (?:takes|took) (?:\w+ ){1,3}to |it turn(?:s|ed) out |it (?:\w+ ){0,2}(?:rain|snow)(?:s|ed|ing) "
     r"|il (?:y|faut|s'|fait) "
 )
@@ -25,7 +26,7 @@ def agree(first: str, second: str) -> bool:
 
 def wanted(words: Words, at: int, grammar: Grammar) -> str:
     """The agreement of the word at `at`, if it is a pronoun or possessive that stands for something."""
-    token, ahead = words[at], [token.word for token in words[at : at + 7]]
+    token, ahead = words[at], [token.word for token in words[at : at + 8]]
     word, after = token.word, "".join(ahead[1:2])
     if token.pos not in ("PRON", "DET") or _EMPTY_IT.match("".join(f"{each} " for each in ahead)):
         return ""
@@ -48,7 +49,8 @@ def is_subject(words: Words, at: int) -> bool:
     """For a pronoun that could be a subject or an object."""
     follows_verb = main_verb(words) == at - 1 and words[0].pos not in ("DET", "NOUN", "PROPN", "PRON")
     is_governed = at > 0 and words[at - 1].pos == "ADP"
-    return not is_governed and (any(token.is_finite for token in words[at + 1 : at + 3]) or follows_verb)
+    ahead = takewhile(lambda token: token.pos not in ("CCONJ", "SCONJ"), words[at + 1 : at + 3])
+    return not is_governed and (any(token.is_finite for token in ahead) or follows_verb)
 
 
 def unsaid_subject(words: Words, grammar: Grammar) -> str:

@@ -132,7 +132,7 @@ def _is_plural(word: str, grammar: Grammar) -> bool:
 
 def _options(words: Words, at: int, grammar: Grammar) -> Costs:
     token = words[at]
-    if token.pos in ("PUNCT", "NUM"):
+    if token.pos in ("PUNCT", "NUM", "PROPN"):
         return {"COMMA" if token.text == "," else token.pos: 0}
     if token.pos == "NOUN" and token.text[0].isupper():
         is_shouted = (
@@ -150,8 +150,10 @@ def _options(words: Words, at: int, grammar: Grammar) -> Costs:
 @lru_cache(50_000)
 def _readings(word: str, pos: str, grammar: Grammar) -> Costs:
     lexicon, bare = lexicon_of(grammar.code), word.rstrip("'")
-    if word in lexicon.numbers:
+    if word.partition("-")[0] in lexicon.numbers:
         return {"NUM": 0}
+    if word in lexicon.verbs:
+        return {"FINITE": 0, "NOUN": 0.5, "PARTICIPLE": 0.5}
     costs: Costs = {}
     if pos == "NOUN" or (pos == "ADV" and is_infinitive(word, grammar)):
         costs = _open_classes(_accented(word, grammar), grammar)
@@ -161,7 +163,8 @@ def _readings(word: str, pos: str, grammar: Grammar) -> Costs:
         costs = {"DET": 0, "PRON": 1.5}
     else:
         costs = {pos: 0}
-    if word in lexicon.adverbs | _unaccented(grammar.language.fillers | lexicon.adverbs) or (
+    unaccented = _unaccented(grammar.language.fillers | lexicon.adverbs) - grammar.language.stop_words
+    if word in lexicon.adverbs | unaccented or (
         word.endswith(("mente", "amment", "emment")) and len(word) > 6
     ):
         costs = {"ADV": 0, "NOUN": 4}

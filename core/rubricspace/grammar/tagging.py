@@ -1,7 +1,9 @@
 """Parts of speech and verb forms: from HanTa where it has a model, and else from `romance`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from rubricspace.grammar import english, hanta, romance
@@ -39,8 +41,18 @@ def tag(text: str, sentence: Sentence, grammar: Grammar, *, quickly: bool = Fals
     words = [_small(token, grammar) for token in _tokens(text, sentence)]
     if quickly:
         return words
+    if grammar.is_romance and words[0].pos == "NOUN" and words[0].text in _names_in(text):
+        words[0] = replace(words[0], pos="PROPN")
     words = romance.tagged(words, grammar) if grammar.is_romance else _by_hanta(words, grammar)
     return [_uncapitalised(words[0], grammar), *words[1:]]
+
+
+@lru_cache(maxsize=4)
+def _names_in(text: str) -> frozenset[str]:
+    """The words that have a capital in mid-sentence, and never lack it."""
+    words = set(re.findall(r"\w+", text))
+    inner = re.findall(r"(?<=[^\W\d] |\w,)\s?(\w+)", text)
+    return frozenset(word for word in inner if word.istitle() and word.lower() not in words)
 
 
 def _tokens(text: str, sentence: Sentence) -> Iterator[Token]:

@@ -90,6 +90,7 @@ class Grammar:
     at_least: frozenset[str]
     questions: frozenset[str]
     copulas: frozenset[str]
+    times: frozenset[str]  # nouns that say when
     empty: frozenset[str]  # words and set phrases that tell no idea from another
     impersonal: frozenset[str] = frozenset()  # verbs whose subject stands for nothing
     # Verb endings and the pronouns that lean on a verb, for a language that has no tagger.
@@ -148,6 +149,8 @@ def trimmed(words: Words) -> Words:
     if not kept:
         return []
     first = kept[0] - (kept[0] > 0 and words[kept[0] - 1].text == "-" and words[kept[0]].text[0].isdigit())
+    if len(kept) > 1 and words[kept[-1]].text == "«" and kept[-2] + 1 < kept[-1]:
+        kept.pop()  # after the full stop, it opens the next sentence
     return [replace(words[first], spaced=True), *words[first + 1 : kept[-1] + 1]]
 
 

@@ -7,14 +7,15 @@ from functools import lru_cache
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints, unit_rows
-from rubricspace.grammar.tokens import Token, phrase_at
-from rubricspace.studies.design.claims import Claim, claims_of
+from rubricspace.grammar.tokens import Token, grammar_of, phrase_at
+from rubricspace.studies.design.claims import Claim, claims_by_sentence
 from rubricspace.studies.design.ideas import Idea
 from rubricspace.studies.design.passages import SOURCE, Material
 from rubricspace.studies.design.topics import cut
 
 _MOST = 7
 _TRIED = 10  # sentences of a stretch, as its statement
+_BEFORE = 3  # sentences, in which to find what a pronoun stands for
 _PRIOR = 3  # words; so that a short lead-in does not pass for a main point
 _FULL = 7  # telling words; with fewer, a sentence may only announce a point: "The effects were serious."
 _WEAK = 0.7  # a stretch whose best claim is worth less than this share of the others' has no main point
@@ -49,21 +50,30 @@ def main_points(material: Material, question: str, count: int | None = None) -> 
     """Unless a `count` is asked for, a stretch that holds only a lead-in or examples has none."""
     subject = unit_rows(material.vectors.sum(axis=0)) + unit_rows(material.space.project([question]))[0]
     stretches = _stretches(material, count)
-    found = [best for members in stretches if (best := _main_point(material, members, subject))]
+    aims = [unit_rows(material.vectors[members].sum(axis=0)) + subject for members in stretches]
+    tried = [
+        np.flatnonzero(members)[np.argsort(-material.vectors[members] @ aim, kind="stable")[:_TRIED]].tolist()
+        for members, aim in zip(stretches, aims, strict=True)
+    ]
+    claims = _claims_at(material, {row for rows in tried for row in rows})
+    found = []
+    for members, aim, rows in zip(stretches, aims, tried, strict=True):
+        own = [(claim, row) for row in rows for claim in claims[row]]
+        if own:
+            worth = _worth(material, members, aim, own)
+            found.append((float(worth.max()), Idea(own[int(worth.argmax())][0], members)))
     least = _WEAK * np.median([worth for worth, _ in found]) if len(found) > 2 and not count else -np.inf
     return [idea for worth, idea in found if worth >= least]
 
 
-def _main_point(material: Material, members: Bools, subject: Floats) -> tuple[float, Idea] | None:
-    rows, aim = np.flatnonzero(members).tolist(), unit_rows(material.vectors[members].sum(axis=0)) + subject
+def _worth(material: Material, members: Bools, aim: Floats, claims: Sequence[tuple[Claim, int]]) -> Floats:
+    rows = np.flatnonzero(members).tolist()
     places = {rows[0]: _FIRST, rows[-1]: _LAST} if len(rows) > 2 else {}
-    tried = sorted(rows, key=lambda row: -material.vectors[row] @ aim)[:_TRIED]
-    claims = [(claim, places.get(row, 0)) for row in tried for claim in _claims_at(material, row)]
-    if not claims:
-        return None
     worth = _CENTRAL * unit_rows(material.space.project([claim.text for claim, _ in claims])) @ aim
-    worth += [place + _substance(claim, material) + _FAULT * claim.faults for claim, place in claims]
-    return float(worth.max()), Idea(claims[int(worth.argmax())][0], members)
+    worth += [
+        places.get(row, 0) + _substance(claim, material) + _FAULT * claim.faults for claim, row in claims
+    ]
+    return np.asarray(worth)
 
 
 def _substance(claim: Claim, material: Material) -> float:
@@ -92,6 +102,8 @@ def _substance(claim: Claim, material: Material) -> float:
     )
 
 
-def _claims_at(material: Material, row: int) -> list[Claim]:
-    before = " ".join(passage.text for passage in material.passages[max(row - 2, 0) : row])
-    return claims_of(material.passages[row].text, material.terms.language, before)
+def _claims_at(material: Material, rows: set[int]) -> dict[int, list[Claim]]:
+    """The claims of some sentences, each read after the few before it."""
+    grammar, is_source = grammar_of(material.terms.language), material.origins == SOURCE
+    read = sorted({at for row in rows for at in range(max(row - _BEFORE, 0), row + 1) if is_source[at]})
+    return dict(zip(read, claims_by_sentence(map(material.tagged, read), grammar), strict=True))

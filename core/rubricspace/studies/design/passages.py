@@ -9,12 +9,13 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints, unit_rows
 from rubricspace.grammar.sentences import split
-from rubricspace.grammar.tagging import tag
-from rubricspace.grammar.tokens import grammar_of
+from rubricspace.grammar.tagging import tag, tagged
+from rubricspace.grammar.tokens import Words, grammar_of
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces import Space, default_space
 from rubricspace.studies.design.claims import LISTS, PAIRS, PLAIN, Claim, claims_of
+from rubricspace.studies.design.claims.notes import without_total
 from rubricspace.studies.design.claims.text import unwrapped
 from rubricspace.studies.design.question import Request, request_of
 from rubricspace.studies.design.terms import Terms, find_terms
@@ -46,9 +47,8 @@ class Material:
     def useful(self) -> Bools:
         """The passages that neither echo the question nor only announce a list, if a text has any such."""
         terms = self.terms
-        sizes, asked = terms.counts @ (terms.weights > 0), terms.counts @ (self.asked & (terms.weights > 0))
         announces = np.array([passage.announces for passage in self.passages], bool)
-        fresh = (asked < _RESTATES * sizes) & ~announces
+        fresh = (terms.counts @ self.asked < _RESTATES * terms.counts.sum(axis=1)) & ~announces
         noted = np.array([passage.points > 0 for passage in self.passages], bool)
         useful = np.asarray(terms.counts.sum(axis=1) > 0)
         for origin in np.unique(self.origins).tolist():
@@ -56,6 +56,13 @@ class Material:
             wanted = noted if (noted & own).sum() > 1 else fresh  # what earns no points is only a remark
             useful &= ~own | wanted | ~(wanted & own).any()
         return useful
+
+    def tagged(self, row: int) -> Words:
+        """A passage's words with their classes, even if it lies late in a long source."""
+        passage = self.passages[row]
+        if any(token.form for token in passage.words):
+            return passage.words
+        return [token for words in tagged(passage.text, passage.grammar) for token in words]
 
     def holds(self, text: str) -> Bools:
         """For each term, whether the text uses it."""
@@ -109,6 +116,7 @@ def material_of(rubric: Rubric, least: int = 0) -> Material:
 
 @lru_cache(maxsize=16)
 def _material(rubric: Rubric, least: int) -> Material:
+    rubric = rubric.replace(question=without_total(rubric.question)[0])
     request = request_of(rubric.question, rubric.language)
     rows = [
         (claim, origin, False)

@@ -3,7 +3,7 @@
 A cause and its effect are one idea. Two claims side by side are two, and each listed reason is one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -30,6 +30,31 @@ def ideas_in(words: Words, grammar: Grammar, zeal: int = PLAIN) -> list[Words]:
             again = zeal if cut in (_side_by_side, _overlong) else PLAIN
             return [idea for piece in pieces for idea in ideas_in(piece, grammar, again)]
     return [words] if words else []
+
+
+def cut_after(words: Words, ends: Sequence[int], grammar: Grammar) -> list[Words]:
+    """A sentence for each part of "A (1 mark) and B (1 mark)". `ends` are the places of the notes."""
+    cuts = []
+    for end, following in pairwise(ends):
+        pauses = (i for i in range(end, following) if words[i].pos == "CCONJ" or words[i].is_mark(",;"))
+        cuts.append(next(pauses, end))
+    parts = [trimmed(words[start:stop]) for start, stop in pairwise([0, *cuts, len(words)])]
+    first, *others = (trimmed(part[1:]) if part and part[0].pos == "CCONJ" else part for part in parts)
+    if not all([first, *others]):
+        return [words]
+    found = [first, *(_stem(first, item, grammar) + item for item in others)]
+    if grammar.verb_second and found[-1][-1].pos == "AUX":  # "muss A getankt und B gekauft werden"
+        return [part + found[-1][-1:] * (part[-1].form == "participle") for part in found]
+    return found
+
+
+def _stem(first: Words, item: Words, grammar: Grammar) -> Words:
+    """The words of a sentence's first part that a later part leaves out."""
+    verb = main_verb(first)
+    if verb is None or _kind(item, grammar) in ("clause", "other"):
+        return []
+    start = None if grammar.verb_second and not item[0].is_finite else _first_item(first, item, grammar)
+    return first[: verb + 1 if start is None else start]
 
 
 def _joints(words: Words, grammar: Grammar) -> list[range]:
@@ -176,7 +201,8 @@ def _series(words: Words, grammar: Grammar, zeal: int) -> list[Words]:
     asks = any(t.word in grammar.questions for t in items[0][:1])
     needed = PLAIN if announced or asks or (kind == "clause" and not stem) else LISTS
     if len(items) == 2:
-        needed = LISTS if asks or any(t.word in grammar.lists for t in stem) else PAIRS
+        are_deeds = kind == "verb" and min(map(content, items)) > 1
+        needed = LISTS if asks or are_deeds or any(t.word in grammar.lists for t in stem) else PAIRS
     if zeal < needed or not all(map(content, items)) or (kind == "clause" and stem and not announced):
         return []
     if kind == "clause" and stem and stem[-1].is_mark(":"):

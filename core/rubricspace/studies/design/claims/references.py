@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from rubricspace.grammar import pronouns
 from rubricspace.grammar.phrases import (
@@ -15,12 +16,18 @@ from rubricspace.grammar.phrases import (
 from rubricspace.grammar.tokens import Grammar, Token, Words, size
 
 _REMEMBERED = 4  # claims
-_FRENCH_OBJECTS = ("le", "la", "l'", "les")
 _ARTICLES = {"es": "el la los las", "pt": "o a os as", "fr": "le la les les"}
 _INSIDE = {  # the article that a preposition has swallowed
     "es": {"del": "el", "al": "el"},
     "fr": {"du": "le", "au": "le", "aux": "les", "des": "les"},
     "pt": {joined + a: a for a in ("o", "a", "os", "as") for joined in ("d", "n", "pel")},
+}
+_OF = {  # "of", and what it makes of an article
+    "es": {"": "de", "el": "del"},
+    "fr": {"": "de", "le": "du", "les": "des"},
+    "pt": {"": "de"} | {a: f"d{a}" for a in ("o", "a", "os", "as")},
+    "it": {"": "di", "il": "del", "i": "dei", "gli": "degli"}
+    | {a: f"del{a}" for a in ("lo", "la", "le", "l'")},
 }
 _NOMINATIVE = {"den": "der", "einen": "ein"}
 
@@ -32,22 +39,21 @@ class Context:
         self.grammar, self.said = grammar, list(question)
         self.asked = {token.word for words in question for token in words if token.is_content}
         self.topic: Words = []  # what the last pronoun stood for
+        self.people: list[Words] = []  # who has been a subject, the latest first
+        self.sexes: dict[str, str] = {}  # by noun or name, once a "he" or a "she" has stood for it
 
     def resolve(self, words: Words) -> Words:
         """The next claim, with what it refers to written out."""
-        known = list(_candidates(self.said[-_REMEMBERED:], self.grammar))
-        for phrase in reversed(noun_phrases(words, self.grammar)):
-            if words[phrase.start].word in self.grammar.demonstratives:
-                words = _with_article(words, phrase, known, self.grammar)
-        # After a long sentence, "Es una estrategia" sums it up.
-        sums_up = (
-            words[0].word in self.grammar.copulas and sum(t.is_finite for s in self.said[-1:] for t in s) > 1
-        )
-        if not sums_up and (subject := _unsaid_subject(words, self._subjects() or known, self.grammar)):
-            self.topic, words = subject, subject + words
-        else:
-            words = self._without_pronoun(words, known)
+        grammar = self.grammar
+        known = list(_candidates(self.said[-_REMEMBERED:], grammar))
+        for phrase in reversed(noun_phrases(words, grammar)):
+            if words[phrase.start].word in grammar.demonstratives:
+                words = _with_article(words, phrase, known, grammar)
+        words = self._with_subject(words, known) or self._without_pronouns(words, known)
         self.said.append(words)
+        subject = subject_of(words, grammar)
+        if subject and is_person(who := words[subject.start : subject.stop], grammar):
+            self.people = [who, *(other for other in self.people if self._head(other) != self._head(who))]
         return words
 
     def _subjects(self) -> list[Words]:
@@ -55,64 +61,123 @@ class Context:
         found = ((words, subject_of(words, self.grammar)) for words in reversed(self.said[-_REMEMBERED:]))
         return [words[subject.start : subject.stop] for words, subject in found if subject]
 
-    def _without_pronoun(self, words: Words, known: list[Words]) -> Words:
-        """Only the first is replaced: those after it then have their noun in the sentence."""
-        for at, token in enumerate(words):
-            wanted = _wanted(words, at, self.grammar)
-            if not wanted or _is_explained(words, at, wanted, self.grammar):
+    def _head(self, phrase: Words) -> str:
+        return phrase[pronouns.head_of(phrase, self.grammar)].word
+
+    def _meant(self, wanted: str, likely: Sequence[Words]) -> Words:
+        """The first that agrees."""
+        for phrase in likely:
+            sex = self.sexes.get(self._head(phrase), wanted)
+            if _agrees(phrase, wanted, self.grammar) and pronouns.agree(sex, wanted):
+                if self.grammar.code == "en" and wanted in ("m", "f"):
+                    self.sexes[self._head(phrase)] = wanted
+                is_new = self.grammar.code == "en" and phrase[0].word in ("a", "an")
+                return [replace(phrase[0], text="the"), *phrase[1:]] if is_new else phrase
+        return []
+
+    def _shortened(self, phrase: Words, before: Words) -> Words:
+        """Once Anna is named, "Anna's brother" is "her brother"."""
+        at = next((i for i, token in enumerate(phrase) if i and token.word == "'s"), 0)
+        sex = (
+            self.sexes.get(phrase[at - 1].word)
+            if at and phrase[at - 1].word in {t.word for t in before}
+            else ""
+        )
+        return [Token("his" if sex == "m" else "her", "DET"), *phrase[at + 1 :]] if sex else phrase
+
+    def _with_subject(self, words: Words, known: list[Words]) -> Words:
+        """Spanish, Portuguese and Italian leave out a subject that stays the same. Nothing if it is there."""
+        grammar, verb = self.grammar, main_verb(words)
+        wanted = pronouns.unsaid_subject(words, grammar)
+        # After a long sentence, "Es una estrategia" sums it up.
+        sums_up = words[0].word in grammar.copulas and sum(t.is_finite for s in self.said[-1:] for t in s) > 1
+        if verb is None or not wanted or sums_up or words[verb].word.endswith("ría"):
+            return []
+        while verb and words[verb - 1].word in grammar.clitics:
+            verb -= 1
+        # Where something else opens the sentence, its subject often follows the verb.
+        likely = self.people[:1] if verb else self._subjects() or known
+        if not (subject := self._meant(wanted, likely)):
+            return []
+        self.topic = subject
+        return [*words[:verb], *subject, *words[verb:]]
+
+    def _without_pronouns(self, words: Words, known: list[Words], start: int = 0) -> Words:
+        """One that has its noun in the sentence stays. After the first, only a second person is named."""
+        grammar = self.grammar
+        for at in range(start, len(words)):
+            wanted = _wanted(words, at, grammar)
+            is_human = grammar.code == "en" and wanted in ("m", "f")
+            if not wanted or (start and not is_human) or self._meant(wanted, _before(words, at, grammar)):
                 continue
-            likely = known
-            is_person = self.grammar.code == "en" and wanted in "mf"
-            if token.pos == "DET" and at > 1 and not is_person:
+            if words[at].pos == "DET" and at > 1 and not is_human:
                 continue  # too often its noun is in the sentence after all
-            if token.pos == "DET" or not pronouns.is_subject(words, at):  # it more often means the theme
-                subjects = self._subjects()
-                asked = [
-                    each for each in (known if is_person else subjects) if {t.word for t in each} & self.asked
-                ]
+            likely, subjects = known, self._subjects()
+            if is_human:
+                others = [each for each in known if is_person(each, grammar)]
+                likely = [*subjects[:1], *self.people[:1], *others, *self.people, *subjects]
+                if words[at].word in ("him", "her") and words[at].pos != "DET":  # else it were "himself"
+                    own = subject_of(words, grammar)
+                    doer = self._head(words[own.start : own.stop]) if own else ""
+                    likely = [each for each in likely if self._head(each) != doer]
+            elif words[at].word in ("it", "them") and not pronouns.is_subject(words, at):
+                likely = [self.topic] * any(
+                    self.topic and self._head(self.topic) == t.word for t in chain(*self.said[-1:])
+                )
+            elif words[at].pos == "DET" or not pronouns.is_subject(
+                words, at
+            ):  # it more often means the theme
+                asked = [each for each in subjects if {t.word for t in each} & self.asked]
                 likely = [*asked, *[self.topic] * bool(self.topic), *subjects[:1]]
-            elif is_person and self.topic:
-                likely = [self.topic, *known]
-            if meant := _meant(wanted, likely, self.grammar):
+            if meant := self._meant(wanted, likely):
                 self.topic = meant
-                return _replaced(words, at, meant, self.grammar)
+                named = _replaced(words, at, self._shortened(meant, words[:at]), grammar)
+                return self._without_pronouns(named, known, at + 1)
         return words
 
 
-def _is_explained(words: Words, at: int, wanted: str, grammar: Grammar) -> bool:
-    """Whether the sentence itself has a noun for its pronoun, before it or as its subject."""
+def is_person(phrase: Words, grammar: Grammar) -> bool:
+    """A name with no article is taken for one."""
+    is_name = all(token.pos == "PROPN" for token in phrase)
+    return is_name or bool(pronouns.kind_of(phrase, grammar))
+
+
+def _before(words: Words, at: int, grammar: Grammar) -> list[Words]:
+    """What a pronoun can stand for in its own sentence: a noun before it, or the subject."""
     token, subject = words[at], subject_of(words, grammar)
     own = [p for p in noun_phrases(words, grammar) if p.stop <= at]
+    owners = [words[p.start : i] for p in own for i in p if i > p.start and words[i].word == "'s"]
     if token.word in ("er", "hij"):  # a subject's noun is not in its own clause
         own = [p for p in own if any(t.is_mark(",") or t.is_finite for t in words[p.stop : at])]
     if token.pos == "DET" and at and subject and subject.start > at:
         own.append(subject)
-    elif token.word in ("him", "ihn") and not any(t.pos in ("SCONJ", "CCONJ") for t in words[:at]):
-        return False  # the subject would be "himself"
+    elif token.word in grammar.objects and token.pos != "DET":  # nor an object's, which would be "himself"
+        verbs = [i for i in range(at) if words[i].is_verb]
+        own = [
+            p for p in own if any(t.pos in ("SCONJ", "CCONJ") for t in words[max(p.stop, *verbs[:1], 0) : at])
+        ]
     elif at + 1 == main_verb(words) and words[0].pos == "ADP":
-        return False
-    return any(_agrees(words[p.start : p.stop], wanted, grammar) for p in own)
+        return []
+    return [words[p.start : p.stop] for p in own] + owners
 
 
 def _wanted(words: Words, at: int, grammar: Grammar) -> str:
     """What the word at `at` agrees with, if it is a pronoun that a noun can safely replace."""
     token, code = words[at], grammar.code
     is_remark = token.word == "it" and [t.pos for t in words[at + 1 : at + 4]] == ["AUX", "ADJ", "ADP"]
-    is_object = token.word in ("it", "them") and not pronouns.is_subject(words, at)  # often of no noun at all
+    is_remark |= token.word == "it" and any(
+        t.pos in ("ADJ", "SCONJ") for t in words[at + 1 : at + 2]
+    )  # "made it clear"
     if token.word in grammar.possessives:
-        can_move = code in ("en", *_ARTICLES)
+        can_move = code in ("en", *_OF)
     elif token.word in grammar.objects:
-        can_move = (
-            code == "en"
-            or token.word == "ihn"
-            or (code == "fr" and token.word in _FRENCH_OBJECTS and at + 1 < len(words))
-        )
+        can_move = code == "en" or token.word == "ihn"
     else:  # in German and Dutch it may be an object, in another case
         may_be_object = token.word == "es" or (
             token.word not in ("er", "hij") and not words[at - 1].is_finite
         )
         can_move = not (grammar.verb_second and at and may_be_object)
-    is_safe = can_move and not (token.nested or is_remark or is_object)
+    is_safe = can_move and not (token.nested or is_remark)
     return pronouns.wanted(words, at, grammar) if is_safe else ""
 
 
@@ -172,16 +237,7 @@ def _agrees(phrase: Words, wanted: str, grammar: Grammar) -> bool:
     return pronouns.agree(pronouns.offered(phrase, grammar), wanted)
 
 
-def _meant(wanted: str, known: Sequence[Words], grammar: Grammar) -> Words:
-    found = next((phrase for phrase in known if _agrees(phrase, wanted, grammar)), [])
-    if found and grammar.code == "en" and found[0].word in ("a", "an"):
-        return [replace(found[0], text="the"), *found[1:]]
-    return found
-
-
 def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
-    if grammar.code == "fr" and words[at].word in _FRENCH_OBJECTS:
-        return [*words[:at], replace(words[at + 1], spaced=True), *meant, *words[at + 2 :]]
     if words[at].word == "ihn":
         meant = _accusative(meant)
     if words[at].pos != "DET":
@@ -194,10 +250,10 @@ def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
             *words[at + 1 :],
         ]
     owned = next((p for p in noun_phrases(words, grammar) if at in p), None)
-    if owned is None or owned.start != at:
+    if owned is None or (owned.start == at and grammar.code not in _ARTICLES):
         return words
-    article = _article(words[at : owned.stop], grammar)
-    return [*words[:at], article, *words[at + 1 : owned.stop], *_of(meant, grammar), *words[owned.stop :]]
+    article = [_article(words[at : owned.stop], grammar)] if owned.start == at else []  # "la sua flotta"
+    return [*words[:at], *article, *words[at + 1 : owned.stop], *_of(meant, grammar), *words[owned.stop :]]
 
 
 def _accusative(phrase: Words) -> Words:
@@ -226,14 +282,9 @@ def _article(phrase: Words, grammar: Grammar) -> Token:
 
 
 def _of(phrase: Words, grammar: Grammar) -> Words:
-    joined = {
-        "es": {"el": "del"},
-        "fr": {"le": "du", "les": "des"},
-        "pt": {a: f"d{a}" for a in ("o", "a", "os", "as")},
-    }
-    if contracted := joined[grammar.code].get(phrase[0].word):
-        return [Token(contracted, "ADP"), *phrase[1:]]
-    return [Token("de", "ADP"), *phrase]
+    of = _OF[grammar.code]
+    is_joined = phrase[0].word in of
+    return [Token(of[phrase[0].word * is_joined], "ADP"), *phrase[is_joined:]]
 
 
 def _with_article(words: Words, own: range, known: Sequence[Words], grammar: Grammar) -> Words:
@@ -247,15 +298,3 @@ def _with_article(words: Words, own: range, known: Sequence[Words], grammar: Gra
     body = body if size(body) >= len(own) and not grammar.verb_second else words[at + 1 : own.stop]
     article = replace(words[at], text=grammar.demonstratives[words[at].word])
     return [*words[:at], article, *body, *words[own.stop :]]
-
-
-def _unsaid_subject(words: Words, known: Sequence[Words], grammar: Grammar) -> Words:
-    """Spanish, Portuguese and Italian leave out a subject that stays the same."""
-    verb = main_verb(words)
-    if (
-        verb is None
-        or words[verb].word.endswith("ría")
-        or any(t.word not in grammar.clitics for t in words[:verb])
-    ):
-        return []
-    return _meant(pronouns.unsaid_subject(words, grammar), known, grammar)

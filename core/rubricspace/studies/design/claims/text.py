@@ -1,9 +1,9 @@
 """From a text as teachers type it, with its bullets, headings and notes of points, to its claims."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, chain, repeat
 
 from rubricspace.grammar.phrases import main_verb, noun_phrases, with_complement, without_openers
 from rubricspace.grammar.pronouns import takes_up_all
@@ -21,17 +21,14 @@ from rubricspace.grammar.tokens import (
     trimmed,
     written,
 )
-from rubricspace.scoring.ideas.golden_axes import POINTS_NOTE
-from rubricspace.studies.design.claims.cutting import LONG, PAIRS, PLAIN, framed, ideas_in
+from rubricspace.studies.design.claims.cutting import LISTS, LONG, PLAIN, cut_after, framed, ideas_in
+from rubricspace.studies.design.claims.notes import MARK, Note, marked
 from rubricspace.studies.design.claims.references import Context, leans_back
 
 _BULLET = re.compile(r"(?m)(?:^[ \t]*(?:[-–*·]+(?!\d)|\(?\d{1,2}[.)](?!\d)|\(?[a-h][.)](?=\s))|[•▪●])[ \t]*")
-_BARE_NOTE = re.compile(r"(?<=\S) ?[(\[]([1-5]|\d?[.,]\d\d?)[)\]]")  # "(1)", as mark schemes have it
 _IN_BRACKETS = re.compile(r"\[([A-Z][^\[\]]{,400}?\.)\]")  # a whole sentence
 _NUMBERING = re.compile(r"(?<!\S)(?:\((?:\d|[a-h]|i{1,3}|iv)\)|\d\))\s+")
 _WRAP = re.compile(r"(?m)(^.{40,}[\w,][ \t]*)\r?\n(?=\w)")  # a long line that ends in mid-sentence
-_NOTE = "\ue000"  # stands in the text for a note of points, as a mark that no one types
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _LABEL_WORDS, _ANNOUNCEMENT = 4, 10  # at most
 
 
@@ -76,27 +73,35 @@ def claims_of(
     grammar = grammar_of(language)
     asked = tagged(question, grammar)[-3:]
     claims, frame, context = list[Claim](), list[Token](), Context(asked, grammar)
-    for words, label, notes, is_item in _sentences(text, grammar):
-        points = sum(notes)
+    for words, label, (points, each), is_item in _sentences(text, grammar):
         if is_item:  # each item of a list speaks of the question's subject, and not of the item above
             context = Context(asked or [claim.words for claim in claims[:1]], grammar)
         if claims and takes_up_all(words, grammar):
             words, points = _resumed(claims, words, points, grammar)
         elif not claims and asked:
             words = _answering(words, asked[-1], grammar)
-        ideas = ideas_in(words, grammar, PAIRS if len(notes) > 1 else zeal)
+        words = without_openers(words, grammar)
+        asks = next((i for i, token in enumerate(words) if token.word in grammar.questions), None)
+        if asks == 0 and main_verb(words) is None:
+            words = frame + words  # "You need to know how A. Also what B."
+        elif asks:
+            frame = words[: asks - (words[asks - 1].pos == "ADP")]
+        ideas = ideas_in(words, grammar, max(zeal, LISTS * each))
         if differences and any(phrase_at(words, at, grammar.contrasts) for at in range(len(words))):
-            ideas = [trimmed(without_openers(words, grammar))]
-        for idea in ideas:
-            asks = next((i for i, token in enumerate(idea) if token.word in grammar.questions), None)
-            if asks == 0 and main_verb(idea) is None:
-                idea = frame + idea  # "You need to know how A. Also what B."
-            elif asks:
-                frame = idea[: asks - (idea[asks - 1].pos == "ADP")]
-            claims.append(
-                Claim(context.resolve(idea), grammar, label * (len(ideas) == 1), points / len(ideas))
-            )
+            ideas = [trimmed(words)]
+        label, points = label * (len(ideas) == 1), points / (1 if each else len(ideas) or 1)
+        claims += [Claim(context.resolve(idea), grammar, label, points) for idea in ideas]
     return claims
+
+
+def claims_by_sentence(sentences: Iterable[Words], grammar: Grammar) -> Iterator[list[Claim]]:
+    """For running prose, such as a source."""
+    context, last = Context([], grammar), list[Claim]()
+    for words in sentences:
+        if last and takes_up_all(words, grammar):
+            words, _ = _resumed(list(last), words, 0, grammar)
+        last = [Claim(context.resolve(idea), grammar) for idea in ideas_in(words, grammar)]
+        yield last
 
 
 def unwrapped(text: str) -> str:
@@ -105,45 +110,45 @@ def unwrapped(text: str) -> str:
     return _WRAP.sub(r"\1 ", text) if is_wrapped else text
 
 
-def _sentences(text: str, grammar: Grammar) -> Iterator[tuple[Words, str, list[float], bool]]:
+def _sentences(text: str, grammar: Grammar) -> Iterator[tuple[Words, str, Note, bool]]:
     """Each sentence, its label and points, and whether it opens a bullet. A bare item gets its heading."""
     heading: Words = []
-    for piece, points, is_item in _pieces(text, grammar.code):
-        for words in tagged(piece, grammar):
-            if words[-1].is_mark(":"):
-                heading = [*words[:-1], replace(words[-1], spaced=False)]
+    for piece, notes, is_item in _pieces(text, grammar.code):
+        for whole, note in _noted(piece, notes, grammar):
+            if whole[-1].is_mark(":"):
+                heading = [*whole[:-1], replace(whole[-1], spaced=False)]
                 continue
-            words, label = _labelled(trimmed(words), grammar)
+            words, label = _labelled(trimmed(whole), grammar)
             if heading and words and main_verb(words) is None and not label:
                 runs_on = len(heading) > 1 and heading[-2].pos in ("ADP", "SCONJ", "PART", "AUX", "VERB")
                 words = framed(heading[: len(heading) - runs_on], words, grammar)
             if content(words) or size(words) > 1:
-                yield words, label, points, is_item
-                points = []
+                yield words, label, note, is_item
 
 
-def _with_units(text: str) -> str:
-    """Numbers in brackets are points if there are several, and they do not count up as a list's do."""
-    numbers = _BARE_NOTE.findall(text)
-    steps = [int(b) - int(a) for a, b in pairwise(numbers) if a.isdigit() and b.isdigit()]
-    if len(numbers) < 2 or 2 * steps.count(1) >= len(numbers):
-        return text
-    return _BARE_NOTE.sub(r" (0\1 p)", text)
-
-
-def _pieces(text: str, code: str) -> Iterator[tuple[str, list[float], bool]]:
+def _pieces(text: str, code: str) -> Iterator[tuple[str, list[Note], bool]]:
     """Sentences without their numbering, the points noted in each, and whether it opens a bullet."""
-    text = _IN_BRACKETS.sub(r"\1", re.sub(r"(?<=\w)\.\.\.(?=\w)", "…", _with_units(text)))
-    notes = [float(_NUMBER.findall(note[0])[0].replace(",", ".")) for note in POINTS_NOTE.finditer(text)]
-    text = re.sub(rf"([.!?])({_NOTE}+)", r"\2\1", POINTS_NOTE.sub(_NOTE, text.replace(_NOTE, "")))
+    text, notes = marked(text)
+    text = _IN_BRACKETS.sub(r"\1", re.sub(r"(?<=\w)\.\.\.(?=\w)", "…", text))
     for number, item in enumerate(_BULLET.split(text)):
         blocks = re.split(r"\n\s*\n|(?<=:)\s*\n", _NUMBERING.sub("", unwrapped(item)))
         spans = [(block, words[0].start, words[-1].end) for block in blocks for words in split(block, code)]
         for place, (block, start, end) in enumerate(spans):
-            piece = block[start : end + block.startswith(_NOTE, end)]
-            count = piece.count(_NOTE)
-            yield " ".join(piece.replace(_NOTE, "").split()), notes[:count], number > 0 and not place
+            piece = block[start : end + block.startswith(MARK, end)]
+            count = piece.count(MARK)
+            yield " ".join(piece.split()), notes[:count], number > 0 and not place
             del notes[:count]
+
+
+def _noted(piece: str, notes: list[Note], grammar: Grammar) -> Iterable[tuple[Words, Note]]:
+    """A sentence with several notes of points is as many ideas."""
+    sentences = tagged(piece.replace(MARK, ""), grammar)
+    if len(notes) > 1 and len(sentences) == 1:
+        heads = accumulate(piece.split(MARK)[:-1])
+        sentences = cut_after(sentences[0], [sum(map(len, split(h, grammar.code))) for h in heads], grammar)
+    if 1 < len(notes) != len(sentences):
+        notes = [Note(sum(note.points for note in notes))]
+    return zip(sentences, chain(notes, repeat(Note())), strict=False)
 
 
 def _labelled(words: Words, grammar: Grammar) -> tuple[Words, str]:
