@@ -8,6 +8,7 @@ from rubricspace.arrays import Bools, Floats
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
 from rubricspace.spaces.word_features import meaning
+from rubricspace.studies.design.claims.notes import without_total
 from rubricspace.studies.design.edits import with_axes
 from rubricspace.studies.design.ideas import Idea, golden_ideas
 from rubricspace.studies.design.main_points import main_points
@@ -18,20 +19,41 @@ from rubricspace.text.languages import content_stems
 
 _DESCRIPTORS = 7
 _SUGGESTIONS = 5
-_POINTS = 2
+_POINTS, _MOST_POINTS = 2, 1000
 _NEAR = 0.12  # the least cosine between an axis and a passage about it
 _AKIN = 0.25  # the least cosine between words of like meaning
 _UNSTATED = 0.5  # the merit of a word that the statement lacks, beside one that it has
 
 
-def draft_rubric(rubric: Rubric, count: int | None = None) -> Rubric:
-    """The rubric with drafted axes. If its question says "give two" of more, only the best two count."""
+def draft_rubric(rubric: Rubric, count: int | None = None, *, worth: float | None = None) -> Rubric:
+    """The rubric with drafted axes. If its question says "give two" of more, only the best two count.
+
+    They share what the question is `worth`, or says that it is, unless the golden summary notes their points.
+    """
+    question, noted = without_total(rubric.question)
     offered = (choice_in(golden) for golden in rubric.golden)
-    best_of = request_of(rubric.question, rubric.language).count or next(
-        filter(None, offered), rubric.best_of
-    )
+    best_of = request_of(question, rubric.language).count or next(filter(None, offered), rubric.best_of)
     rubric = rubric.replace(best_of=best_of)
-    return with_axes(rubric, suggest_axes(rubric, count))
+    draft = with_axes(rubric, suggest_axes(rubric, count))
+    total = (worth or noted) - draft.detail - sum(axis.points for axis in draft.by_hand)
+    if total <= 0:
+        return draft
+    if not any(claim.points for claim in material_of(rubric, count or 0).passages):
+        return draft.replace(axes=_sharing(draft.axes, min(total, _MOST_POINTS), draft.best_of))
+    enough, rest = divmod(total, draft.axes[0].points)  # five points of one mark each, for three marks
+    is_choice = len({axis.points for axis in draft.axes}) == 1 and not rest and 0 < enough < len(draft.axes)
+    return draft.replace(best_of=int(enough)) if is_choice and not best_of else draft
+
+
+def _sharing(axes: Sequence[Axis], total: float, best_of: int | None) -> list[Axis]:
+    """In half points where they can. What is left over goes to the axes that say most."""
+    step = next((step for step in (0.5, 0.25) if total >= step * len(axes) and not total % step), None)
+    points = np.full(len(axes), total / (best_of or len(axes)))
+    if step and (best_of or len(axes)) == len(axes):
+        ranks = np.argsort(np.argsort([-len(axis.examples[0]) for axis in axes], kind="stable"))
+        least, spare = divmod(total / step, len(axes))
+        points = step * (least + (ranks < spare))
+    return [axis.model_copy(update={"points": own}) for axis, own in zip(axes, points.tolist(), strict=True)]
 
 
 def suggest_axes(rubric: Rubric, count: int | None = None) -> tuple[Axis, ...]:
@@ -121,7 +143,7 @@ def _axes_for(
         axes.append(
             Axis(
                 name=name,
-                points=min(idea.claim.points, 1000) or _POINTS,
+                points=min(idea.claim.points, _MOST_POINTS) or _POINTS,
                 descriptors=tuple(descriptors),
                 examples=examples,
             )

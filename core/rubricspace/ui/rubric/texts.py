@@ -6,7 +6,7 @@ from rubricspace.rubric import Rubric
 from rubricspace.studies.design import draft_rubric
 from rubricspace.studies.design.edits import language_of_texts, with_texts
 from rubricspace.text import LANGUAGES
-from rubricspace.ui import errors, show
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.rubric.editor import Editor
 from rubricspace.ui.rubric.form import Box
 from rubricspace.workspace.rubric_commands import Replace
@@ -80,13 +80,19 @@ def _ask(editor: Editor) -> None:
 
 def _draft(editor: Editor, count: int | None = None) -> None:
     with errors.refusals(), st.spinner("Reading your texts…"):
-        draft = draft_rubric(editor.rubric, count)
+        draft = draft_rubric(editor.rubric, count, worth=_worth(editor))
         editor.apply(Replace(lambda _: draft, editor.assignment.version))
         advice = "Rename, delete and add axes until it says what you care about."
         guess = "With no golden summary, it can only guess at the main points: read every statement."
         show.flash(f"This is a draft. {advice if draft.golden else guess}")
         st.session_state[DRAFTED] = True
         st.rerun()
+
+
+def _worth(editor: Editor) -> float | None:
+    """What its exam counts the question for."""
+    questions = exam.questions if (exam := state.exam()) else ()
+    return next((each.worth for each in questions if each.assignment == editor.assignment.id), None)
 
 
 def _golden(editor: Editor) -> None:
