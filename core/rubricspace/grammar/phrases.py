@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from rubricspace.grammar.tokens import Grammar, Token, Words, phrase_at
 
-_GENITIVE = frozenset("des der eines einer del du d' dos das dello degli dell'".split())
+COMPARING = frozenset("than como comme come als".split())  # conjunctions that open no clause
+GENITIVE = frozenset("des der eines einer del du d' dos das dello degli dell'".split())
 _SEPARABLE = {
     "de": "ab an auf aus bei dar ein fest frei her heraus hervor hin los mit nach "
     "statt vor weg weiter zu zurück zusammen",
@@ -63,7 +64,7 @@ def _continues(words: Words, at: int, start: int, grammar: Grammar) -> bool:
 def with_complement(words: Words, phrase: range, grammar: Grammar) -> range:
     """The phrase with an "of ..." that follows it."""
     link = words[phrase.stop].word if phrase.stop < len(words) else ""
-    if link in grammar.language.of or link in _GENITIVE:
+    if link in grammar.language.of or link in GENITIVE:
         for other in noun_phrases(words, grammar):
             if other.start in (phrase.stop, phrase.stop + 1):
                 return range(phrase.start, other.stop)
@@ -78,11 +79,7 @@ def main_verb(words: Words) -> int | None:
     """The first finite verb that no subordinate clause takes."""
     waiting = 0
     for i, token in enumerate(words):
-        if (
-            token.pos == "SCONJ"
-            and not token.nested
-            and token.word not in ("than", "como", "comme", "come", "als")
-        ):
+        if token.pos == "SCONJ" and not token.nested and token.word not in COMPARING:
             waiting += not (i and words[i - 1].pos == "SCONJ")
         elif token.is_finite and not waiting:
             return i
@@ -205,6 +202,7 @@ def without_openers(words: Words, grammar: Grammar) -> Words:
         if (
             token.word in grammar.asides
             and i
+            and not (grammar.verb_second and words[i - 1].is_mark(",") and after and after.is_finite)
             and not grades
             and not any(t.word in grammar.language.only for t in kept)
         ):

@@ -2,10 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count, pairwise
 
 from rubricspace.grammar.phrases import (
+    COMPARING,
+    GENITIVE,
     as_main_clause,
+    has_own_subject,
+    is_time,
     main_verb,
     noun_phrases,
     subject_of,
@@ -13,10 +18,11 @@ from rubricspace.grammar.phrases import (
 )
 from rubricspace.grammar.tagging import telling
 from rubricspace.grammar.tokens import (
+    NOTHING,
     Grammar,
-    Token,
     Words,
     capitalised,
+    content,
     phrase_at,
     size,
     trimmed,
@@ -26,17 +32,15 @@ from rubricspace.spaces.word_features import rarity
 from rubricspace.studies.design.claims import Claim
 from rubricspace.text.languages import content_stems
 
-_MOST_WORDS = 6
-_TERM = (
-    3.3  # a Zipf frequency: a rarer word can name an idea by itself, as "Moraines" does and "Snow" does not
-)
-_WORD_COST = 0.13  # of each word more or less than two or three
-_LESSER_WORD = 0.45  # what a word counts beside the most telling one
+Names = Iterator[tuple[Words, float]]  # each with what it gains by its form and its place
+
+_MOST_WORDS = 10
+_WORD_COST = 0.1  # of each word after the third, and twice that after the seventh
+_LESSER_WORDS = (1, 0.5, 0.4, 0.25)  # what a name's words count, from the most telling one
 _FRAME = -0.2  # the merit of a word that most statements have, or of an empty noun
 _RARE = 0.85  # words rarer than this are alike
-_FEW_WORDS = 6  # a question with fewer only names the topic, and not the ideas
-# What a name gains by its place in the statement.
-_NAMED, _CLAUSE, _SUBJECT, _OBJECT, _LAST, _ASIDE = 1.0, 0.1, 0.05, 0.1, 0.05, -0.2
+_ASKED = 0.6  # the share of its merit that a word keeps if the question has it
+_NAMED, _CLAUSE, _OBJECT, _ASIDE = 1.4, 0.2, 0.1, -0.2
 
 
 def names_for(claims: Sequence[Claim], question: str = "", taken: Sequence[str] = ()) -> list[str]:
@@ -57,128 +61,112 @@ def names_for(claims: Sequence[Claim], question: str = "", taken: Sequence[str] 
 
 
 def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str]) -> list[str]:
-    words, grammar = claim.words, claim.grammar
-    merits, empty, own, known = {}, set[str](), set[str](), set[str]()
+    words, grammar = _without_brackets(claim.words), claim.grammar
+    merits, empty, known = dict[str, float](), set[str](), set[str]()
     for token, tells in zip(words, telling(words, grammar), strict=True):
         stems = content_stems(token.text, grammar.code)
         shared = max(min((uses[stem] for stem in stems), default=1), 1)
         rare = min(float(rarity([token.word], grammar.code)[0]), _RARE) if token.pos != "NUM" else 0
-        is_topic = stems & asked and (shared > 1 or len(asked) < _FEW_WORDS)
-        merit = tells * (1 + rare) / 2 / shared**0.7 / (2 if is_topic else 1)
-        is_frame = token.is_content and (
-            (shared >= 3 and 2 * shared > ideas) or (token.is_noun and not tells)
-        )
+        merit = tells * (1 + rare) / 2 / shared**0.7 * (_ASKED if stems & asked else 1)
+        is_frame = token.is_content and shared >= 3 and 2 * shared > ideas
         empty.update([token.text] * (not tells))
-        own.update([token.text] * (token.is_content and shared == 1 and not stems & asked))
         known.update([token.text] * (not tells or bool(stems & asked) or 2 * shared > max(ideas, 2)))
-        merits[token.text] = _FRAME if is_frame else merit
+        merits[token.text] = _FRAME if is_frame or (token.is_noun and not tells) else merit
+    news, verb = merits.keys() - known, main_verb(words) or 0
 
     def worth(name: Words, bonus: float) -> float:
-        told = [token for token in name if token.is_content]
-        if len(told) == 1 and told[0].pos != "PROPN" and grammar.language.zipf([told[0].word])[0] > _TERM:
-            bonus += _ASIDE * min(max(len(own) - 1, 0), 2)
-        bonus -= _is_broken(name, grammar)
-        bonus -= name[0].is_noun and name[0].text in empty  # "ciento de sus lagunas"
-        best, *rest = sorted((merits.get(token.text, 0) for token in name), reverse=True)
-        return (
-            best
-            + _LESSER_WORD * sum(rest[:2] + [each for each in rest[2:] if each < 0])
-            + bonus
-            - _WORD_COST * (abs(size(name) - 2.5) - 0.5)
-            - (best <= 0)
-        )
+        texts = {token.text for token in name}
+        own = sorted((merits.get(text, 0) for text in texts), reverse=True)
+        gain = sum(share * merit for share, merit in zip(_LESSER_WORDS, own, strict=False) if merit > 0)
+        gain += _LESSER_WORDS[1] * sum(merit for merit in own if merit < 0)
+        is_topic = main_verb(name) is None and texts <= {token.text for token in words[:verb]}
+        is_slight = is_topic or len(texts & news) < 2  # it will do only if the claim says little else
+        gain += _ASIDE * min(len(news - texts), 3) * (1 if is_slight else (main_verb(name) is None) / 4)
+        faults = _is_broken(name, grammar) + (name[0].is_noun and name[0].text in empty) + (own[0] <= 0)
+        return gain + bonus - faults - _WORD_COST * (max(size(name) - 3, 0) + max(size(name) - 7, 0))
 
-    subject = subject_of(words, grammar) or range(0)
-    is_known = all(words[at].text in known for at in subject)
-    names = [
-        (_bare(name, grammar), bonus)
-        for finder in (_phrases, _questions, _clauses, *[_predicates] * is_known)
-        for name, bonus in finder(words, grammar)
-    ]
+    names = [(_bare(name, grammar), bonus) for name, bonus in _phrases(words, grammar)]
+    names += [*_questions(words, grammar), *_clauses(words, grammar, known), (words, 0)]
     fitting = sorted(
         (pair for pair in names if 0 < size(pair[0]) <= _MOST_WORDS), key=lambda pair: -worth(*pair)
     )
     return [
-        capitalised(written(name))
-        for name in (*(name for name, _ in fitting), trimmed(words[: _MOST_WORDS + 2]))
+        capitalised(written(name)) for name in (*(name for name, _ in fitting), trimmed(words[:_MOST_WORDS]))
     ]
+
+
+def _without_brackets(words: Words) -> Words:
+    """But for those of a formula, such as "O(log n)"."""
+    kept, is_aside = [], False
+    for token in words:
+        is_aside = token.nested and (is_aside or (token.text in "([" and token.spaced))
+        kept += [token] * (not is_aside)
+    return kept if content(kept) else words
 
 
 def _is_broken(name: Words, grammar: Grammar) -> bool:
     """Whether it stops short, as in "tragedy should" and "digère grâce"."""
     links = {phrase.partition("_")[0] for phrase in grammar.leads if "_" in phrase}
     is_open = sum(token.text == "(" for token in name) != sum(token.text == ")" for token in name)
+    ends_clause = name[0].pos == "SCONJ" or (len(name) > 1 and name[-2].is_verb and grammar.verb_second)
     return (
         is_open
         or name[-1].pos in ("ADP", "DET", "CCONJ", "SCONJ")
         or name[-1].word in links
-        or (name[-1].pos == "AUX" and name[0].pos != "SCONJ")
+        or (name[-1].pos == "AUX" and not ends_clause)
     )
 
 
-def _phrases(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
+def _phrases(words: Words, grammar: Grammar) -> Names:
     """Noun phrases, alone and with what follows them."""
     phrases, subjects = noun_phrases(words, grammar), words[: main_verb(words) or 0]
     if any(token.pos == "CCONJ" for token in subjects) and not any(token.pos == "ADP" for token in subjects):
-        yield subjects, _SUBJECT  # "asphalt, brick and concrete"
+        yield subjects, _ASIDE  # "asphalt, brick and concrete"
     for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
         whole, bonus = with_complement(words, phrase, grammar), _prominence(words, phrase, grammar)
-        if [token.pos for token in words[max(phrase.start - 2, 0) : phrase.start + 1]] == [
-            "ADJ",
-            "CCONJ",
-            "ADJ",
-        ]:
-            yield words[phrase.start - 2 : phrase.stop], bonus  # "old and sick people"
-            bonus += _ASIDE
-        is_paired = bool(following and phrase == whole and _belong_together(words, phrase, following))
-        bonus += _ASIDE / 2 * (is_paired and words[phrase.stop].pos == "CCONJ")  # half of "roofs and roads"
-        yield words[whole.start : whole.stop], bonus + _LAST * (whole.stop == len(words))
-        yield words[phrase.start : phrase.stop], bonus + _ASIDE * (words[phrase.stop - 1].pos != "ADJ")
+        start, before = phrase.start, [token.pos for token in words[max(phrase.start - 2, 0) : phrase.start]]
+        if before == ["ADJ", "CCONJ"] and words[start].pos == "ADJ":
+            start -= 2  # "old and sick people"
+        elif grammar.code == "de" and before[-1:] == ["ADP"] and any(words[i].pos == "ADJ" for i in phrase):
+            start -= 1  # "mit destilliertem Wasser", for the sake of its case
+        is_paired = bool(
+            following and phrase == whole and _belong_together(words, phrase, following, grammar)
+        )
+        yield words[start : whole.stop], bonus + _ASIDE * is_paired
+        yield words[start : phrase.stop], bonus + 2 * _ASIDE
         if following and is_paired:
-            stop = with_complement(words, following, grammar).stop
-            yield words[phrase.start : stop], bonus + _ASIDE / 2 * (words[phrase.stop].pos == "CCONJ")
+            yield words[start : with_complement(words, following, grammar).stop], bonus
 
 
-def _belong_together(words: Words, first: range, second: range) -> bool:
-    """As in "pity and fear", "laws to freeze wages" and "trade on the Baltic"."""
-    between = [token.form or token.pos for token in words[first.stop : second.start]]
+def _belong_together(words: Words, first: range, second: range, grammar: Grammar) -> bool:
+    """As in "pity and fear", "falta de espaço entre as células" and "trade on the Baltic"."""
+    between = [token.pos for token in words[first.stop : second.start]]
     if between == ["CCONJ"] and not words[second.start].word.endswith("ed"):  # "fought wars and raised taxes"
         return not any(token.is_finite for token in words[second.stop : second.stop + 1]) or not first.start
-    if between == ["ADP"]:
-        return not first.start or (words[first.start - 1].pos == "ADP" and second.stop == len(words))
-    return between == ["PART", "infinitive"] and words[first.start - 1].pos == "ADP"
+    is_governed = grammar.is_romance or words[first.start - 1].pos == "ADP"
+    return between == ["ADP"] and (not first.start or (second.stop == len(words) and is_governed))
 
 
 def _prominence(words: Words, phrase: range, grammar: Grammar) -> float:
-    language, subject = grammar.language, subject_of(words, grammar)
-    before = words[phrase.start - 1] if phrase.start else Token("")
+    language, before = grammar.language, words[phrase.start - 1] if phrase.start else NOTHING
     denying = language.negators | language.without | language.refuters
     is_denied = any(token.word in denying for token in words[max(phrase.start - 2, 0) : phrase.start])
-    is_declined = grammar.code == "de" and before.pos == "ADP" and any(words[i].pos == "ADJ" for i in phrase)
-    is_setting = phrase.start == 1 and before.pos == "ADP" and (len(phrase) < 3 or phrase.stop > 4)
-    is_setting |= (
-        words[0].pos in ("ADP", "ADV", "ADJ")
-        and before.pos == "ADP"
-        and 1 < phrase.start < (main_verb(words) or 0)
-    )
-    asides = 3 * (is_denied or words[phrase.start].nested) + 2 * is_declined + is_setting
+    asides = 3 * (is_denied or words[phrase.start].nested)
     asides += (before.word in language.of | {"as", "than"}) + 3 * (before.word == "like")
+    asides += 2 * is_time(words[phrase.start : phrase.stop], grammar)
+    asides += 2 * (before.pos == "ADV" and words[phrase.start].pos == "ADJ")  # "recently added item"
     bonus = _NAMED * (before.word in grammar.naming) + _OBJECT * before.is_verb + _ASIDE * asides
-    return (
-        bonus
-        + _SUBJECT * bool(subject and subject.start == phrase.start)
-        + _place(words, phrase.start, grammar)
-    )
+    return bonus + _place(words, phrase.start, grammar)
 
 
-def _questions(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
+def _questions(words: Words, grammar: Grammar) -> Names:
     """What is to be known: "how much vinegar", "how long each sample was rinsed"."""
     for at, token in enumerate(words[:-1]):
         if token.word not in grammar.language.interrogatives or main_verb(words[:at]) is None:
             continue
-        bonus = _CLAUSE * (words[at + 1].pos in ("ADV", "DET", "ADJ"))
+        bonus = _CLAUSE * (1 + (words[at + 1].pos in ("ADV", "DET", "ADJ")))
         for end in range(at + 2, len(words) + 1):
-            after = words[end] if end < len(words) else Token("", "PUNCT")
+            after = words[end] if end < len(words) else NOTHING
             stops = after.pos == "PUNCT" or (
                 after.pos in ("ADP", "AUX") and after.word not in grammar.language.of
             )
@@ -191,84 +179,129 @@ def _questions(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
                 yield words[at:end], bonus
 
 
-def _clauses(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
-    """Whole clauses, and clauses as far as their object."""
-    starts, links = [range(0)], grammar.causes | grammar.results
-    for at, token in enumerate(words):
-        joins = token.pos == "CCONJ" and at and words[at - 1].is_mark(",")
-        if (length := phrase_at(words, at, links) or token.is_mark(",;:") or joins) and at >= starts[-1].stop:
-            starts.append(range(at, at + length))
-    for link, following in pairwise([*starts, range(len(words), len(words))]):
-        clause = _subject_first(words[link.stop : following.start], grammar)
-        if link and words[link.start].pos == "SCONJ":  # "die Kans op ..." is hard to put in a new order
-            is_simple = not grammar.verb_second or all(token.pos != "ADP" for token in clause)
-            clause = as_main_clause(clause, grammar) if is_simple else []
-        subject, verb = subject_of(clause, grammar), main_verb(clause)
-        if verb is not None:
-            clause = _first_half(clause, verb)
-        if (
-            not subject
-            or subject.start
-            or verb is None
-            or any(t.pos == "PRON" and t.word not in ("se", "si", "sich", "zich") for t in clause)
-        ):
+def _clauses(words: Words, grammar: Grammar, known: set[str]) -> Names:
+    """Each clause, whole and cut short, and without a subject that is a pronoun or is `known`."""
+    subject: Words = []
+    for span in _spans(words, grammar):
+        clause, bonus = _in_order(words, span, grammar), _CLAUSE + _place(words, span.start, grammar)
+        verb = main_verb(clause)
+        if verb is None:
             continue
-        is_cut_short = clause[-1].pos == "ADJ" and clause[-2].pos in ("DET", "ADP")
-        if clause[-1].word not in grammar.language.reporting and not is_cut_short:
-            yield clause, _CLAUSE + _place(words, link.stop, grammar)
-        objects = (
-            with_complement(clause, p, grammar) for p in noun_phrases(clause, grammar) if p.start > verb
+        while verb and (clause[verb - 1].word in grammar.clitics or clause[verb - 1].pos == "ADV"):
+            verb -= 1
+        if verb or words[span.start - 1].word != grammar.language.conjunction:
+            subject = _subject(clause, verb, grammar)
+        for predicate, loss in _shortened(clause[verb:], grammar):
+            if subject:
+                yield [*subject, replace(predicate[0], spaced=True), *predicate[1:]], bonus + loss
+            rest = predicate[predicate[0].word in grammar.copulas :]
+            opens = rest[:1] and (rest[0].pos in ("VERB", "ADJ") or rest[0].word in grammar.language.negators)
+            is_said = len(rest) > 1 and opens and not grammar.verb_second
+            if not span.start + verb:
+                yield predicate, bonus + loss  # an order
+            elif is_said and all(token.text in known for token in subject or clause[:verb]):
+                yield rest, bonus + loss + _ASIDE  # "Conducts heat"
+
+
+def _subject(clause: Words, verb: int, grammar: Grammar) -> Words:
+    """Without the setting before it: "At night the fox hunts"."""
+    own, anaphors = subject_of(clause, grammar), {*grammar.pronouns, *grammar.language.resumptive}
+    if verb == 1 and clause[0].pos == "PRON" and clause[0].word not in anaphors:
+        return clause[:1]
+    if not own or own.stop > verb or (own.start and not _is_setting(clause[: own.start], grammar)):
+        return []
+    return clause[own.start : verb] if grammar.is_romance else _bare(clause[own.start : verb], grammar)
+
+
+def _is_setting(words: Words, grammar: Grammar) -> bool:
+    return words[0].pos in ("ADP", "ADV") or is_time(words, grammar)
+
+
+def _spans(words: Words, grammar: Grammar) -> list[range]:
+    """The stretches between links, pauses, and each "and" that is followed by a verb of its own."""
+    joints, links = [range(0)], grammar.causes - {"as"} | grammar.results | grammar.contrasts
+    for at, token in enumerate(words):
+        has_verb = any(each.is_finite for each in words[joints[-1].stop : at])
+        is_joint = (
+            token.pos == "CCONJ"
+            and has_verb
+            and token.word not in grammar.language.either
+            and _opens_clause(words[at + 1 :], grammar)
         )
-        first = next(objects, None)
-        if (
-            first
-            and not grammar.verb_second
-            and first.stop < len(clause)
-            and clause[first.start - 1].pos == "VERB"
-        ):
-            after = clause[first.stop]
-            runs_on = any(token.form == "infinitive" for token in clause[first.stop : first.stop + 2])
-            if (after.pos == "ADP" or after.word in links or after.form == "participle") and not runs_on:
-                yield clause[: first.stop], _place(words, link.stop, grammar)
+        is_joint |= token.pos == "CCONJ" and at == joints[-1].stop
+        is_joint |= token.is_mark(",") and not _in_list(words, at)
+        is_joint |= token.is_mark(";:") or (token.pos == "SCONJ" and token.word not in COMPARING)
+        if at >= joints[-1].stop and (length := phrase_at(words, at, links) or is_joint):
+            joints.append(range(at, at + length))
+    spans = (range(a.stop, b.start) for a, b in pairwise([*joints, range(len(words), len(words))]))
+    return [span for span in spans if span and not _is_partial(words, span, grammar)]
 
 
-def _first_half(clause: Words, verb: int) -> Words:
-    """Of a long "A does B and does C", the part before the "and"."""
-    ands = (at for at in range(verb + 2, len(clause)) if clause[at].pos == "CCONJ")
-    end = next((at for at in ands if any(token.is_finite for token in clause[at + 1 : at + 4])), None)
-    return clause[:end] if size(clause) > _MOST_WORDS else clause
+def _in_list(words: Words, comma: int) -> bool:
+    """As in "mixes letters, digits and symbols"."""
+    ahead = (
+        token for token in words[comma + 1 :] if token.pos not in ("DET", "ADJ", "NOUN", "PROPN", "PUNCT")
+    )
+    is_followed = (
+        words[comma + 1 :] and words[comma + 1].pos != "CCONJ" and next(ahead, NOTHING).pos == "CCONJ"
+    )
+    return bool(is_followed and any(token.is_finite for token in words[:comma]))
 
 
-def _subject_first(clause: Words, grammar: Grammar) -> Words:
-    """Without the setting that opens it: "At night the fox hunts"."""
-    subject, verb = subject_of(clause, grammar), main_verb(clause)
-    if not subject or not subject.start or verb is None or any(t.pos == "SCONJ" for t in clause[:verb]):
+def _opens_clause(words: Words, grammar: Grammar) -> bool:
+    verb = next((i for i, t in enumerate(words) if t.is_finite or t.pos in ("SCONJ", "PUNCT")), None)
+    return verb is not None and words[verb].is_finite and (verb < 3 or has_own_subject(words, grammar))
+
+
+def _is_partial(words: Words, span: range, grammar: Grammar) -> bool:
+    """As in "He tells her that ...", in a question, and after the first items of a listed subject."""
+    own, language = words[span.start : span.stop], grammar.language
+    link, after, *_ = [token for token in words[span.stop :] if not token.is_mark(",")] + [NOTHING] * 2
+    is_relative = own[-1].is_noun and (after.is_verb or after.word in grammar.clitics or grammar.verb_second)
+    is_taken = link.word in language.that | language.interrogatives and not is_relative
+    is_question = any(
+        t.word in language.interrogatives for t in words[max(span.start - 1, 0) : span.start + 2]
+    )
+    is_listed = span.start and words[0].is_noun and not any(t.is_finite for t in words[: span.start])
+    return bool(is_taken or is_question or is_listed)
+
+
+def _in_order(words: Words, span: range, grammar: Grammar) -> Words:
+    """A German or Dutch clause with its subject first and its verb second."""
+    clause, before = words[span.start : span.stop], words[span.start - 1] if span.start else NOTHING
+    verb, subject = main_verb(clause), subject_of(clause, grammar)
+    if not grammar.verb_second or verb is None:
         return clause
-    return clause[subject.start :] if subject.start < verb else clause
+    if before.pos == "SCONJ":
+        return as_main_clause(clause, grammar) if clause[0].pos != "ADP" else []
+    is_inverted = clause[0].pos in ("ADP", "ADV") or (not verb and before.is_mark(","))
+    return as_main_clause(clause[verb:], grammar) if is_inverted and subject else clause
 
 
-def _predicates(words: Words, grammar: Grammar) -> Iterator[tuple[Words, float]]:
-    """What is said of a subject that goes without saying: "Ambitious and ruthless", "Conducts heat"."""
-    verb, subject = main_verb(words), subject_of(words, grammar)
-    if verb is None or not subject or subject.start > verb or words[verb - 1].word in grammar.clitics:
+def _shortened(predicate: Words, grammar: Grammar) -> Names:
+    """A verb with all that follows it, and with as much as makes sense."""
+    if not any(token.word in grammar.objects and token.pos == "PRON" for token in predicate):
+        yield predicate, 0
+    if grammar.verb_second:  # what matters may come last
         return
-    is_denied = any(token.word in grammar.language.negators for token in words[:verb])
-    start = verb + (words[verb].word in grammar.copulas)
-    pauses = (at for at in range(start, len(words)) if words[at].pos in ("PUNCT", "SCONJ"))
-    end = next(pauses, len(words))
-    places = (at for at in range(start + 2, end) if words[at].pos == "ADP" and words[at - 1].is_noun)
-    shorter = next((at for at in places if words[at].word not in grammar.language.of), end)
-    ends = [end] if grammar.verb_second else [end, shorter]
-    for stop in ends * (not is_denied):
-        if stop - start > 1 and words[start].pos in ("VERB", "ADJ") and words[start].form != "participle":
-            yield words[start:stop], _ASIDE / 4
+    for at, (last, token) in enumerate(pairwise(predicate), 1):
+        is_link = token.pos == "ADP" and token.word not in grammar.language.of | GENITIVE
+        is_done = last.is_noun or (last.pos in ("ADJ", "ADV") and token.word not in COMPARING)
+        if last.pos == "PRON" and last.word not in grammar.clitics:
+            return
+        is_link |= token.pos == "PART" or token.form == "gerund"
+        is_link |= token.pos == "CCONJ" and any(after.is_verb for after in predicate[at + 1 : at + 2])
+        if is_done and is_link and token.spaced:
+            yield predicate[:at], _ASIDE / 2 * (1 + (last.pos != "NOUN" and not grammar.is_romance))
 
 
 def _place(words: Words, at: int, grammar: Grammar) -> float:
-    """What stands in a relative clause is seldom the point."""
-    links = grammar.causes | grammar.results | grammar.questions - {"which", "who"}
-    last = next((t for t in reversed(words[:at]) if t.pos == "SCONJ"), None)
-    return _ASIDE * bool(last and last is not words[0] and last.word not in links)
+    """A condition or a relative clause is seldom the point."""
+    links = grammar.causes | grammar.results | grammar.language.interrogatives
+    last = next((t for t in reversed(words[:at]) if t.pos == "SCONJ" or t.is_mark(",;:")), NOTHING)
+    return (
+        _ASIDE * (last.pos == "SCONJ" and last.word not in links) * (2 - (last.word in grammar.language.that))
+    )
 
 
 def _bare(name: Words, grammar: Grammar) -> Words:
