@@ -14,6 +14,7 @@ _MOST, _MOST_OF_SUMMARY = 12, 8  # ideas, unless more are asked for
 _ENOUGH = 5  # up to this many, an idea of a short answer needs only one golden summary
 # Cosines between two claims, once the common subject is taken out: they are one idea, or on one matter.
 _SAME, _RELATED = 0.33, 0.17
+_REWORDED = 0.5  # one can stand for the other, as an example that earns its points
 _WORDINGS = 2  # beside the statement
 
 
@@ -51,7 +52,7 @@ def golden_ideas(material: Material, count: int | None, rubric: Rubric) -> list[
     members = (near == near.max(axis=0)) & (near > np.where(usable & (encoded is not None), _RELATED, _SAME))
     members &= (material.origins != origins[chosen, None]) | (near == 1)
     return [
-        _worded(material, own, own & usable & (closeness > _SAME), closeness)
+        _worded(material, own, own & usable & (closeness > _REWORDED), closeness)
         for own, closeness in zip(members, near, strict=True)
     ]
 
