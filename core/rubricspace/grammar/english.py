@@ -86,6 +86,10 @@ def _with_forms(words: Words) -> Words:
             and last_verb.form
         ):
             token = replace(token, form="participle")
+        elif _is_next_deed(before, token, after) and last_verb.is_finite and last_verb.word[-1] == "s":
+            token = replace(token, pos="VERB", form="finite", plural=False)
+        elif token.word in ("after", "before") and after.form == "gerund":
+            token = replace(token, pos="ADP")
         elif token.word == "once" and after.pos in ("NOUN", "PROPN", "DET", "PRON"):
             token = replace(token, pos="SCONJ")
         elif (
@@ -105,6 +109,12 @@ def _with_forms(words: Words) -> Words:
             token = replace(token, form="finite") if takes_object and not governed else token
         words[i], last_verb = token, token if token.is_verb else last_verb
     return words
+
+
+def _is_next_deed(before: Token, token: Token, after: Token) -> bool:
+    """As in "is long, mixes letters and ...": a plural seldom stands before another noun."""
+    is_joined = before.pos == "CCONJ" or before.is_mark(",")
+    return is_joined and token.plural and after.pos in ("NOUN", "DET") and _verb_frequency(token.word) >= RARE
 
 
 def _as_noun(words: Words, at: int) -> Token:

@@ -5,17 +5,19 @@ a word could be. A pronoun and a noun agree if they share a letter.
 """
 
 import re
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from rubricspace.grammar.lexicon import lexicon_of, listed
-from rubricspace.grammar.phrases import main_verb, noun_phrases
+from rubricspace.grammar.phrases import is_time, main_verb, noun_phrases
 from rubricspace.grammar.tagging import lemma
 from rubricspace.grammar.tokens import NOTHING, Grammar, Token, Words
 
 PERSON, ANIMAL = "person", "animal"
+_PLURAL_VERB = ("n", "m", "ão", "no")
 _EMPTY_IT = re.compile(
     r"it (?:is|was|'s|seems|seemed|became|becomes|\w+ be) (?:\w+ ){0,3}(?:that|to(?! an? | the )|whether) "
     r"|it (?:takes|took) (?:\w+ ){1,3}to |it turn(?:s|ed) out |it (?:\w+ ){0,2}(?:rain|snow)(?:s|ed|ing) "
+    r"|it (?:is|was|got|grew) (?:\w+ )?(?:cold|hot|warm|dark|late|early|windy|sunny) (?:$|and |outside )"
     r"|il (?:y|faut|s'|fait) "
 )
 
@@ -68,17 +70,27 @@ def unsaid_subject(words: Words, grammar: Grammar) -> str:
         and after.pos == "ADJ"
         and any(t.word in grammar.language.that or t.form == "infinitive" for t in words[verb : verb + 4])
     )
-    is_plural = word.endswith(("n", "m", "ão", "no"))
+    is_plural = word.endswith(_PLURAL_VERB)
     if (
         is_passive
         or is_remark
         or word in grammar.impersonal
         or (infinitive in lexicon.weather and after.form != "participle")
-        or (infinitive in lexicon.presenting and takes_noun)
+        or subject_follows(words, grammar)
         or (word.endswith(lexicon.other_persons) and _is_other_person(word, infinitive, is_plural))
     ):
         return ""
     return "p" if is_plural else "mf"
+
+
+def subject_follows(words: Words, grammar: Grammar) -> bool:
+    """Whether the noun after the verb may be its subject: "llegó el invierno", "suben los precios"."""
+    verb = main_verb(words)
+    if verb is None or listed(words[verb].word, grammar.code) not in lexicon_of(grammar.code).presenting:
+        return False
+    rest = list(dropwhile(lambda token: token.pos == "ADV", words[verb + 1 :]))
+    phrase = next((rest[: p.stop] for p in noun_phrases(rest, grammar) if not p.start), None)
+    return bool(phrase and (offered(phrase, grammar) == "p") == words[verb].word.endswith(_PLURAL_VERB))
 
 
 def _is_other_person(word: str, infinitive: str, is_plural: bool) -> bool:
@@ -91,7 +103,11 @@ def _opens_with_subject(words: Words, grammar: Grammar) -> bool:
     """Whether the words before a main verb hold its subject. A clause that ends in a comma does not."""
     if words and words[0].pos == "SCONJ":
         words = words[max((i for i, token in enumerate(words) if token.is_mark(",")), default=0) :]
-    governed = (p for p in noun_phrases(words, grammar) if p.start and words[p.start - 1].pos == "ADP")
+    governed = (
+        p
+        for p in noun_phrases(words, grammar)
+        if (p.start and words[p.start - 1].pos == "ADP") or _is_when(words[p.start : p.stop], grammar)
+    )
     inside = {i for phrase in governed for i in phrase}
     return any(
         (token.is_noun or token.pos == "PRON" or (token.form == "infinitive" and not i))
@@ -100,6 +116,11 @@ def _opens_with_subject(words: Words, grammar: Grammar) -> bool:
         and not (i and words[i - 1].pos == "ADP")
         for i, token in enumerate(words)
     )
+
+
+def _is_when(phrase: Words, grammar: Grammar) -> bool:
+    """ "Un día" sets a scene, while "el día" may be a subject."""
+    return is_time(phrase, grammar) and phrase[0].word.startswith(("un", "um"))
 
 
 def takes_up_all(words: Words, grammar: Grammar) -> bool:

@@ -95,7 +95,7 @@ def _step(state: _State, name: str, word: str) -> tuple[_State, float]:
         cost += 0 if awaited else _NEXT_VERB if joined else _SPARE_VERB
         return _State(name, max(awaited - 1, 0), False), cost
     is_joint = name in ("CCONJ", "COMMA")
-    awaited = min(awaited + (name == "SCONJ" and word not in _COMPARING), 2)
+    awaited = min(awaited + (name == "SCONJ" != state.last and word not in _COMPARING), 2)
     last = "ADJ&" if is_joint and state.last == "ADJ" else name
     return _State(last, awaited, joined or is_joint or name in ("PUNCT", "SCONJ")), cost
 

@@ -41,7 +41,7 @@ def tag(text: str, sentence: Sentence, grammar: Grammar, *, quickly: bool = Fals
     words = [_small(token, grammar) for token in _tokens(text, sentence)]
     if quickly:
         return words
-    if grammar.is_romance and words[0].pos == "NOUN" and words[0].text in _names_in(text):
+    if grammar.code != "de" and words[0].pos == "NOUN" and words[0].text in _names_in(text):
         words[0] = replace(words[0], pos="PROPN")
     words = romance.tagged(words, grammar) if grammar.is_romance else _by_hanta(words, grammar)
     return [_uncapitalised(words[0], grammar), *words[1:]]
@@ -98,7 +98,7 @@ def _by_hanta(words: Words, grammar: Grammar) -> Words:
     pairs, found = [pair.rsplit(":", 1) for pair in _TAGS[code].split()], list[Token]()
     for token, name in zip(words, names, strict=True):
         pos = next((pos for prefix, pos in pairs if name.startswith(prefix)), "X")
-        if token.pos in ("PUNCT", "NUM") and name != "POS":
+        if token.pos in ("PUNCT", "NUM", "PROPN") and name != "POS":
             pos = token.pos
         elif token.pos == "AUX" and pos == "VERB":
             pos = "AUX"

@@ -149,7 +149,7 @@ def trimmed(words: Words) -> Words:
     if not kept:
         return []
     first = kept[0] - (kept[0] > 0 and words[kept[0] - 1].text == "-" and words[kept[0]].text[0].isdigit())
-    if len(kept) > 1 and words[kept[-1]].text == "«" and kept[-2] + 1 < kept[-1]:
+    if len(kept) > 1 and words[kept[-1]].text in "«¡¿" and kept[-2] + 1 < kept[-1]:
         kept.pop()  # after the full stop, it opens the next sentence
     return [replace(words[first], spaced=True), *words[first + 1 : kept[-1] + 1]]
 

@@ -42,6 +42,10 @@ def texts(text, language="en", *options):
         ),
         ("fr", "Le pain lève grâce aux levures. Elles produisent du gaz.", "Les levures produisent du gaz."),
         ("en", "At first Anna helps her brother. He becomes rich.", "Anna's brother becomes rich."),
+        ("en", "Tom warns Ben, but Ben ignores him. He drowns.", "Ben drowns."),
+        ("en", "Ada wrote code. After reading Boole she changed it.", "After reading Boole Ada changed it."),
+        ("es", "Los lobos volvieron. Aumentaron los bosques.", "Aumentaron los bosques."),
+        ("fr", "Paul est apprenti. Un matin, il oublie le sel.", "Un matin, Paul oublie le sel."),
         ("nl", "Dijken houden het water tegen. Ze worden vaak verhoogd.", "Dijken worden vaak verhoogd."),
     ],
 )
@@ -72,6 +76,27 @@ def test_a_claim_can_be_read_alone(language, text, second):
             "There are three causes: drought, war and high taxes.",
             [f"There are causes such as {cause}." for cause in ("drought", "war", "high taxes")],
         ),
+        (
+            "es",
+            "La tapa blanca quedó fría, mientras que la tapa negra llegó a 53 grados.",
+            ["La tapa blanca quedó fría.", "La tapa negra llegó a 53 grados."],
+        ),
+        (
+            "en",
+            "Say how much acid was used and what type.",
+            ["Say how much acid was used.", "Say what type of acid."],
+        ),
+        (
+            "en",
+            "Say which metals were tested and the size of each piece.",
+            ["Say which metals were tested.", "Say the size of each piece."],
+        ),
+        (
+            "en",
+            "A good password is long (1 mark), mixes letters and digits (1 mark).",
+            ["A good password is long.", "A good password mixes letters and digits."],
+        ),
+        ("en", "i) Bees sting.\nii) Wasps bite.", ["Bees sting.", "Wasps bite."]),
         ("en", "The ice melts. This raises the sea.", ["The ice melts, which raises the sea."]),
     ],
 )
@@ -90,6 +115,33 @@ def test_a_sentence_is_cut_into_its_ideas(language, text, claims):
 )
 def test_one_idea_stays_as_it_was_typed(text):
     assert texts(text) == [text]
+
+
+def test_a_german_link_stays_where_the_word_order_needs_it():
+    text = "Im Moor fehlt Sauerstoff, deshalb werden Pflanzen nicht zersetzt."
+    assert texts(text, "de") == [text]
+
+
+def test_a_pronoun_stays_with_the_subject_of_the_question():
+    text = "A bill is read twice. A committee examines it. Then it goes to the Lords."
+    assert texts(text, "en", "How does a bill become law?")[1:] == [
+        "A committee examines the bill.",
+        "The bill goes to the Lords.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "name"),
+    [
+        ("en", "When the sun shines on the sea, warm water evaporates.", "Warm water evaporates"),
+        ("en", "The glacier drops its load in long ridges called moraines.", "Moraines"),
+        ("en", "You must record how much acid was poured into each of the jars.", "How much acid was poured"),
+        ("de", "Zuerst muss der Gashahn geschlossen werden.", "Gashahn muss geschlossen werden"),
+        ("es", "Cuando llega el otoño, las aves migran.", "Las aves migran"),
+    ],
+)
+def test_a_name_gives_the_point_and_not_its_setting(language, text, name):
+    assert names_for(claims_of(text, language)) == [name]
 
 
 def test_listed_subjects_each_get_a_verb_that_agrees():

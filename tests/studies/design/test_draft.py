@@ -128,6 +128,7 @@ def test_give_two_of_a_list_makes_an_axis_for_each_and_counts_two(language, ques
         ("What are the aims of the treaty? State at least 3 aims.", 3),
         ("Starting from the seed, list and describe four stages of growth.", 4),
         ("Name one cause of rust.", 1),
+        ("Summarise Act 1 of Macbeth.", None),
         ("Give two advantages and one disadvantage of coal.", None),
         ("Name the three states of matter.", None),
         ("Why does the state have three branches?", None),
@@ -148,6 +149,45 @@ def test_noted_points_and_labels_are_taken_over():
         ("Wind power makes no smoke.", 2),
     ]
     assert axes[0].name == "Cost"
+
+
+@pytest.mark.parametrize(
+    ("question", "worth", "total"),
+    [
+        ("Why does iron rust? (5 marks)", None, 5),
+        ("Why does iron rust? [4]", None, 4),
+        ("Give two causes of rust. (3 points)", None, 3),
+        ("Why does iron rust? (5 marks)", 1, 1),
+        ("Why does iron rust?", None, 6),
+    ],
+)
+def test_the_axes_share_what_the_question_is_worth(question, worth, total):
+    golden = "Water wets the metal. Oxygen takes its electrons. Salt speeds up the reaction."
+    draft = draft_rubric(Rubric(question=question, golden=golden), worth=worth)
+    assert (len(draft.axes), draft.points) == (3, pytest.approx(total))
+
+
+def test_more_noted_points_than_the_question_is_worth_are_a_choice():
+    golden = "Water wets the metal (1). Oxygen takes its electrons (1). Salt speeds up the reaction (1)."
+    draft = draft_rubric(Rubric(question="Why does iron rust? (2 marks)", golden=golden))
+    assert (draft.best_of, [axis.points for axis in draft.axes]) == (2, [1, 1, 1])
+
+
+def test_a_story_gives_an_event_of_each_part_and_none_of_its_dialogue():
+    events = [
+        "One night Ruth found a wounded heron beside the frozen mill pond.",
+        "Ruth hid the heron in the barn and fed the bird with stolen herring.",
+        "In spring the heron flew from the barn back to the mill pond.",
+    ]
+    paragraphs = [
+        f"{events[0]} It was cold.",
+        "“Can we keep the heron in the barn, father?” she asked.",
+        "“No!” he said.",
+        f"Ruth wept. {events[1].replace('Ruth', 'She')} The heron slept.",
+        f"{events[2]} Ruth was very glad.",
+    ]
+    source = "\n\n".join(paragraphs)
+    assert [axis.examples[0] for axis in suggest_axes(Rubric(source=source), 3)] == events
 
 
 def test_a_set_phrase_is_no_name_and_no_descriptor():
@@ -171,10 +211,10 @@ def test_drafting_needs_no_model(example, gate, monkeypatch, tmp_path):
 def test_a_second_golden_summary_in_other_words_adds_no_axis(method):
     install([models_for("en").encoder])
     first = "Printing made books cheap. Luther's ideas spread across Europe. Scholars could share results."
-    second = "Volumes cost far less. The Reformation travelled fast. Scientists exchanged their findings."
+    second = "Volumes cost far less. The Reformation travelled fast. Scientists shared their results."
     axes = suggest_axes(Rubric(method=method, golden=[first, second]))
     assert " ".join(axis.examples[0] for axis in axes) == first
-    assert ("Scientists exchanged their findings." in axes[2].examples) == (method == "meaning")
+    assert ("Scientists shared their results." in axes[2].examples) == (method == "meaning")
 
 
 def test_what_most_golden_summaries_add_gets_an_axis():

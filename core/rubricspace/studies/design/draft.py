@@ -134,10 +134,9 @@ def _axes_for(
     taken, axes = [word for axis in others for word in axis.descriptors], []
     for idea, name, merit in zip(ideas, names, merits, strict=True):
         descriptors = terms.best(merit, _DESCRIPTORS, taken)
-        if not descriptors and (start := idea.claim.text.casefold().find(name.casefold())) > 0:
-            descriptors = [
-                idea.claim.text[start : start + len(name)]
-            ]  # its words are shared, but not its phrase
+        start = idea.claim.text.casefold().find(name.casefold())
+        if not descriptors and start > 0 and name.count(" ") < 3:  # its words are shared, but not its phrase
+            descriptors = [idea.claim.text[start : start + len(name)]]
         taken += descriptors
         examples = tuple(dict.fromkeys([idea.claim.text, *idea.others]))
         axes.append(

@@ -115,7 +115,7 @@ def _count(part: Words, grammar: Grammar) -> int | None:
             not is_noun
             and any(t.word in grammar.asking for t in before)
             and not any(
-                t.pos in ("SCONJ", "NOUN", "ADP") and t.word not in grammar.asking for t in before[-1:]
+                (t.is_noun or t.pos in ("SCONJ", "ADP")) and t.word not in grammar.asking for t in before[-1:]
             )
         )
         names_kind = any(

@@ -15,6 +15,7 @@ from rubricspace.grammar.phrases import (
     subject_of,
     without_openers,
 )
+from rubricspace.grammar.pronouns import subject_follows
 from rubricspace.grammar.tokens import Grammar, Token, Words, content, phrase_at, size, trimmed
 
 LONG = 28  # words; a longer sentence is cut even between a cause and its effect
@@ -54,7 +55,7 @@ def _stem(first: Words, item: Words, grammar: Grammar) -> Words:
     if verb is None or _kind(item, grammar) in ("clause", "other"):
         return []
     start = None if grammar.verb_second and not item[0].is_finite else _first_item(first, item, grammar)
-    return first[: verb + 1 if start is None else start]
+    return first[: verb + (not item[0].is_finite) if start is None else start]
 
 
 def _joints(words: Words, grammar: Grammar) -> list[range]:
@@ -86,10 +87,37 @@ def _parallel(words: Words, grammar: Grammar, _zeal: int) -> list[Words]:
             return bool(phrase_at(words, at, openers)) and not words[at].nested
 
         first = next((at for at in range(len(words)) if opens(at)), len(words))
-        joints = [joint for joint in _joints(words, grammar) if joint.start > first and opens(joint.stop)]
-        if joints and words[joints[-1].stop - 1].pos == "CCONJ" and (first or openers is grammar.questions):
-            return [words[:first] + item for item in _between(words, first, joints)]
+        asks = openers is grammar.questions
+        joints = [
+            joint
+            for joint in _joints(words, grammar)
+            if joint.start > first and (opens(joint.stop) or (asks and _is_next_item(words, joint)))
+        ]
+        if joints and words[joints[-1].stop - 1].pos == "CCONJ" and (first or asks):
+            items = _between(words, first, joints)
+            return [words[:first] + item for item in (_completed(items, grammar) if asks else items)]
     return []
+
+
+def _is_next_item(words: Words, joint: range) -> bool:
+    """As in "which metals were tested and the size of each"."""
+    rest = words[joint.stop :]
+    return words[joint.start - 1].is_verb and rest[0].pos == "DET" and not any(t.is_verb for t in rest)
+
+
+def _completed(items: list[Words], grammar: Grammar) -> Iterator[Words]:
+    """After "how much acid was used", "what type" is "what type of acid"."""
+    yield items[0]
+    for before, item in pairwise(items):
+        noun, of = (
+            next((t for t in before[:3] if t.pos == "NOUN"), None),
+            min(grammar.language.of, default=""),
+        )
+        body = item[item[0].word == of :]
+        is_open = any(t.word + "s" in grammar.lists for t in body) and not any(
+            t.is_verb or t.pos == "ADP" for t in body
+        )
+        yield [*body, Token(of, "ADP"), noun] if noun and of and is_open else item
 
 
 def _listed_clauses(words: Words, grammar: Grammar, _zeal: int) -> list[Words]:
@@ -129,11 +157,10 @@ def _halves(words: Words, grammar: Grammar, zeal: int) -> Iterator[tuple[Words, 
         in_list = any(t.is_mark(",") for t in left[-4:])
         subject = [token.word for token in right[: main_verb(right)]]
         runs_on = left[-1].word in subject or subject[0] in {*grammar.pronouns, *grammar.possessives}
-        least = 3 if len(joint) > 1 or zeal > PLAIN else 5
         if (
             not in_list
             and (len(joint) > 1 or not governed)
-            and (zeal == PAIRS or (not runs_on and content(right) >= least))
+            and (zeal == PAIRS or (not runs_on and content(right) >= 3))
         ):
             yield left, right
 
@@ -161,6 +188,8 @@ def _overlong(words: Words, grammar: Grammar, _zeal: int) -> list[Words]:
         left, right = words[:at], words[at + length :]
         if not length or token.nested or main_verb(left) is None or min(size(left), size(right)) < 6:
             continue
+        if any(t.pos == "SCONJ" and not any(u.is_finite for u in left[i:]) for i, t in enumerate(left)):
+            continue  # "..., so A and B do C"
         if any(
             a.pos == "CCONJ" and b.pos == "SCONJ" and main_verb(left[i + 1 :]) is None
             for i, (a, b) in enumerate(pairwise(left))
@@ -214,7 +243,7 @@ def _kind(item: Words, grammar: Grammar) -> str:
     first = next(
         (t for t in item if t.pos != "ADV" and not (t.pos == "PRON" and t.word in grammar.clitics)), item[0]
     )
-    if first.is_verb:
+    if first.is_verb and not subject_follows(item, grammar):
         return "verb" if first.form != "gerund" else "noun"
     if first.pos == "SCONJ" or first.word in grammar.results:
         return "other"
@@ -243,7 +272,8 @@ def _first_item(head: Words, second: Words, grammar: Grammar) -> int | None:
     if (colon := next((i for i in places if head[i].is_mark(":")), None)) is not None:
         return colon + 1
     if kind == "clause":
-        cause = next((i + n for i in places if (n := phrase_at(head, i, grammar.causes)) and i), 0)
+        outer = (i for i in places if i and not head[i].nested)
+        cause = next((i + n for i in outer if (n := phrase_at(head, i, grammar.causes))), 0)
         return (
             cause
             if cause

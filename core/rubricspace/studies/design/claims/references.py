@@ -1,6 +1,7 @@
 """Put back what a claim leaves to the sentences before it: its pronouns, and a subject that goes unsaid."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -8,6 +9,7 @@ from itertools import chain
 from rubricspace.grammar import pronouns
 from rubricspace.grammar.phrases import (
     has_own_subject,
+    is_time,
     main_verb,
     noun_phrases,
     subject_of,
@@ -24,7 +26,7 @@ _INSIDE = {  # the article that a preposition has swallowed
 }
 _OF = {  # "of", and what it makes of an article
     "es": {"": "de", "el": "del"},
-    "fr": {"": "de", "le": "du", "les": "des"},
+    "fr": {"": "de", "le": "du", "les": "des", "des": "de", "un": "d'un", "une": "d'une"},
     "pt": {"": "de"} | {a: f"d{a}" for a in ("o", "a", "os", "as")},
     "it": {"": "di", "il": "del", "i": "dei", "gli": "degli"}
     | {a: f"del{a}" for a in ("lo", "la", "le", "l'")},
@@ -40,6 +42,7 @@ class Context:
         self.asked = {token.word for words in question for token in words if token.is_content}
         self.topic: Words = []  # what the last pronoun stood for
         self.people: list[Words] = []  # who has been a subject, the latest first
+        self.deeds = Counter[str]()  # how often, by noun or name
         self.sexes: dict[str, str] = {}  # by noun or name, once a "he" or a "she" has stood for it
 
     def resolve(self, words: Words) -> Words:
@@ -51,8 +54,8 @@ class Context:
                 words = _with_article(words, phrase, known, grammar)
         words = self._with_subject(words, known) or self._without_pronouns(words, known)
         self.said.append(words)
-        subject = subject_of(words, grammar)
-        if subject and is_person(who := words[subject.start : subject.stop], grammar):
+        for who in filter(lambda phrase: is_person(phrase, grammar), _doers(words, grammar)):
+            self.deeds[self._head(who)] += 1
             self.people = [who, *(other for other in self.people if self._head(other) != self._head(who))]
         return words
 
@@ -60,6 +63,13 @@ class Context:
         """Of the last claims, the latest first."""
         found = ((words, subject_of(words, self.grammar)) for words in reversed(self.said[-_REMEMBERED:]))
         return [words[subject.start : subject.stop] for words, subject in found if subject]
+
+    def _hero(self) -> list[Words]:
+        """Who does most, if the last claim ends on them: "The coach gave Tom a chance. He ..."."""
+        heads = [self._head(who) for who in self.people]
+        named = [token.word for token in chain(*self.said[-1:]) if token.word in heads]
+        most = max(reversed(heads), key=self.deeds.__getitem__, default="")
+        return [self.people[heads.index(most)]] if named[-1:] == [most] else []
 
     def _head(self, phrase: Words) -> str:
         return phrase[pronouns.head_of(phrase, self.grammar)].word
@@ -96,7 +106,8 @@ class Context:
         while verb and words[verb - 1].word in grammar.clitics:
             verb -= 1
         # Where something else opens the sentence, its subject often follows the verb.
-        likely = self.people[:1] if verb else self._subjects() or known
+        people = self.people or [each for each in known if is_person(each, grammar)]
+        likely = people[:1] if verb else self._subjects() or known
         if not (subject := self._meant(wanted, likely)):
             return []
         self.topic = subject
@@ -110,30 +121,46 @@ class Context:
             is_human = grammar.code == "en" and wanted in ("m", "f")
             if not wanted or (start and not is_human) or self._meant(wanted, _before(words, at, grammar)):
                 continue
-            if words[at].pos == "DET" and at > 1 and not is_human:
-                continue  # too often its noun is in the sentence after all
-            likely, subjects = known, self._subjects()
-            if is_human:
-                others = [each for each in known if is_person(each, grammar)]
-                likely = [*subjects[:1], *self.people[:1], *others, *self.people, *subjects]
-                if words[at].word in ("him", "her") and words[at].pos != "DET":  # else it were "himself"
-                    own = subject_of(words, grammar)
-                    doer = self._head(words[own.start : own.stop]) if own else ""
-                    likely = [each for each in likely if self._head(each) != doer]
-            elif words[at].word in ("it", "them") and not pronouns.is_subject(words, at):
-                likely = [self.topic] * any(
-                    self.topic and self._head(self.topic) == t.word for t in chain(*self.said[-1:])
-                )
-            elif words[at].pos == "DET" or not pronouns.is_subject(
-                words, at
-            ):  # it more often means the theme
-                asked = [each for each in subjects if {t.word for t in each} & self.asked]
-                likely = [*asked, *[self.topic] * bool(self.topic), *subjects[:1]]
-            if meant := self._meant(wanted, likely):
+            if meant := self._meant(wanted, self._likely(words, at, known, is_human=is_human)):
                 self.topic = meant
                 named = _replaced(words, at, self._shortened(meant, words[:at]), grammar)
                 return self._without_pronouns(named, known, at + 1)
         return words
+
+    def _likely(self, words: Words, at: int, known: list[Words], *, is_human: bool) -> list[Words]:
+        """What the pronoun at `at` may stand for, the likeliest first."""
+        grammar, token, subjects = self.grammar, words[at], self._subjects()
+        own = subject_of(words, grammar)
+        doer = self._head(words[own.start : own.stop]) if own else ""
+        last = {each.word for each in chain(*self.said[-1:])}
+        topic = [self.topic] if self.topic and self._head(self.topic) in last else []
+        themes = [each for each in subjects if {t.word for t in each} & self.asked]
+        if is_human:
+            others = [each for each in known if is_person(each, grammar)]
+            likely = [*self._hero(), *self.people[:1], *subjects[:1], *others, *self.people, *subjects]
+        elif token.pos != "DET" and pronouns.is_subject(words, at):
+            is_open = token.word == "they" and len(self.people) > 1  # it may be those people together
+            likely = subjects[:1] if is_open else topic * (token.word == "it") + known
+        elif token.word in ("it", "them") or (token.word == "its" and at > 1):
+            likely = topic + themes
+        elif token.pos == "DET" and at > 1:
+            likely = []  # too often its noun is in the sentence after all
+        else:
+            likely = [*themes, *[self.topic] * bool(self.topic), *subjects[:1]]
+        is_object = _is_object(words, at, grammar)
+        return [each for each in likely if not (is_object and self._head(each) == doer)]  # else "himself"
+
+
+def _doers(words: Words, grammar: Grammar) -> Iterator[Words]:
+    """The subject of each main clause: both of "Anna calls, but Tom is out"."""
+    cuts = [
+        i + 1 for i, token in enumerate(words) if token.pos == "CCONJ" and main_verb(words[:i]) is not None
+    ]
+    for clause in (words[start:] for start in [0, *cuts]):
+        if (subject := subject_of(clause, grammar)) and (len(clause) == len(words) or not subject.start):
+            who = clause[subject.start : subject.stop]
+            yield who[: next((i for i, token in enumerate(who) if token.word == "'s"), 0)] or who
+            yield who
 
 
 def is_person(phrase: Words, grammar: Grammar) -> bool:
@@ -145,13 +172,17 @@ def is_person(phrase: Words, grammar: Grammar) -> bool:
 def _before(words: Words, at: int, grammar: Grammar) -> list[Words]:
     """What a pronoun can stand for in its own sentence: a noun before it, or the subject."""
     token, subject = words[at], subject_of(words, grammar)
-    own = [p for p in noun_phrases(words, grammar) if p.stop <= at]
+    own = [
+        p
+        for p in noun_phrases(words, grammar)
+        if p.stop <= at and not is_time(words[p.start : p.stop], grammar)
+    ]
     owners = [words[p.start : i] for p in own for i in p if i > p.start and words[i].word == "'s"]
     if token.word in ("er", "hij"):  # a subject's noun is not in its own clause
         own = [p for p in own if any(t.is_mark(",") or t.is_finite for t in words[p.stop : at])]
     if token.pos == "DET" and at and subject and subject.start > at:
         own.append(subject)
-    elif token.word in grammar.objects and token.pos != "DET":  # nor an object's, which would be "himself"
+    elif _is_object(words, at, grammar):  # nor an object's, which would be "himself"
         verbs = [i for i in range(at) if words[i].is_verb]
         own = [
             p for p in own if any(t.pos in ("SCONJ", "CCONJ") for t in words[max(p.stop, *verbs[:1], 0) : at])
@@ -159,6 +190,12 @@ def _before(words: Words, at: int, grammar: Grammar) -> list[Words]:
     elif at + 1 == main_verb(words) and words[0].pos == "ADP":
         return []
     return [words[p.start : p.stop] for p in own] + owners
+
+
+def _is_object(words: Words, at: int, grammar: Grammar) -> bool:
+    token = words[at]
+    is_either = token.word == "it" and not pronouns.is_subject(words, at)
+    return token.pos != "DET" and (token.word in grammar.objects or is_either)
 
 
 def _wanted(words: Words, at: int, grammar: Grammar) -> str:

@@ -25,7 +25,9 @@ from rubricspace.studies.design.claims.cutting import LISTS, LONG, PLAIN, cut_af
 from rubricspace.studies.design.claims.notes import MARK, Note, marked
 from rubricspace.studies.design.claims.references import Context, leans_back
 
-_BULLET = re.compile(r"(?m)(?:^[ \t]*(?:[-–*·]+(?!\d)|\(?\d{1,2}[.)](?!\d)|\(?[a-h][.)](?=\s))|[•▪●])[ \t]*")
+_BULLET = re.compile(
+    r"(?m)(?:^[ \t]*(?:[-–*·]+(?!\d)|\(?\d{1,2}[.):](?!\d)|\(?[a-h][.)](?=\s)|\(?i{1,3}\))|[•▪●])[ \t]*"
+)
 _IN_BRACKETS = re.compile(r"\[([A-Z][^\[\]]{,400}?\.)\]")  # a whole sentence
 _NUMBERING = re.compile(r"(?<!\S)(?:\((?:\d|[a-h]|i{1,3}|iv)\)|\d\))\s+")
 _WRAP = re.compile(r"(?m)(^.{40,}[\w,][ \t]*)\r?\n(?=\w)")  # a long line that ends in mid-sentence
