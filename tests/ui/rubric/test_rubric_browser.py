@@ -114,6 +114,13 @@ def test_levels_settings_and_texts_are_saved_on_the_way_out(page):
     assert (rubric.axes[0].points, rubric.axes[0].levels[0].name) == (3, "Secure")
 
 
+def test_a_button_looks_busy_from_its_click_until_the_page_is_drawn(page):
+    add = page().get_by_role("button", name="Add an axis")
+    assert add.evaluate("(button) => (button.click(), button.ariaBusy)") == "true"
+    page.until(lambda rubric: len(rubric.axes) == 3)
+    expect(add).not_to_have_attribute("aria-busy", "true")
+
+
 def test_a_double_click_starts_one_assignment(workspace, serve, tab):
     tab.goto(serve().url)
     for count, delay in enumerate((0, 60), 1):

@@ -22,7 +22,13 @@ from rubricspace.workspace.rubric_fields import Field
 _KEY, _OUTCOMES = "rubric.form.", "rubric.outcomes"
 _REPEATED = 30  # of the latest outcomes
 _TYPE = TypeAdapter(Type)
-_UNFADED = '<style>[class*="st-key-rubric-form-"] { opacity: 1 !important }</style>'
+# A form works while the page reruns, and the button that made it rerun pulses.
+_STYLE = """<style>
+[class*="st-key-rubric-form-"] { opacity: 1 !important }
+.stButton button[aria-busy] { cursor: progress; opacity: 0.4; animation: rubric-busy 0.6s infinite alternate }
+@keyframes rubric-busy { to { opacity: 0.8 } }
+@media (prefers-reduced-motion) { .stButton button[aria-busy] { animation: none } }
+</style>"""
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Box:
 
 
 def style() -> None:
-    st.html(_UNFADED)  # a form works while the page reruns
+    st.html(_STYLE)
 
 
 def receive(apply: Callable[[Type], None]) -> None:

@@ -2,6 +2,9 @@
 
 const PAUSE = 1500; // milliseconds without typing, after which a box is saved
 
+const isRunning = () =>
+  document.querySelector('[data-test-script-state="running"], [data-test-script-state="rerunRequested"]');
+
 class Drafts {
   // By box: { field, text, seen, run, count, sent, why, conflict }. `sent` is the last text that was sent.
   drafts = {};
@@ -15,6 +18,7 @@ class Drafts {
     setInterval(() => this.tick(), 500);
     addEventListener("beforeunload", (event) => this.leave(event));
     addEventListener("click", (event) => this.holdLink(event), true);
+    addEventListener("click", (event) => this.acknowledge(event), true);
   }
 
   keep() {
@@ -93,6 +97,18 @@ class Drafts {
     this.keep();
   }
 
+  // A button's edit shows only when the page is drawn again, so until then the button looks busy.
+  acknowledge(event) {
+    const button = event.target.closest?.('[class*="st-key-rubric-"] > .stButton button');
+    if (!button) return;
+    button.setAttribute("aria-busy", "true");
+    const timer = setInterval(() => {
+      if (button.isConnected && isRunning()) return;
+      button.removeAttribute("aria-busy");
+      clearInterval(timer);
+    }, 400);
+  }
+
   tick() {
     if (!this.form) return;
     for (const form of this.forms) {
@@ -103,11 +119,8 @@ class Drafts {
         view.refresh();
       }
     }
-    const running = document.querySelector(
-      '[data-test-script-state="running"], [data-test-script-state="rerunRequested"]',
-    );
     const waited = performance.now() - this.asked;
-    if (this.outbox.length && waited > (running && this.asked > 0 ? 8 : 1) * RESEND) this.send();
+    if (this.outbox.length && waited > (isRunning() && this.asked > 0 ? 8 : 1) * RESEND) this.send();
   }
 
   // A reload keeps the drafts and closing the tab does not, so they are sent on the way out.
