@@ -109,6 +109,8 @@ def subject_of(words: Words, grammar: Grammar) -> range | None:
         before = [p for p in noun_phrases(words, grammar) if p.start == verb + 1]
     elif before and words[0].pos in ("SCONJ", "ADP", "PART"):
         before = [p for p in before if words[p.start - 1].is_mark(",")][-1:] or before[-1:]
+    if before and before[0].stop == verb - 1 and words[verb - 1].form == "gerund":
+        return range(before[0].start, verb)  # "frame bursting"
     return with_complement(words, before[0], grammar) if before else None
 
 

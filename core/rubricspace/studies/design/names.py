@@ -87,6 +87,9 @@ def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str])
 
     names = [(_bare(name, grammar), bonus) for name, bonus in _phrases(words, grammar)]
     names += [*_questions(words, grammar), *_clauses(words, grammar, known), (words, 0)]
+    pause = next((at for at, token in enumerate(words) if at > verb > 0 and token.is_mark(",;:")), 0)
+    if words[pause + 1 :] and words[pause + 1].pos in ("CCONJ", "SCONJ") and not grammar.verb_second:
+        names.append((words[:pause], 0))  # "Lamarck was right that species change"
     fitting = sorted(
         (pair for pair in names if 0 < size(pair[0]) <= _MOST_WORDS), key=lambda pair: -worth(*pair)
     )
@@ -245,6 +248,7 @@ def _in_list(words: Words, comma: int) -> bool:
     is_followed = (
         words[comma + 1 :] and words[comma + 1].pos != "CCONJ" and next(ahead, NOTHING).pos == "CCONJ"
     )
+    is_followed = is_followed or [t.pos for t in words[comma - 1 : comma + 2]] == ["ADJ", "PUNCT", "ADJ"]
     return bool(is_followed and any(token.is_finite for token in words[:comma]))
 
 
@@ -263,7 +267,15 @@ def _is_partial(words: Words, span: range, grammar: Grammar) -> bool:
         t.word in language.interrogatives for t in words[max(span.start - 1, 0) : span.start + 2]
     )
     is_listed = span.start and words[0].is_noun and not any(t.is_finite for t in words[: span.start])
-    return bool(is_taken or is_question or is_listed)
+    return bool(is_taken or is_question or is_listed or _defines(words, span.stop, grammar))
+
+
+def _defines(words: Words, at: int, grammar: Grammar) -> bool:
+    """Whether `at` is the "that" of "A queue is a structure that ...", after which comes the point."""
+    verb, is_that = main_verb(words), any(t.word in grammar.language.that for t in words[at : at + 1])
+    if verb is None or not is_that or words[verb].word not in grammar.copulas:
+        return False
+    return range(verb + 1, at) in noun_phrases(words, grammar)
 
 
 def _in_order(words: Words, span: range, grammar: Grammar) -> Words:
@@ -286,7 +298,8 @@ def _shortened(predicate: Words, grammar: Grammar) -> Names:
         return
     for at, (last, token) in enumerate(pairwise(predicate), 1):
         is_link = token.pos == "ADP" and token.word not in grammar.language.of | GENITIVE
-        is_done = last.is_noun or (last.pos in ("ADJ", "ADV") and token.word not in COMPARING)
+        is_quality = last.pos in ("ADJ", "ADV") and token.word not in COMPARING
+        is_done = last.is_noun or (is_quality and predicate[at - 2].pos != "ADP")
         if last.pos == "PRON" and last.word not in grammar.clitics:
             return
         is_link |= token.pos == "PART" or token.form == "gerund"
@@ -298,10 +311,15 @@ def _shortened(predicate: Words, grammar: Grammar) -> Names:
 def _place(words: Words, at: int, grammar: Grammar) -> float:
     """A condition or a relative clause is seldom the point."""
     links = grammar.causes | grammar.results | grammar.language.interrogatives
-    last = next((t for t in reversed(words[:at]) if t.pos == "SCONJ" or t.is_mark(",;:")), NOTHING)
-    return (
-        _ASIDE * (last.pos == "SCONJ" and last.word not in links) * (2 - (last.word in grammar.language.that))
-    )
+    last = next((i for i in reversed(range(at)) if words[i].pos == "SCONJ" or words[i].is_mark(",;:")), None)
+    if (
+        last is None
+        or words[last].pos != "SCONJ"
+        or words[last].word in links
+        or _defines(words, last, grammar)
+    ):
+        return 0
+    return _ASIDE * (1 if words[last].word in grammar.language.that else 2)
 
 
 def _bare(name: Words, grammar: Grammar) -> Words:
