@@ -14,7 +14,7 @@ _WORD = rf"{_LETTERS}+(?:-{_LETTERS}+)*"
 _CLITICS = {
     "en": rf"{_LETTERS}+(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|",
     "fr": r"(?:qu|[cdjlmnst])['’]|",
-    "it": r"(?:[cdlmnstv]|un|(?:a|da|de|ne|su|que)ll|quest)['’]|",
+    "it": r"(?:[cdlmnstv]|un|(?:a|da|de|ne|su|que)ll|quest|cos)['’]|",
     "de": r"\w+-(?=,| ?und\b| ?oder\b| ?bzw\b)|",  # Tier- und Pflanzenarten
 }
 _SHORT_FORMS = "bzgl|bzw|bspw|bsp|evtl|ggf|sog|inkl|ca|vgl|abb|nr|fig|approx|vs|mrs?|ms|dr|prof|st|sra?|mme"

@@ -117,6 +117,12 @@ def test_one_idea_stays_as_it_was_typed(text):
     assert texts(text) == [text]
 
 
+def test_a_list_of_bare_infinitives_has_no_frame():
+    items = ["Ducharse en lugar de bañarse", "cerrar el grifo", "reparar las fugas"]
+    found = texts(f"{items[0]}, {items[1]} y {items[2]}.", "es", "", LISTS)
+    assert found == [f"{item.capitalize()}." for item in items]
+
+
 def test_a_german_link_stays_where_the_word_order_needs_it():
     text = "Im Moor fehlt Sauerstoff, deshalb werden Pflanzen nicht zersetzt."
     assert texts(text, "de") == [text]
@@ -150,6 +156,12 @@ def test_listed_subjects_each_get_a_verb_that_agrees():
         "Heat limits",
         "Light limits",
         "Minerals limit",
+    ]
+
+
+def test_an_italian_answer_takes_the_subject_of_its_question():
+    assert texts("Avviene nelle foglie.", "it", "Che cos'è la fotosintesi?") == [
+        "La fotosintesi avviene nelle foglie."
     ]
 
 

@@ -146,8 +146,9 @@ def _belong_together(words: Words, first: range, second: range, grammar: Grammar
     between = [token.pos for token in words[first.stop : second.start]]
     if between == ["CCONJ"] and not words[second.start].word.endswith("ed"):  # "fought wars and raised taxes"
         return not any(token.is_finite for token in words[second.stop : second.stop + 1]) or not first.start
+    is_last = not any(token.is_content for token in words[second.stop :])
     is_governed = grammar.is_romance or words[first.start - 1].pos == "ADP"
-    return between == ["ADP"] and (not first.start or (second.stop == len(words) and is_governed))
+    return between == ["ADP"] and (not first.start or (is_last and is_governed))
 
 
 def _prominence(words: Words, phrase: range, grammar: Grammar) -> float:
@@ -263,6 +264,7 @@ def _is_partial(words: Words, span: range, grammar: Grammar) -> bool:
     link, after, *_ = [token for token in words[span.stop :] if not token.is_mark(",")] + [NOTHING] * 2
     is_relative = own[-1].is_noun and (after.is_verb or after.word in grammar.clitics or grammar.verb_second)
     is_taken = link.word in language.that | language.interrogatives and not is_relative
+    is_taken |= link.word in grammar.questions - {"when", "which", "who"} and not own[-1].is_noun
     is_question = any(
         t.word in language.interrogatives for t in words[max(span.start - 1, 0) : span.start + 2]
     )
@@ -294,23 +296,24 @@ def _shortened(predicate: Words, grammar: Grammar) -> Names:
     """A verb with all that follows it, and with as much as makes sense."""
     if not any(token.word in grammar.objects and token.pos == "PRON" for token in predicate):
         yield predicate, 0
-    if grammar.verb_second:  # what matters may come last
-        return
     for at, (last, token) in enumerate(pairwise(predicate), 1):
-        is_link = token.pos == "ADP" and token.word not in grammar.language.of | GENITIVE
-        is_quality = last.pos in ("ADJ", "ADV") and token.word not in COMPARING
-        is_done = last.is_noun or (is_quality and predicate[at - 2].pos != "ADP")
+        after = predicate[at + 1] if at + 1 < len(predicate) else NOTHING
         if last.pos == "PRON" and last.word not in grammar.clitics:
             return
-        is_link |= token.pos == "PART" or token.form == "gerund"
-        is_link |= token.pos == "CCONJ" and any(after.is_verb for after in predicate[at + 1 : at + 2])
-        if is_done and is_link and token.spaced:
+        if grammar.verb_second:  # what matters may come last
+            can_stop = at > 1 and last.is_verb and token.pos == "CCONJ"
+        else:
+            is_quality = last.pos in ("ADJ", "ADV") and token.word not in COMPARING
+            is_link = token.pos in ("ADP", "PART") and token.word not in grammar.language.of | GENITIVE
+            is_link |= token.form == "gerund" or (token.pos == "CCONJ" and after.is_verb)
+            can_stop = is_link and (last.is_noun or (is_quality and predicate[at - 2].pos != "ADP"))
+        if can_stop and token.spaced and not (after.form == "infinitive" and token.word in ("to", "a", "à")):
             yield predicate[:at], _ASIDE / 2 * (1 + (last.pos != "NOUN" and not grammar.is_romance))
 
 
 def _place(words: Words, at: int, grammar: Grammar) -> float:
     """A condition or a relative clause is seldom the point."""
-    links = grammar.causes | grammar.results | grammar.language.interrogatives
+    links = grammar.causes - {"as"} | grammar.results | grammar.language.interrogatives
     last = next((i for i in reversed(range(at)) if words[i].pos == "SCONJ" or words[i].is_mark(",;:")), None)
     if (
         last is None

@@ -283,6 +283,8 @@ def _first_item(head: Words, second: Words, grammar: Grammar) -> int | None:
             )
             else None
         )
+    if kind == "verb" and second[0].form == "infinitive" and grammar.is_romance and main_verb(head) is None:
+        return 0
     if kind == "verb":
         form = next(token.form for token in second if token.is_verb)
         verb = next((i for i in places if head[i].form == form), None)
