@@ -176,6 +176,12 @@ def _separated(verb: Token, grammar: Grammar) -> Words:
     return [replace(verb, spaced=True)]
 
 
+def _is_unclear(words: Words) -> bool:
+    """Whether the subject after the verb may reach to the end: "steigt der Bedarf an Pflege"."""
+    kinds = [token.pos for token in words[1:] if token.pos not in ("DET", "ADJ")]
+    return words[0].is_finite and kinds == ["NOUN", "ADP", "NOUN"]
+
+
 def without_openers(words: Words, grammar: Grammar) -> Words:
     """Without "However," and "also", which tie a claim to its neighbours."""
     while length := phrase_at(words, 0, grammar.openers):
@@ -188,7 +194,7 @@ def without_openers(words: Words, grammar: Grammar) -> Words:
         if not rest or not is_opener or rest[0].word in grammar.language.that | grammar.language.of:
             break
         if grammar.verb_second and (rest[0].is_finite or words[0].pos == "SCONJ"):
-            rest = as_main_clause(rest, grammar)
+            rest = rest if _is_unclear(rest) else as_main_clause(rest, grammar)
             if rest[0].is_finite:
                 break
         words = rest

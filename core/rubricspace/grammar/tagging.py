@@ -154,6 +154,8 @@ def _mended_verb_second(words: Words, grammar: Grammar) -> Words:
             token = replace(token, form="finite")
         elif not i and token.pos == "PROPN" and after.is_finite and after.word.endswith(("en", "ern", "eln")):
             token = replace(token, pos="NOUN", plural=True)  # "Moore speichern"
+        elif token.pos in ("PRON", "ADV") and token.word in grammar.determiners and after.pos == "NOUN":
+            token = replace(token, pos="DET")
         elif i == 1 and before.word in grammar.pronouns and token.pos in ("ADJ", "VERB"):
             token = replace(token, pos="VERB", form="finite")
         words[i], waiting = token, token.pos == "SCONJ" or (waiting and not token.is_finite)

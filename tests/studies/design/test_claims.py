@@ -46,6 +46,12 @@ def texts(text, language="en", *options):
         ("en", "Ada wrote code. After reading Boole she changed it.", "After reading Boole Ada changed it."),
         ("es", "Los lobos volvieron. Aumentaron los bosques.", "Aumentaron los bosques."),
         ("fr", "Paul est apprenti. Un matin, il oublie le sel.", "Un matin, Paul oublie le sel."),
+        ("de", "Wir altern. Zudem steigt der Bedarf an Pflege.", "Zudem steigt der Bedarf an Pflege."),
+        (
+            "nl",
+            "Bos is nuttig. Ook komen veel medicijnen uit planten.",
+            "Ook komen veel medicijnen uit planten.",
+        ),
         ("nl", "Dijken houden het water tegen. Ze worden vaak verhoogd.", "Dijken worden vaak verhoogd."),
     ],
 )

@@ -16,10 +16,12 @@ from rubricspace.grammar.phrases import (
     subject_of,
     with_complement,
 )
+from rubricspace.grammar.pronouns import subject_follows
 from rubricspace.grammar.tagging import telling
 from rubricspace.grammar.tokens import (
     NOTHING,
     Grammar,
+    Token,
     Words,
     capitalised,
     content,
@@ -193,18 +195,23 @@ def _clauses(words: Words, grammar: Grammar, known: set[str]) -> Names:
             continue
         while verb and (clause[verb - 1].word in grammar.clitics or clause[verb - 1].pos == "ADV"):
             verb -= 1
-        if verb or words[span.start - 1].word != grammar.language.conjunction:
+        is_joined = words[span.start - 1].word == grammar.language.conjunction
+        if verb or not is_joined or subject_follows(clause, grammar):
             subject = _subject(clause, verb, grammar)
         for predicate, loss in _shortened(clause[verb:], grammar):
             if subject:
                 yield [*subject, replace(predicate[0], spaced=True), *predicate[1:]], bonus + loss
             rest = predicate[predicate[0].word in grammar.copulas :]
-            opens = rest[:1] and (rest[0].pos in ("VERB", "ADJ") or rest[0].word in grammar.language.negators)
-            is_said = len(rest) > 1 and opens and not grammar.verb_second
+            is_said = len(rest) > 1 and not grammar.verb_second and _can_open(rest[0], grammar)
             if not span.start + verb:
                 yield predicate, bonus + loss  # an order
             elif is_said and all(token.text in known for token in subject or clause[:verb]):
                 yield rest, bonus + loss + _ASIDE  # "Conducts heat"
+
+
+def _can_open(token: Token, grammar: Grammar) -> bool:
+    """As "conducts", "ambitious" and "not" can open a name."""
+    return token.pos in ("VERB", "ADJ") or token.word in grammar.language.negators
 
 
 def _subject(clause: Words, verb: int, grammar: Grammar) -> Words:
@@ -214,7 +221,11 @@ def _subject(clause: Words, verb: int, grammar: Grammar) -> Words:
         return clause[:1]
     if not own or own.stop > verb or (own.start and not _is_setting(clause[: own.start], grammar)):
         return []
-    return clause[own.start : verb] if grammar.is_romance else _bare(clause[own.start : verb], grammar)
+    is_spare = (
+        clause[own.start].word in {*grammar.language.articles, *grammar.possessives}
+        and not grammar.is_romance
+    )
+    return clause[own.start + is_spare : verb]
 
 
 def _is_setting(words: Words, grammar: Grammar) -> bool:
@@ -296,6 +307,7 @@ def _shortened(predicate: Words, grammar: Grammar) -> Names:
     """A verb with all that follows it, and with as much as makes sense."""
     if not any(token.word in grammar.objects and token.pos == "PRON" for token in predicate):
         yield predicate, 0
+    needed = grammar.language.of | grammar.language.without | GENITIVE
     for at, (last, token) in enumerate(pairwise(predicate), 1):
         after = predicate[at + 1] if at + 1 < len(predicate) else NOTHING
         if last.pos == "PRON" and last.word not in grammar.clitics:
@@ -304,7 +316,7 @@ def _shortened(predicate: Words, grammar: Grammar) -> Names:
             can_stop = at > 1 and last.is_verb and token.pos == "CCONJ"
         else:
             is_quality = last.pos in ("ADJ", "ADV") and token.word not in COMPARING
-            is_link = token.pos in ("ADP", "PART") and token.word not in grammar.language.of | GENITIVE
+            is_link = token.pos in ("ADP", "PART") and token.word not in needed
             is_link |= token.form == "gerund" or (token.pos == "CCONJ" and after.is_verb)
             can_stop = is_link and (last.is_noun or (is_quality and predicate[at - 2].pos != "ADP"))
         if can_stop and token.spaced and not (after.form == "infinitive" and token.word in ("to", "a", "à")):

@@ -256,6 +256,12 @@ def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
                 and subject.stop <= phrase.start
             ):
                 yield _replaced(found, 0, words[subject.start : subject.stop], grammar)  # "her husband"
+            if (
+                phrase.start
+                and words[phrase.start - 1].is_noun
+                and first.word in _INSIDE.get(grammar.code, {})
+            ):
+                found = [first := Token(_INSIDE[grammar.code][first.word], "DET"), *found[1:]]
             if is_governed and (article := _INSIDE.get(grammar.code, {}).get(words[phrase.start - 1].word)):
                 found = [first := Token(article, "DET"), *found]
             if (

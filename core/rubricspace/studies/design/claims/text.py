@@ -49,7 +49,9 @@ class Claim:
     @property
     def announces(self) -> bool:
         """Whether it only says that a list follows: "The builders faced several obstacles"."""
-        lists = [i for i, token in enumerate(self.words) if token.word in self.grammar.lists]
+        verb = main_verb(self.words) or 0
+        aside = next((i for i in range(verb) if self.words[i].pos == "ADP"), verb)  # "A lake with many types"
+        lists = [i for i, t in enumerate(self.words) if t.word in self.grammar.lists and not aside < i < verb]
         counted = any(
             t.pos == "NUM" or t.word in self.grammar.determiners
             for i in lists
