@@ -52,6 +52,8 @@ def texts(text, language="en", *options):
             "Bos is nuttig. Ook komen veel medicijnen uit planten.",
             "Ook komen veel medicijnen uit planten.",
         ),
+        ("en", "Ann and Tom elope although their parents object. They marry.", "Ann and Tom marry."),
+        ("fr", "Marie Curie est chimiste. Avec son mari, elle étudie.", "Avec son mari, Marie Curie étudie."),
         ("nl", "Dijken houden het water tegen. Ze worden vaak verhoogd.", "Dijken worden vaak verhoogd."),
     ],
 )

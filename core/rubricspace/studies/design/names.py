@@ -275,7 +275,7 @@ def _is_partial(words: Words, span: range, grammar: Grammar) -> bool:
     link, after, *_ = [token for token in words[span.stop :] if not token.is_mark(",")] + [NOTHING] * 2
     is_relative = own[-1].is_noun and (after.is_verb or after.word in grammar.clitics or grammar.verb_second)
     is_taken = link.word in language.that | language.interrogatives and not is_relative
-    is_taken |= link.word in grammar.questions - {"when", "which", "who"} and not own[-1].is_noun
+    is_taken |= link.word in grammar.questions - {"when", "which"} and not own[-1].is_noun
     is_question = any(
         t.word in language.interrogatives for t in words[max(span.start - 1, 0) : span.start + 2]
     )
@@ -307,7 +307,7 @@ def _shortened(predicate: Words, grammar: Grammar) -> Names:
     """A verb with all that follows it, and with as much as makes sense."""
     if not any(token.word in grammar.objects and token.pos == "PRON" for token in predicate):
         yield predicate, 0
-    needed = grammar.language.of | grammar.language.without | GENITIVE
+    needed = grammar.language.of | grammar.language.without | GENITIVE | {"into"}
     for at, (last, token) in enumerate(pairwise(predicate), 1):
         after = predicate[at + 1] if at + 1 < len(predicate) else NOTHING
         if last.pos == "PRON" and last.word not in grammar.clitics:

@@ -107,7 +107,8 @@ class Context:
             verb -= 1
         # Where something else opens the sentence, its subject often follows the verb.
         people = self.people or [each for each in known if is_person(each, grammar)]
-        likely = people[:1] if verb else self._subjects() or known
+        is_lost = bool(self._subjects()) and not subject_of(self.said[-1], grammar)
+        likely = people[:1] if verb else [] if is_lost else self._subjects() or known
         if not (subject := self._meant(wanted, likely)):
             return []
         self.topic = subject
@@ -205,8 +206,10 @@ def _wanted(words: Words, at: int, grammar: Grammar) -> str:
     is_remark |= token.word == "it" and any(
         t.pos in ("ADJ", "SCONJ") for t in words[at + 1 : at + 2]
     )  # "made it clear"
-    if token.word in grammar.possessives:
-        can_move = code in ("en", *_OF)
+    if token.word in grammar.possessives:  # in "With her son, she left", the "she" is the one to name
+        can_move = code in ("en", *_OF) and not any(
+            t.pos == "PRON" and t.word in grammar.pronouns for t in words[at + 1 : main_verb(words) or 0]
+        )
     elif token.word in grammar.objects:
         can_move = code == "en" or token.word == "ihn"
     else:  # in German and Dutch it may be an object, in another case
@@ -243,6 +246,9 @@ def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
     for words in reversed(before):
         subject = subject_of(words, grammar)
         phrases = [with_complement(words, p, grammar) for p in noun_phrases(words, grammar)]
+        if subject and words[subject.stop : subject.stop + 1] and words[subject.stop].pos == "CCONJ":
+            pair = (p for p in phrases if p.start == subject.stop + 1 and p.stop == main_verb(words))
+            yield from (words[subject.start : p.stop] for p in pair)  # "Romeo and Juliet"
         for phrase in [*([subject] if subject else []), *phrases]:
             found = words[phrase.start : phrase.stop]
             if phrase.start and words[phrase.start - 1].word in ("how", "wie"):  # "how much vinegar"
@@ -277,7 +283,8 @@ def _candidates(before: Sequence[Words], grammar: Grammar) -> Iterator[Words]:
 
 
 def _agrees(phrase: Words, wanted: str, grammar: Grammar) -> bool:
-    return pronouns.agree(pronouns.offered(phrase, grammar), wanted)
+    is_pair = any(token.pos == "CCONJ" for token in phrase)
+    return pronouns.agree("p" if is_pair else pronouns.offered(phrase, grammar), wanted)
 
 
 def _replaced(words: Words, at: int, meant: Words, grammar: Grammar) -> Words:
