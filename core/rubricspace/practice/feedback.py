@@ -11,7 +11,7 @@ from typing import Self
 
 from rubricspace.cohesion import ConceptMap, concept_map
 from rubricspace.practice.disclosure import Disclosure
-from rubricspace.rubric.levels import level_of
+from rubricspace.rubric.levels import level_of, standing
 from rubricspace.scoring import AxisEvidence, Explanation
 from rubricspace.text import Span
 from rubricspace.text.languages import content_stems
@@ -51,7 +51,7 @@ class Criterion:
 
     kind: str
     name: str  # empty if it would give something away
-    standing: str  # covered, nearly, partly, missing, backwards or mistaken
+    standing: str  # covered, nearly, partly, touched, missing, backwards or mistaken
     points: float
     worth: float
     sentences: Sequence[Span] = ()  # the student's own, without labels
@@ -170,23 +170,22 @@ class FeedbackProvider:
 
     def _criterion(self, verdict: Verdict, evidence: AxisEvidence, text: str) -> Criterion:
         axis, share, sentences = evidence.axis, verdict.share or 0, _unlabelled(evidence.sentences)
-        level = level_of(share, verdict.kind, axis.levels)
-        standing = "nearly" if level.id == "covered" and share < 1 else level.id
-        criterion = Criterion(verdict.kind, "", standing, verdict.points, verdict.worth)
+        told = standing(share, verdict.kind, axis.levels)
+        criterion = Criterion(verdict.kind, "", told, verdict.points, verdict.worth)
         if verdict.kind == "detail":
             return criterion
         if verdict.kind == "misconception":
             return replace(criterion, standing="mistaken", sentences=sentences, hint=axis.hint)
-        if evidence.contradicted and level.id != "covered":
-            standing = "backwards"
+        if evidence.contradicted and told not in ("covered", "nearly"):
+            told = "backwards"
         criterion = replace(
             criterion,
             name=self.disclosure.name(axis, text),
-            standing=standing,
-            sentences=[] if standing == "missing" else sentences,
-            level=level.name if axis.levels else "",
+            standing=told,
+            sentences=[] if told in ("missing", "touched") else sentences,
+            level=level_of(share, verdict.kind, axis.levels).name if axis.levels else "",
         )
-        if standing == "covered":
+        if told == "covered":
             return criterion
         reread, is_paragraph = self.disclosure.passage(axis)
         return replace(criterion, hint=self.disclosure.hint(axis), reread=reread, is_paragraph=is_paragraph)

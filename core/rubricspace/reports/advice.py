@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from rubricspace.arrays import unit_rows
-from rubricspace.rubric.levels import level_of
 from rubricspace.scoring import Scorer
 from rubricspace.text import sentences
 
@@ -17,11 +16,6 @@ _LONGEST_PASSAGE = 500
 @cache
 def phrases(language: str) -> dict[str, str]:
     return dict(tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))[language])
-
-
-def standing(share: float) -> str:
-    """The key in `phrases` for an idea that earned this share of its points."""
-    return level_of(share).id
 
 
 def flag_notes(flags: Iterable[str], language: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from rubricspace.rubric import Axis
-from rubricspace.rubric.levels import COVERED, MISSING
+from rubricspace.rubric.levels import LITTLE, MOST
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.criteria import DETAIL
 
@@ -53,9 +53,9 @@ def summarise_class(
     ideas = pd.DataFrame(
         {
             "share": shares.mean(),
-            "covered": (shares >= COVERED).sum(),
-            "partly": ((shares >= MISSING) & (shares < COVERED)).sum(),
-            "missing": (shares < MISSING).sum(),
+            "covered": (shares >= MOST).sum(),
+            "partly": ((shares >= LITTLE) & (shares < MOST)).sum(),
+            "missing": (shares < LITTLE).sum(),
         }
     )
     # Under "any N of these", the ideas that students did not choose are not known to be weak.

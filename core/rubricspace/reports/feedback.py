@@ -11,9 +11,9 @@ from rubricspace.files.tables.header import distinct_titles
 from rubricspace.reports.advice import flag_notes, number, phrases
 from rubricspace.reports.html import render
 from rubricspace.rubric import Level
-from rubricspace.rubric.levels import Band, level_of, levels_of
+from rubricspace.rubric.levels import level_of, standing
 
-_SIGNS = {"covered": "✓", "partly": "◐", "missing": "○"}
+_SIGNS = {"covered": "✓", "nearly": "◕", "partly": "◐", "touched": "◔", "missing": "○"}
 _MOST_PASSAGES = 3
 
 
@@ -27,6 +27,10 @@ class Item(NamedTuple):
     hint: str
     passage: str  # of the source, to read again
     levels: Sequence[Level] = ()  # the teacher's own
+
+    @property
+    def standing(self) -> str:
+        return standing(self.share, self.kind, self.levels)
 
 
 @dataclass(frozen=True)
@@ -65,20 +69,17 @@ class Feedback:
         say = phrases(self.language)
         mistaken = [item for item in sheet.items if item.kind == "misconception"]
         ideas = [item for item in sheet.items if item not in mistaken]
-        lacking = sorted(
-            (i for i in ideas if i.share < levels_of(i.kind, i.levels)[-1].least), key=lambda i: i.share
-        )
+        lacking = sorted((i for i in ideas if i.standing != "covered"), key=lambda i: i.share)
         rows = [
             {
-                "level": f"{_SIGNS[level.id]} {_named(item, level, say)}",
-                "description": level.description,
+                "level": f"{_SIGNS[item.standing]} {_named(item, say)}",
+                "description": level_of(item.share, item.kind, item.levels).description,
                 "name": say["detail"] if item.kind == "detail" else item.name,
                 "points": self._out_of(item.share * item.worth, item.worth),
                 "hint": item.hint if item in lacking else "",
                 "passage": item.passage if item in lacking[:_MOST_PASSAGES] else "",
             }
             for item in ideas
-            for level in [level_of(item.share, item.kind, item.levels)]
         ] + [
             {
                 "level": f"✗ {say['mistaken']}",
@@ -181,9 +182,11 @@ def _out_of(value: float, high: float | None, language: str) -> str:
     return phrases(language)["out_of"].format(mark=mark, high=number(high, language)) if high else mark
 
 
-def _named(item: Item, level: Band, say: Mapping[str, str]) -> str:
+def _named(item: Item, say: Mapping[str, str]) -> str:
     """The standard wording speaks of ideas, so a criterion such as style goes by its sign and points."""
-    return level.name if item.levels else "" if item.kind == "hand" else say[level.id]
+    if item.levels:
+        return level_of(item.share, item.kind, item.levels).name
+    return "" if item.kind == "hand" else say[item.standing]
 
 
 def _filename(sheet: Sheet | ExamSheet) -> str:

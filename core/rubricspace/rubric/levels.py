@@ -9,14 +9,14 @@ import numpy as np
 from rubricspace.arrays import Floats
 from rubricspace.rubric.model import Axis, Level
 
-MISSING = 1 / 3  # an idea with less than this share of its points is missing
-COVERED = 2 / 3
+LITTLE, MOST = 1 / 3, 2 / 3  # of an idea's points
+_HAIR = 1e-6
 
 
 class Band(NamedTuple):
     """A level, with the shares of the criterion's points that go by its name."""
 
-    id: str  # the key of the standard wording for students, in reports/phrases.toml
+    id: str  # missing, partly or covered
     name: str
     share: float  # when a person gives this level
     least: float  # the lowest share that goes by this name
@@ -24,12 +24,13 @@ class Band(NamedTuple):
 
 
 def _three(*names: str) -> tuple[Band, ...]:
-    return tuple(map(Band, ("missing", "partly", "covered"), names, (0.0, 0.5, 1.0), (0, MISSING, COVERED)))
+    """The first name is for no points and the last for all, so that a name never contradicts its points."""
+    return tuple(map(Band, ("missing", "partly", "covered"), names, (0.0, 0.5, 1.0), (0, _HAIR, 1 - _HAIR)))
 
 
 _STANDARD = {
     "idea": _three("Missing", "Partly", "Stated"),
-    "detail": _three("Little", "Some", "Full"),
+    "detail": _three("None", "Some", "Full"),
     "hand": _three("Not met", "Partly", "Met"),
     "misconception": _three("Absent", "Partly", "Present"),
 }
@@ -51,6 +52,14 @@ def levels_of(kind: str, own: Sequence[Level] = ()) -> tuple[Band, ...]:
 def level_of(share: float, kind: str = "idea", own: Sequence[Level] = ()) -> Band:
     lowest, *others = levels_of(kind, own)
     return next((level for level in reversed(others) if share >= level.least), lowest)
+
+
+def standing(share: float, kind: str = "idea", own: Sequence[Level] = ()) -> str:
+    """What a student is told, as a key of reports/phrases.toml. It tells a small part from a large one."""
+    level = level_of(share, kind, own).id
+    if own or level != "partly":
+        return level
+    return "touched" if share < LITTLE else "partly" if share < MOST else "nearly"
 
 
 def at_levels(shares: Floats, axes: Sequence[Axis]) -> Floats:

@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from rubricspace.rubric import Rubric
-from rubricspace.rubric.levels import MISSING, level_of
+from rubricspace.rubric.levels import LITTLE, level_of
 from rubricspace.scoring import Explanation
 from rubricspace.scoring.ideas.statements import Origin
 from rubricspace.text import Span
@@ -38,7 +38,7 @@ def flag_names(flags: str) -> str:
 
 def evidence(explanation: Explanation) -> tuple[list[Span], list[Span]]:
     """The main sentences and the words of each idea that is not missing."""
-    there = [each for each in explanation.axes if each.points >= MISSING * (each.maximum or 0)]
+    there = [each for each in explanation.axes if each.points >= LITTLE * (each.maximum or 0)]
     sentences = [span for each in there for span in each.sentences if span.weight >= _MAIN]
     return sentences, [span for each in there for span in each.words]
 

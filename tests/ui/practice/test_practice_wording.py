@@ -98,7 +98,7 @@ def test_a_list_of_words_is_not_praised_for_hanging_together(darwin):
 
 def test_a_missing_idea_that_has_some_points_says_why(darwin):
     feedback, say = FeedbackProvider(darwin).feedback(VOYAGE), wording.phrases("en")
-    ideas = [replace(feedback.ideas[0], standing="missing", points=points) for points in (0, 0.4)]
+    ideas = [replace(feedback.ideas[0], standing=standing) for standing in ("missing", "touched")]
     cards = page_of(replace(feedback, criteria=ideas)).find_class("card")
     assert [card.find_class("quiet")[0].text for card in cards] == [say["why_missing"], say["why_touched"]]
 

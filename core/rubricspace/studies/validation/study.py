@@ -14,7 +14,7 @@ from rubricspace.arrays import Floats
 from rubricspace.errors import InputError
 from rubricspace.files import find_column
 from rubricspace.rubric import IDEA_METHODS, Rubric
-from rubricspace.rubric.levels import MISSING
+from rubricspace.rubric.levels import LITTLE
 from rubricspace.scoring import Scorer
 from rubricspace.spaces.explore import reach_note
 from rubricspace.studies.grades import Grades, read_sample
@@ -248,13 +248,13 @@ class Validation:
         """A row for each answer and graded axis, under `meaning` and `coverage`.
 
         It has `id`, `axis`, `grade`, `score`, and whether the idea is `present` by the grade and `found`
-        by the score. Either takes a third of the way up the scale, which is where "Partly" begins.
+        by the score. Either takes a third of the way up the scale.
         """
         parts = []
         for axis in self.scorer.axes if self.scorer.method in IDEA_METHODS else ():
             if paired := self._by_axis.get(axis.name):
                 low, high = apparent_range(paired.ratings, axis.points)
-                least = low + MISSING * (high - low) - 1e-9
+                least = low + LITTLE * (high - low) - 1e-9
                 both = self.sample.answers[["id"]].assign(
                     axis=axis.name, grade=paired.grades, score=paired.scores
                 )

@@ -12,7 +12,8 @@ from rubricspace.ui.grading import answer
 _NAMED = 70  # students whose names fit under the heat map
 _PAIRS = 200
 _SHADES = [palette.tint(palette.PRIMARY, 0.07), palette.PRIMARY]  # see-through, for either theme
-_LEVELS = {"covered": palette.PRIMARY, "partly": palette.COLOURS[4], "missing": palette.COLOURS[1]}
+_TITLES = {"covered": "Most or all of it", "partly": "About half", "missing": "Little or none"}
+_LEVELS = dict(zip(_TITLES.values(), (palette.PRIMARY, palette.COLOURS[4], palette.COLOURS[1]), strict=True))
 
 
 def draw_charts(review: Review) -> None:
@@ -99,7 +100,8 @@ def _levels(summary: ClassSummary) -> None:
     """A panel for each level, so that no colour has to be read."""
     import altair as alt
 
-    counts = summary.ideas.rename_axis("idea").reset_index().melt("idea", list(_LEVELS), "level", "answers")
+    ideas = summary.ideas.rename(columns=_TITLES).rename_axis("idea")
+    counts = ideas.reset_index().melt("idea", list(_LEVELS), "level", "answers")
     base = alt.Chart(counts, width=210, height=alt.Step(30)).encode(
         alt.X("answers:Q", axis=None).scale(domain=[0, 1.15 * summary.counted], nice=False),
         alt.Y("idea:N", sort=None, title=None).axis(labelLimit=220),

@@ -90,8 +90,7 @@ def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number
     """The ideas come first among the criteria, so an idea's `number` is its place in `names`."""
     task, say, standing = feedback.task, phrases(feedback.task.language), criterion.standing
     is_idea, is_wrong = criterion.kind == "idea", standing in _WRONG
-    why = "why_touched" if standing == "missing" and criterion.points > 0 else f"why_{standing}"
-    why = "more_detail" if criterion.kind == "detail" else why
+    why = "more_detail" if criterion.kind == "detail" else f"why_{standing}"
     return vars(criterion) | {
         "tag": Markup(highlight.tag(number, names[number])) if is_idea and criterion.name else "",
         "name": names[number] if is_idea else say["detail"] * (criterion.kind == "detail"),

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from rubricspace.rubric import Axis
-from rubricspace.rubric.levels import MISSING
+from rubricspace.rubric.levels import LITTLE
 from rubricspace.studies import design
 from rubricspace.studies.design import edits
 from rubricspace.ui import palette, show
@@ -117,7 +117,7 @@ def _uncovered(editor: Editor, ideas: Sequence[Axis]) -> None:
 
 
 def _golden(editor: Editor, shares: pd.DataFrame) -> None:
-    missed = {number: row.index[row < MISSING] for number, row in shares.iterrows()}
+    missed = {number: row.index[row < LITTLE] for number, row in shares.iterrows()}
     fine, faulty = "The golden summaries cover every axis", "Golden summaries that miss an axis"
     box = _box(editor, "golden", sum(len(names) > 0 for names in missed.values()), fine, faulty)
     with box:
