@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
-from tasks import POOLED, Task, print_table, tasks_in
+from tasks import POOLED, Task, everyday_tasks, print_table, tasks_in
 
 from rubricspace import stats
 from rubricspace.errors import InputError
 from rubricspace.scoring import Scorer
 
-SUMMARIES, BY_IDEA = ("commonlit", "asap_aes"), ("hard", "pyrxsum", "realsumm")
+SUMMARIES, BY_IDEA = ("commonlit", "asap_aes"), ("hard", "everyday", "pyrxsum", "realsumm")
 CALIBRATED, CLASS = ("commonlit", "asap_sas"), 250
 SPLITS = {10: 20, 30: 10, 100: 5}  # graded answers: random splits
 Row = dict[str, Any]
@@ -53,30 +53,24 @@ def agreement(tasks: list[Task]) -> pd.DataFrame:
     return pd.DataFrame(table).T
 
 
-def by_idea(tasks: list[Task], method: str) -> tuple[Row, Row]:
-    """How well shares tell stated ideas from missing ones, and the error on each kind of hard case."""
-    pairs, hard = [], []
-    for task in (task for task in tasks if task.group in BY_IDEA):
+def by_idea(tasks: list[Task], method: str) -> Row:
+    """How well shares tell stated ideas from missing ones, and the error on each kind of answer."""
+    pairs, answers = [], []
+    for task in tasks:
         rows, scorer = task.sample(), Scorer(task.rubric, method)
         scores = scorer.score(rows["text"])
         for axis in scorer.axes:
-            labels = rows["axis:" * (task.group == "hard") + axis.name]
-            pairs.append(
-                pd.DataFrame(
-                    {"set": task.group, "label": labels, "share": scores[f"axis:{axis.name}"] / axis.points}
-                )
-            )
-        if task.group == "hard":
-            hard.append(
-                rows.assign(
-                    grade=rows["grade"] / scorer.points,
-                    score=scores["score"] / scorer.points,
-                    flags=scores["flags"],
-                )
-            )
-    ideas, cases = pd.concat(pairs).query("label != 0.5"), pd.concat(hard, ignore_index=True)
+            column = f"axis:{axis.name}"
+            labels = rows[column if column in rows else axis.name]
+            pairs.append(pd.DataFrame({"label": labels, "share": scores[column] / axis.points}))
+        shares = {"grade": rows["grade"] / scorer.points, "score": scores["score"] / scorer.points}
+        answers.append(rows.assign(**shares, flags=scores["flags"]))
+    ideas, cases = pd.concat(pairs).query("label != 0.5"), pd.concat(answers, ignore_index=True)
+    figures: Row = {"AUC": roc_auc_score(ideas["label"], ideas["share"])}
+    if "kind" not in cases:
+        return figures
     errors = cases["score"] - cases["grade"]
-    return {str(name): roc_auc_score(rows["label"], rows["share"]) for name, rows in ideas.groupby("set")}, {
+    return figures | {
         "r": cases["score"].corr(cases["grade"]),
         "mean error": errors.abs().mean(),
         "flagged": (cases["flags"] != "").mean(),
@@ -126,11 +120,14 @@ def picking(task: Task) -> Iterator[Row]:
 
 
 def main(folder: Path) -> None:
-    tasks = list(tasks_in(folder))
+    tasks = [*tasks_in(folder), *everyday_tasks()]
     print_table(agreement(tasks))
-    found = {method: by_idea(tasks, method) for method in ("coverage", "meaning")}
-    for side, title in enumerate(("AUC", "hard")):
-        print_table(pd.DataFrame({method: both[side] for method, both in found.items()}).rename_axis(title))
+    found = {
+        f"{group}, {method}": by_idea([task for task in tasks if task.group == group], method)
+        for group in BY_IDEA
+        for method in ("coverage", "meaning")
+    }
+    print_table(pd.DataFrame(found))
     large = [task for task in tasks if task.group in CALIBRATED]
     rows = pd.DataFrame(row for task in large for row in calibrated(task))
     for measure in ("agreement", "inside", "shown / real error"):

@@ -14,20 +14,28 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import expit
-from tasks import POOLED, Task, print_table, tasks_in
+from tasks import POOLED, Task, everyday_tasks, print_table, tasks_in
 
 from rubricspace.arrays import Floats, Ints, best_sum, sums_by
 from rubricspace.scoring import Scorer
 from rubricspace.scoring.constants import AMPLE, CRUMB, SLIGHT, WEIGHTS
 from rubricspace.scoring.ideas.entailment import Signals
-from rubricspace.scoring.ideas.rule import BORROWED, GOLDEN, OWN, Ideas, Weights, chances, inputs, join
+from rubricspace.scoring.ideas.rule import Ideas, Weights, chances, inputs, join
+from rubricspace.scoring.ideas.statements import BORROWED, GOLDEN, OWN
 from rubricspace.studies.design import draft_rubric
 from rubricspace.text import tokenize
 
 FOLDS = 5
 # These real students' tasks have no statements, so some of their answers are also read under drafted axes.
-DRAFTED = {"asap_sas": 60, "asap_sas_es": 60, "asap_sas_de": 60, "pt_asag": 15, "saf_de": 15}
-# No figure may be bought with another past these.
+DRAFTED = {
+    "asap_sas": 60,
+    "asap_sas_es": 60,
+    "asap_sas_de": 60,
+    "pt_asag": 15,
+    "saf_de": 15,
+    "scientsbank": 16,
+}
+# Past these, a figure costs more and more, so that it is not bought with another.
 LIMITS = {
     "hard: bias on paraphrase answers": 0.2,
     "hard: bias on concise answers": 0.2,
@@ -39,8 +47,8 @@ LIMITS = {
     "commonlit: 1 - r": 0.345,
     "pt_asag: 1 - r": 0.38,
     "saf_en: 1 - r": 0.38,
-    "pyrxsum: 1 - AUC": 0.045,
-    "realsumm: 1 - AUC": 0.19,
+    "pyrxsum: 1 - AUC": 0.01,
+    "realsumm: 1 - AUC": 0.17,
     "saf_en: points that right answers miss": 0.28,
     "scientsbank: points that wrong answers get": 0.165,
     "scientsbank: 1 - AUC": 0.135,
@@ -114,10 +122,10 @@ class Sample:
             answers.index, [len(e.points) // len(e.answers) for e in tasks for _ in e.answers.index]
         )
         self.grades, self.sets = answers["grade"].to_numpy(float), dict(answers.groupby("set").indices)
-        self.classes = np.where(answers["set"].isin(POOLED), -1, answers["task"])
+        self.classes = np.where(answers["set"].str.startswith(POOLED), -1, answers["task"])
         self.right = answers["label"].isin(["correct", "Correct"]).to_numpy()
         self.contradictory = (answers["label"] == "contradictory").to_numpy()
-        self.kinds = dict(answers.groupby("kind").indices)
+        self.kinds = dict(answers.groupby(answers["set"] + ": bias on " + answers["kind"]).indices)
         self.deserved = self.grades / np.array([each.full for each in tasks])[answers["task"]]
         self.inputs = inputs(self.ideas, self.signals)
         self.labelled = {
@@ -158,16 +166,17 @@ class Sample:
                 )
                 figures[f"{name}: 1 - AUC"] = _disorder(given[right], given[self.contradictory[rows]])
         for kind, rows in self.kinds.items():
-            figures[f"hard: bias on {kind} answers"] = abs(float((scores - self.deserved)[rows].mean()))
+            figures[f"{kind} answers"] = abs(float((scores - self.deserved)[rows].mean()))
         return figures
 
     def loss(self, weights: Weights) -> float:
-        """The hard cases count most, since they alone have answers that defeat word matching."""
+        """The hard and everyday cases count most, since they alone have answers that defeat word matching."""
         shares = _stretched(*chances(self.ideas, self.signals, self.inputs, weights))
         total = 0.0
         for name, value in self.figures(_smoothly_rounded(shares)).items():
             weight = 3 if "idea" in name else 0.3 if "points" in name else 1
-            total += 12 * value**2 if "bias" in name else weight * value * (3 if "hard: error" in name else 1)
+            weight *= 3 if name.startswith(("hard: error", "everyday: error")) else 1
+            total += 12 * value**2 if "bias" in name else weight * value
             total += 500 * max(value - LIMITS.get(name, np.inf), 0) ** 2
         ideas, signals, least, most = _plain_cases()
         plain = _stretched(*chances(ideas, signals, inputs(ideas, signals), weights))
@@ -258,7 +267,7 @@ def main(folder: Path) -> None:
         for task in tasks
         if task.group in DRAFTED
     ]
-    report([read(task) for task in tasks + drafted])
+    report([read(task) for task in (*tasks, *drafted, *everyday_tasks())])
 
 
 def report(tasks: Sequence[Read]) -> None:

@@ -1,5 +1,6 @@
 """Graded tasks in a folder, laid out as SET/TASK/rubric.toml and SET/TASK/texts.csv (id, text, grade ...)."""
 
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import pandas as pd
 
 from rubricspace.rubric import Rubric
 
+EVERYDAY = Path(__file__).with_name("everyday.toml")
 POOLED = ("mohler", "scientsbank")  # their classes are too small for a correlation each
 ROWS = {
     "commonlit": 150,
@@ -38,6 +40,15 @@ def tasks_in(folder: Path) -> Iterator[Task]:
     for path in sorted(folder.glob("*/*/rubric.toml")):
         answers = pd.read_csv(path.with_name("texts.csv"), keep_default_na=False)
         yield Task(path.parts[-3], path.parts[-2], Rubric.load(path), answers)
+
+
+def everyday_tasks(path: Path = EVERYDAY) -> Iterator[Task]:
+    """The project's own set. Each idea is worth one point."""
+    for name, fields in tomllib.loads(path.read_text("utf-8")).items():
+        kinds, shares, texts = zip(*fields.pop("answers"), strict=True)
+        rubric = Rubric.from_dict(fields)
+        ideas = pd.DataFrame(shares, columns=[f"axis:{axis.name}" for axis in rubric.axes])
+        yield Task("everyday", name, rubric, ideas.assign(text=texts, kind=kinds, grade=ideas.sum(axis=1)))
 
 
 def print_table(table: pd.DataFrame, digits: int = 2) -> None:

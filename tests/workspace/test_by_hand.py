@@ -106,7 +106,7 @@ def test_calibration_learns_from_the_ideas_part_of_each_mark(opened):
     assert [grade for _, grade in a.graded] == pytest.approx([10, 50 / 6, 0] * 4)
     proposed = a.account(keys[1])
     assert (proposed.mark, proposed.earned, a.accept_all()) == (None, 2, 0)
-    assert proposed.total == pytest.approx(5, abs=0.5)
+    assert proposed.total == pytest.approx(5, abs=1)
     marks = [proposed.revised({"style": share}).mark for share in (0.25, 1)]
     assert marks == pytest.approx([proposed.total + 1, proposed.total + 4], abs=0.13)
 

@@ -245,5 +245,5 @@ class Scorer:
         if not fresh:
             return []
         result = (self._plain or self._ideas).read(tokenize([*known, *(text for _, text in fresh)]))
-        found = features.Features.of(result, self._prior, self.points)
+        found = features.Features.of(result)
         return [fresh[i][0] for i in most_telling(found, self._prior, len(known), n)]

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints, sums_by
-from rubricspace.scoring.constants import SENTENCE_WORDS
+from rubricspace.scoring.constants import ITEM_WORDS, SENTENCE_WORDS
 from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import Gap, Span, Tokens
 from rubricspace.text.tokens import sentence_spans
@@ -66,6 +66,11 @@ class Sentences:
     def spans(self) -> list[Span]:
         """For a batch of one text."""
         return sentence_spans(self.tokens.texts[0], self.tokens.starts[self.firsts].tolist())
+
+    def bare(self) -> Bools:
+        """Whether each is a run of terms, with no small word or comma to say how they go together."""
+        glue = ~self.whole.words.content[self.whole.ids] | (self.whole.gaps == Gap.COMMA)
+        return np.asarray((self.total(glue) == 0) & (self.lengths > ITEM_WORDS))
 
     def questions(self) -> Bools:
         """Whether each ends in a question mark."""

@@ -6,6 +6,7 @@ from rubricspace.scoring import Correction
 from rubricspace.scoring.calibration import method as calibrated
 from rubricspace.scoring.calibration.features import SUMMARY, Features
 from rubricspace.scoring.calibration.gaussian_process import GaussianProcess
+from rubricspace.scoring.constants import NOISE
 from rubricspace.scoring.ideas.method import IdeaMethod
 from rubricspace.text import tokenize
 
@@ -36,12 +37,12 @@ def test_the_error_comes_from_left_out_grades(scorer, answers):
 
 def test_left_out_predictions_equal_refitting_without_the_answer(scorer, answers):
     reading = IdeaMethod(scorer.rubric, scorer.space, scorer.axes, None).read(tokenize(answers["text"][:12]))
-    features, grades = Features.of(reading, SUMMARY, 10), answers["grade"][:12].to_numpy()
+    features, grades = Features.of(reading), answers["grade"][:12].to_numpy()
     process = GaussianProcess(features, grades, np.ones(12), SUMMARY, 1)
     standard = (np.column_stack([features.score, features.size]) - process.centre) / process.spread
     z, expected, target = standard[:, 0], standard @ process.slopes, (grades - grades.mean()) / grades.std()
     covariance = features.kernel(features, SUMMARY) + SUMMARY.slope * np.outer(z, z) + 10
-    rest = np.linalg.solve(covariance[1:, 1:] + SUMMARY.noise * np.eye(11), (target - expected)[1:])
+    rest = np.linalg.solve(covariance[1:, 1:] + NOISE * np.eye(11), (target - expected)[1:])
     refitted = expected[0] + covariance[0, 1:] @ rest
     assert process.left_out[0] == pytest.approx(grades.mean() + grades.std() * process.stretch * refitted)
 

@@ -7,117 +7,77 @@ import numpy as np
 from scipy import sparse
 
 from rubricspace.arrays import Floats, Ints, unit_rows
+from rubricspace.scoring import constants as k
 from rubricspace.scoring.ngrams import MIX
 from rubricspace.scoring.results import BatchResult
 from rubricspace.scoring.text_batch import TextBatch
 
 _HASH_BITS = 18
+_USUAL = (0.5, 60, 4)  # an answer's share of Detail, its words and its sentences
 
 
 class Prior(NamedTuple):
-    """The share of the grades' variance that each source is expected to hold before any is seen."""
+    """What is expected of the grades before any is seen."""
 
-    slope: float  # doubt about how steeply grades follow the uncalibrated score
-    noise: float
-    against_detail: float = 1e6  # the log-odds against grades that follow detail and not the score
-    axes: float = 0
-    length: float = 0
-    words: float = 0
-    pairs: float = 0
-    curve: float = 0  # any smooth function of the score, the axes and the size
-    meaning: float = 0  # of the answer's vector in the space
-    targets: float = 0  # of its match with each of the rubric's words
+    slope: float  # the variance of how steeply they follow the uncalibrated score
+    against_detail: float  # the log-odds against grades that follow detail and not the score
+    lengths: float = 0  # the variance that an answer's length explains beyond that
 
 
-SUMMARY = Prior(
-    slope=0.03,
-    noise=0.4,
-    against_detail=0,
-    axes=0.02,
-    length=0.2,
-    words=0.1,
-    pairs=0.08,
-    curve=0.07,
-    meaning=0.25,
-)
-SHORT = Prior(
-    slope=0.03,
-    noise=0.3,
-    against_detail=4,
-    axes=0.02,
-    length=0.02,
-    words=0.2,
-    pairs=0.2,
-    curve=0.15,
-    meaning=0.15,
-    targets=0.15,
-)
-SCORE_ONLY = Prior(slope=0.5, noise=0.5)
+SUMMARY = Prior(k.LIKENESS**2, 0, k.LIKENESS)
+SHORT = Prior(k.LIKENESS**2, k.AGAINST_DETAIL)
+SCORE_ONLY = Prior(1 - k.NOISE, 1e6)  # for a method that credits no text
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """A row for each answer, scaled so that a usual difference between two answers is about 1.
-
-    A method that credits no text has only the score.
-    """
+    """A row for each answer, scaled so that a usual difference between two answers is about 1."""
 
     score: Floats
-    size: Floats  # the logarithm of how much it says: its detail, and its words that count
-    linear: Floats
+    size: Floats  # the logarithm of how much it says
+    lengths: Floats  # and of each of its measures
     wording: Any  # sparse
-    curve: Floats
-    meaning: Floats  # of length 1
-    targets: Floats
-
-    def __getitem__(self, rows: Ints | slice) -> "Features":
-        return Features(*(value[rows] for value in vars(self).values()))
+    ideas: Floats  # the share of each, and the size
+    meaning: Floats  # its vector in the space, of length 1
+    targets: Floats  # its match with each of the rubric's words
 
     @classmethod
-    def of(cls, result: BatchResult, prior: Prior, points: float) -> "Features":
+    def of(cls, result: BatchResult) -> "Features":
         if result.credited is None:
             empty = np.zeros((len(result.score), 0))
             return cls(
                 result.score, np.zeros(len(empty)), empty, sparse.csr_array(empty), empty, empty, empty
             )
-        batch, stated, targets, size = result.credited
+        batch, stated, targets, detail = result.credited
         words, content = batch.words, batch.words.content[batch.ids]
         bags = batch.holds(batch.owners, batch.size, content)
-        shares = np.column_stack([stated, targets.mean(axis=1)]) - 0.5
         sentences = np.bincount(batch.sentences[1], minlength=batch.size)
-        sizes = [
-            (size + 0.05) / 0.5,
-            (batch.lengths + 5) / 60,
-            (bags.sum(axis=1) + 3) / 25,
-            (sentences + 1) / 4,
-        ]
-        lengths = np.log(sizes).T
-        each = shares / (0.3 * np.sqrt(shares.shape[1]))
-        covered = np.column_stack([each, 7 * shares[:, :-1].mean(axis=1)])
+        amounts = np.column_stack([detail, batch.lengths, sentences]) / _USUAL
+        size = np.log1p(amounts).sum(axis=1) / 2
         return cls(
             result.score,
-            np.log1p(2 * size + batch.lengths / 60),
-            np.hstack([covered * prior.axes**0.5, lengths * prior.length**0.5]),
-            _wording(batch, batch.keep(content), prior),
-            np.column_stack([each / 2, 0.7 * lengths[:, 0], 1.4 * result.score / points]),
+            size,
+            np.log(amounts + k.SLIGHT),
+            _wording(batch, batch.keep(content)),
+            np.column_stack([stated, size]),
             unit_rows(bags @ (words.vectors * words.weights[:, None])).astype(float),
-            targets.astype(float) * 2.2 / np.sqrt(targets.shape[1]),
+            targets.astype(float) * 2 / np.sqrt(targets.shape[1]),
         )
+
+    @property
+    def _curves(self) -> list[Floats]:
+        """The grades may be any smooth function of each of these."""
+        return [each for each in (self.ideas, self.meaning, self.targets) if each.shape[1]]
 
     def kernel(self, other: "Features", prior: Prior) -> Floats:
         """(self, other): the covariance of two answers' grades, beyond what the score says."""
-        total = self.linear @ other.linear.T + (self.wording @ other.wording.T).toarray()
-        total += prior.curve * _bell(self.curve, other.curve) + prior.meaning * _bell(
-            self.meaning, other.meaning
-        )
-        return np.asarray(
-            total + prior.targets * _bell(self.targets, other.targets) if prior.targets else total
-        )
+        alike = (self.wording @ other.wording.T).toarray() + sum(map(_bell, self._curves, other._curves))
+        return np.asarray(k.LIKENESS * alike + prior.lengths * self.lengths @ other.lengths.T)
 
     def variance(self, prior: Prior) -> Floats:
         """The diagonal of the kernel of these answers with themselves."""
-        bells = prior.curve + prior.meaning + prior.targets
-        return np.asarray(bells + (self.linear**2).sum(axis=1) + self.wording.power(2).sum(axis=1))
+        alike = self.wording.power(2).sum(axis=1) + len(self._curves)
+        return np.asarray(k.LIKENESS * alike + prior.lengths * (self.lengths**2).sum(axis=1))
 
 
 def _bell(first: Floats, second: Floats) -> Floats:
@@ -127,14 +87,14 @@ def _bell(first: Floats, second: Floats) -> Floats:
     )
 
 
-def _wording(batch: TextBatch, content: TextBatch, prior: Prior) -> Any:
+def _wording(batch: TextBatch, content: TextBatch) -> Any:
     """Which stems an answer has, which pairs of neighbours, and which pairs of content words close by."""
     stems, owners = content.words.stems[content.ids], content.owners
     close = [(stems[:-d] * stems[d:] * MIX) * (owners[:-d] == owners[d:]) for d in (1, 2, 3)]
     pairs = _hashed(batch.ngrams(2), batch.owners, batch.size)
     pairs += _hashed(np.concatenate(close), np.concatenate([owners[d:] for d in (1, 2, 3)]), batch.size)
     singles = _hashed(batch.words.stems[batch.ids], batch.owners, batch.size)
-    return singles * prior.words**0.5 + pairs * prior.pairs**0.5
+    return singles + pairs
 
 
 def _hashed(hashes: Ints, owners: Ints, texts: int) -> Any:

@@ -8,8 +8,8 @@ from scipy.special import softmax
 
 from rubricspace.arrays import Floats
 from rubricspace.scoring.calibration.features import Features, Prior
+from rubricspace.scoring.constants import EXPECTED_R, NOISE
 
-_EXPECTED_R = 0.7  # between the uncalibrated score and the grades
 _BLENDS = np.linspace(0, 1, 11)  # the part of detail, beside the score, in what the teacher rewards
 _LEAST_SIZE_SPREAD = 0.1
 _LEVEL = 10.0  # the variance of the grades' mean: next to unknown
@@ -39,7 +39,7 @@ class GaussianProcess:
             both.mean(axis=0),
             np.maximum(both.std(axis=0), (least_spread, _LEAST_SIZE_SPREAD)),
         )
-        self.inverse = np.linalg.inv(self._covariance(graded, graded) + np.diag(prior.noise + distrust))
+        self.inverse = np.linalg.inv(self._covariance(graded, graded) + np.diag(NOISE + distrust))
 
         # Each blend of the score and the amount of detail is weighed by how likely it makes the grades.
         blends = self._standard(graded) @ np.array([1 - _BLENDS, _BLENDS])
@@ -48,9 +48,9 @@ class GaussianProcess:
         # On some scales, such as German school grades, the best answer gets the lowest number.
         clear = max(0.3, 1.8 / np.sqrt(real.sum()))
         self.reversed = lowest_is_best or bool(agreement[0] < -clear and agreement.max() < clear)
-        slope = -_EXPECTED_R if self.reversed else _EXPECTED_R
+        slope = -EXPECTED_R if self.reversed else EXPECTED_R
         misses = target[:, None] - slope * blends / lengths
-        doubts = np.einsum("ij,ij->j", misses, self.inverse @ misses) / prior.noise
+        doubts = np.einsum("ij,ij->j", misses, self.inverse @ misses) / NOISE
         weights = softmax(-doubts / 2 - prior.against_detail * _BLENDS)
         self.detail = float(weights @ _BLENDS)
         self.slopes = slope * np.array([1 - _BLENDS, _BLENDS]) / lengths @ weights
@@ -74,9 +74,7 @@ class GaussianProcess:
         """Each answer's grade, and the doubt about it in units that only compare."""
         covariance, standard = self._covariance(features, self.graded), self._standard(features)
         guess = standard @ self.slopes + covariance @ self.dual
-        prior = (
-            features.variance(self.prior) + self.prior.slope * standard[:, 0] ** 2 + _LEVEL + self.prior.noise
-        )
+        prior = features.variance(self.prior) + self.prior.slope * standard[:, 0] ** 2 + _LEVEL + NOISE
         doubt = np.sqrt(prior - np.einsum("ij,ij->i", covariance @ self.inverse, covariance))
         return self.mean + self.sd * self.stretch * guess, doubt
 
@@ -89,12 +87,12 @@ def most_telling(features: Features, prior: Prior, known: int, count: int) -> li
     scores = (features.score - features.score.mean()) / (features.score.std() or 1)
     covariance = features.kernel(features, prior) + _PICK_SLOPE * np.outer(scores, scores) + 1
     told = covariance[known:, :known]
-    seen = covariance[:known, :known] + prior.noise * np.eye(known)
+    seen = covariance[:known, :known] + NOISE * np.eye(known)
     covariance = covariance[known:, known:] - told @ np.linalg.solve(seen, told.T)
     picked: list[int] = []
     for _ in range(min(count, len(covariance))):
-        gains = np.einsum("ij,ij->i", covariance, covariance) / (np.diag(covariance) + prior.noise)
+        gains = np.einsum("ij,ij->i", covariance, covariance) / (np.diag(covariance) + NOISE)
         gains[picked] = -1
         picked.append(best := int(gains.argmax()))
-        covariance -= np.outer(covariance[best], covariance[best] / (covariance[best, best] + prior.noise))
+        covariance -= np.outer(covariance[best], covariance[best] / (covariance[best, best] + NOISE))
     return picked

@@ -27,13 +27,13 @@ class CalibratedMethod:
         as_new: Method,
     ) -> None:
         """`as_new` is `method` for the graded texts, less whatever it was told of each of them."""
-        self.method, self.prior, self.points = method, prior, points
+        self.method, self.points = method, points
         self.low, self.high = sorted(ends or (float(grades.min()), float(grades.max())))
         twins = _twins(texts)
         fitted, spare = np.split(np.random.default_rng(0).permutation(np.unique(twins)), [MOST_FITTED])
         tokens = tokenize(texts[i] for i in fitted)
         result = as_new.read(tokens)
-        features = Features.of(result, prior, points)
+        features = Features.of(result)
         standing, least_spread = self._standing(result, tokens), 0.1 * points if result.credited else 1e-9
         self.process = GaussianProcess(
             features, grades[fitted], standing, prior, least_spread, bool(ends and ends[0] > ends[1])
@@ -50,7 +50,7 @@ class CalibratedMethod:
 
     def read(self, tokens: Tokens) -> BatchResult:
         result = self.method.read(tokens)
-        features = Features.of(result, self.prior, self.points)
+        features = Features.of(result)
         guess, result.doubt = self.process.predict(features)
         standing = self._standing(result, tokens)
         if result.credited and not np.allclose(self._ends, (0, self.points)):

@@ -6,6 +6,7 @@ import numpy as np
 
 from rubricspace.arrays import Floats, Ints
 from rubricspace.rubric import Rubric
+from rubricspace.scoring.constants import SYNONYM
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, word_hashes
 from rubricspace.scoring.text_batch import DistinctWords
@@ -39,7 +40,7 @@ class Contrasts:
             if len(labels):
                 against[np.ix_(_among(pattern, words.spelling), labels)] = 1
                 matches[:, labels] = 0
-        matches[self.fellows.find(words)] = 0.9
+        matches[self.fellows.find(words)] = SYNONYM
         matches *= 1 - against
         against[~words.content | ((words.terms >= 0) & (words.terms < self.targets))] = 0
         return against

@@ -15,8 +15,6 @@ from rubricspace.scoring.sentences import plain
 from rubricspace.text import sentences as sentences_of
 from rubricspace.text import tokenize
 
-_TELLING = 0.32  # what the words of usual prose weigh on average, with the small words at 0
-
 
 class Measured(NamedTuple):
     words: Floats  # (sentences,) that count, each weighed by how much it tells
@@ -35,10 +33,10 @@ class Detail:
         self.ideas, self.has_points, self.least_relevance = ideas, bool(rubric.detail), least_relevance
         usual = np.median(tokenize(rubric.golden).lengths) if rubric.golden else np.inf
         most = min(k.DETAIL_WORDS, (rubric.max_words or np.inf) * (1 - k.SLIGHT))
-        self.full = _TELLING * float(min(max(k.DETAIL_LENGTH * usual, k.TERSE_WORDS), most))
+        self.full = k.USUAL_RARITY * float(min(max(k.DETAIL_LENGTH * usual, k.TERSE_WORDS), most))
 
     def measure(self, answers: Answers, found: Found) -> Measured:
-        sentences, seen, relevance = answers.sentences, answers.seen, answers.relevance.copy()
+        sentences, seen, relevance = answers.sentences, answers.seen, answers.seen.relevance.copy()
         false = found.contradicted.copy()
         false[:, self.ideas :] = found.shares[:, self.ideas :] > 0
         best = found.evidence >= 1

@@ -9,7 +9,7 @@ from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.models import Judgements, Pair, Reader
 from rubricspace.rubric import Rubric
 from rubricspace.scoring import constants as k
-from rubricspace.scoring.ideas.statements import Statement
+from rubricspace.scoring.ideas.statements import BORROWED, OWN, Statement
 from rubricspace.scoring.ideas.windows import Passages, Window, windows
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import get_language
@@ -29,7 +29,10 @@ class Signals(NamedTuple):
     refuted: Floats  # and that it contradicts it
     swapped: Floats  # how much likelier that sentence states the idea with its roles swapped
     rival: Floats  # the highest log-odds with which it states another idea
+    blank_contradicts: Floats  # the log-odds that a blank answer to the question contradicts the idea
+    length: Floats  # the words of the sentences that were read
     parts: Floats  # (texts, ideas, parts) that each clause of the statement is stated
+    blank_states: Floats  # and that a blank answer states it, or the whole idea where that is likelier
     part_weights: Floats  # a statement of one claim has one part, which is not read apart
     part_context: Floats  # the mean cosine of its words with the sentences', each in its context
     breadth: Floats
@@ -43,7 +46,10 @@ class Signals(NamedTuple):
         states, contradicts, supported, refuted, swapped, rival = np.full((6, *cells), UNREAD)
         return cls(
             *(states, contradicts, supported, refuted, swapped, rival),
+            blank_contradicts=np.full(cells, k.USUAL_BLANK),
+            length=np.full(cells, np.inf),
             parts=np.full(parts, UNREAD),
+            blank_states=np.full(parts, k.USUAL_BLANK),
             part_weights=np.zeros(parts),
             part_context=np.zeros(parts),
             breadth=np.zeros(cells),
@@ -78,6 +84,8 @@ class Entailment:
         self._read_statements(near, found, evidence)
         ideas = [window for window in near if window.idea < self.ideas]
         self._read_parts(ideas, found, evidence)
+        if self.question:
+            self._read_blank(ideas, found)
         self._read_back(ideas, found, words)
         self._read_swapped(ideas, found)
 
@@ -89,23 +97,18 @@ class Entailment:
     def _pair(self, window: Window, chosen: Sequence[int], hypothesis: str) -> Pair:
         """A terse answer leans on the question, so it is read after it."""
         premise = " ".join(self.passages.texts[i] for i in sorted(chosen))
-        leans = (
-            self.passages.lengths[chosen].sum() <= k.TERSE_WORDS
-            and not self.statements[window.idea].is_borrowed
-        )
+        leans = self.passages.lengths[chosen].sum() <= k.TERSE_WORDS and window.kind != BORROWED
         return Pair(premise, hypothesis, self.question if leans else "")
 
     def _judge(self, asked: Sequence[tuple[Window, Pair]]) -> Judgements:
         return self.reader.judge([pair for _, pair in asked], (window.text for window, _ in asked))
-
-    def _is_own(self, window: Window) -> bool:
-        return self.statements[window.idea].origin == "example"
 
     def _read_statements(self, near: list[Window], found: Signals, evidence: Bools) -> None:
         judged = self._judge([(each, self._pair(each, each.chosen, each.wording.text)) for each in near])
         for window, states, contradicts, matches in zip(near, *judged, strict=True):
             at, nearest, weights = window.at, window.chosen[0], window.wording.weights
             found.states[at], found.contradicts[at] = states, contradicts
+            found.length[at] = self.passages.lengths[window.chosen].sum()
             found.part_weights[at][: len(weights)] = weights.sum(axis=1)
             found.part_context[at][: len(weights)] = weights @ matches / weights.sum(axis=1).clip(1e-9)
             found.breadth[at], found.rivalry[at] = window.breadth, window.rivalry
@@ -119,8 +122,7 @@ class Entailment:
         asked = [
             (window, part, i)
             for window in near
-            if self._is_own(window)
-            and max(2 * found.states[window.at], found.contradicts[window.at]) < k.SURE
+            if window.kind == OWN and max(2 * found.states[window.at], found.contradicts[window.at]) < k.SURE
             for part, i in enumerate(window.of_parts)
             if found.part_context[window.at][part] > k.FAINT and not self.passages.doubted[i]
         ]
@@ -131,6 +133,22 @@ class Entailment:
             found.parts[window.at][part] = states
             evidence[i, window.idea] |= states > 0
 
+    def _read_blank(self, near: list[Window], found: Signals) -> None:
+        """The model draws some facts from the question alone. An answer must add to that."""
+        judged = self.reader.judge([Pair("", each.wording.text, self.question) for each in near])
+        for window, states, contradicts, _ in zip(near, *judged, strict=True):
+            found.blank_states[window.at], found.blank_contradicts[window.at] = states, contradicts
+        asked = [
+            (window, part)
+            for window in near
+            for part in np.flatnonzero(found.parts[window.at] > max(found.states[window.at], UNREAD))
+        ]
+        judged = self.reader.judge(
+            [Pair("", each.wording.parts[part], self.question) for each, part in asked]
+        )
+        for (window, part), states in zip(asked, judged.states, strict=True):
+            found.blank_states[window.at][part] = states
+
     def _read_back(self, near: list[Window], found: Signals, words: Floats) -> None:
         """The other way round: a note or half an idea follows from the statement, and a reversal does not."""
         asked = []
@@ -138,7 +156,7 @@ class Entailment:
             at, nearest, statement = window.at, window.chosen[0], window.wording.text
             is_near = words[nearest, window.idea] > k.NEAR or found.states[at] > -k.SURE
             may_follow = (
-                self._is_own(window)
+                window.kind == OWN
                 and found.states[at] < k.SURE
                 and self.passages.lengths[nearest] <= k.NOTE_LENGTH * len(statement.split())
             )
@@ -151,7 +169,7 @@ class Entailment:
         """The model overlooks who does what to whom when the words are the same, unless it sees both."""
         asked, context = [], found.context
         for window in near:
-            is_trusted = self.is_summary or not self.statements[window.idea].is_borrowed
+            is_trusted = self.is_summary or window.kind != BORROWED
             if is_trusted and context[window.at] > k.HALF_THERE and found.contradicts[window.at] < k.SURE:
                 sentence = self.passages.texts[window.chosen[0]]
                 if swapped := roles_swapped(window.wording.text, sentence, self.language):

@@ -12,11 +12,10 @@ from rubricspace.rubric import Axis, Rubric
 from rubricspace.scoring.ideas import rule
 from rubricspace.scoring.ideas.entailment import Entailment, Signals
 from rubricspace.scoring.ideas.misconceptions import MisconceptionWords
-from rubricspace.scoring.ideas.statements import Statements
+from rubricspace.scoring.ideas.statements import OWN, Statements
 from rubricspace.scoring.ideas.windows import Passages
 from rubricspace.scoring.ideas.word_matching import Matcher, WordSimilarity
 from rubricspace.scoring.lexicon import Lexicon
-from rubricspace.scoring.screening.relevance import least_relevance
 from rubricspace.scoring.screening.screen import Screened
 from rubricspace.scoring.sentences import Sentences
 
@@ -27,7 +26,6 @@ class Answers(NamedTuple):
     sentences: Sentences
     seen: Screened
     similarity: WordSimilarity
-    relevance: Floats  # by sentence
     reader: Reader | None
 
 
@@ -48,22 +46,16 @@ class Found:
 class Finder:
     def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
         self.rubric, self.count = rubric, len(axes)
-        self.least_relevance = least_relevance(len(lexicon))
         self.matcher = Matcher(rubric, axes, lexicon)
         self.misconceptions = [MisconceptionWords(axis, rubric, lexicon) for axis in rubric.misconceptions]
         self.statements = Statements(rubric, lexicon).of(axes)
-        self.kinds = np.array(
-            [
-                rule.BORROWED if each.is_borrowed else rule.GOLDEN if each.origin == "golden" else rule.OWN
-                for each in self.statements
-            ]
-        )
+        self.kinds = np.array([each.kind for each in self.statements])
 
     def find(self, answers: Answers, kept: Bools) -> Found:
         """What the `kept` tokens state."""
         sentences, seen = answers.sentences, answers.seen
         # A long text about something else is sure to have some kin of the descriptors.
-        unmatched = seen.remarks | ((answers.relevance < self.least_relevance) & self.rubric.is_summary)
+        unmatched = seen.remarks | (seen.strays & self.rubric.is_summary)
         match = self.matcher.match(
             sentences, kept & ~seen.printed & ~unmatched[sentences.numbers], answers.similarity
         )
@@ -76,7 +68,7 @@ class Finder:
         words, named = best.copy(), np.zeros_like(best)
         words[:, : self.count], named[:, : self.count] = match.axes, match.named
         if not self.rubric.best_of:  # a name is half of an idea that the teacher has spelt out
-            named[:, self.kinds == rule.OWN] /= 2
+            named[:, self.kinds == OWN] /= 2
         unread = np.array([not each.wordings for each in self.statements])
         ideas = rule.Ideas(
             words, best, named, self.kinds, unread, np.array(self.rubric.is_summary), np.array(self.count)
@@ -92,17 +84,19 @@ class Finder:
         kept = kept | (seen.scrambled & ~seen.overquoted & mostly_prose[sentences.whole.owners])
         rows = np.flatnonzero(seen.readable(sentences, kept) & (seen.doubted | ~seen.remarks))
         texts, owners = [sentences.wording(row, kept) for row in rows.tolist()], sentences.owners[rows]
+        # A sentence with none of the ideas' words cannot earn by naming them, however it sounds.
+        doubted = seen.doubted & (sentences.total(answers.similarity.topics[sentences.whole.ids]) > 0)
         passages = Passages(
-            rows, owners, texts, sentences.lengths[rows], reader.vectors(texts, owners), seen.doubted[rows]
+            rows, owners, texts, sentences.lengths[rows], reader.vectors(texts, owners), doubted[rows]
         )
         entailment = Entailment(self.rubric, self.statements, reader, passages)
         signals, shown = entailment.read(local[rows], sentences.whole.size)
 
-        right, wrong = rule.join(found.ideas, signals), rule.join_misconceptions(found.ideas, signals)
         is_idea = np.arange(len(self.statements)) < self.count
-        shares, contradicted, unsure = (np.where(is_idea, *both) for both in zip(right, wrong, strict=True))
+        shares, contradicted, unsure = rule.join_all(found.ideas, signals, is_idea)
         evidence = found.evidence * ((signals.nearest < 0)[sentences.owners] | ~is_idea)
         evidence[rows] = np.maximum(evidence[rows], shown & (is_idea | (found.ideas.words == 0))[owners])
+        unsure |= (shares > 0) & (sentences.best(evidence * sentences.bare()[:, None]) >= 1)
         return replace(
             found,
             shares=shares,

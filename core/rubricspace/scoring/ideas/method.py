@@ -21,10 +21,9 @@ from rubricspace.scoring.flags import screen_flags, word_counts
 from rubricspace.scoring.ideas.corrections import Correction, Corrections, space_vectors
 from rubricspace.scoring.ideas.detail import Detail
 from rubricspace.scoring.ideas.finder import Answers, Finder, Found
-from rubricspace.scoring.ideas.rule import undecided
+from rubricspace.scoring.ideas.rule import inferred, undecided
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.results import BatchFlag, BatchResult, Credited, Findings
-from rubricspace.scoring.screening.relevance import relevance
 from rubricspace.scoring.screening.screen import Screen, Screened
 from rubricspace.scoring.sentences import Sentences
 from rubricspace.spaces import Space
@@ -41,7 +40,7 @@ class IdeaMethod:
         self.columns = {axis.id: column for column, axis in enumerate((*axes, *rubric.misconceptions))}
         self.lexicon = Lexicon(rubric, axes, space)
         self.screen, self.finder = Screen(rubric, axes, self.lexicon), Finder(rubric, axes, self.lexicon)
-        self.detail = Detail(rubric, len(axes), self.finder.least_relevance)
+        self.detail = Detail(rubric, len(axes), self.screen.least_relevance)
         rejected = [
             Correction(axis.id, text, 0, text)
             for axis in (*axes, *rubric.misconceptions)
@@ -68,10 +67,8 @@ class IdeaMethod:
         reader = Reader(self.rubric.language) if self.rubric.method == "meaning" else None
         sentences = Sentences.of(tokens, self.lexicon.read(tokens))
         similarity = self.finder.matcher.similarity(sentences.whole.words)
-        seen = self.screen.read(
-            sentences, similarity.matches.max(axis=1) >= k.ALIKE, similarity.nearest, reader
-        )
-        answers = Answers(sentences, seen, similarity, relevance(sentences, similarity.nearest), reader)
+        seen = self.screen.read(sentences, similarity.topics, similarity.nearest, reader)
+        answers = Answers(sentences, seen, similarity, reader)
         found = self.finder.find(answers, seen.counted)
         stating = (found.evidence * (found.shares > 0)[sentences.owners]).max(axis=1) >= 1
         remarks = seen.remarks & ~(seen.doubted & stating)
@@ -85,8 +82,9 @@ class IdeaMethod:
                 answers, own, lambda texts: self.find(tokenize(texts)), partial(self._embed, reader)
             )
             own.shares[:, ideas:] = own.shares[:, ideas:] >= 0.5
-        if reader:
-            own.unsure[:, :ideas] |= undecided(own.shares[:, :ideas], self.points, self.rubric.best_of)
+        if own.signals:
+            verdicts = own.shares[:, :ideas], inferred(own.ideas, own.signals)[:, :ideas]
+            own.unsure[:, :ideas] |= undecided(*verdicts, self.points, self.rubric.best_of)
         shown = self._with_all_quotation(answers, own)
         detail = self.detail.measure(answers, own)
 

@@ -15,8 +15,8 @@ from scipy.special import expit
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.scoring import constants as k
 from rubricspace.scoring.ideas.entailment import UNREAD, Signals
+from rubricspace.scoring.ideas.statements import OWN
 
-OWN, BORROWED, GOLDEN = range(3)  # where a statement comes from: the columns of the weights
 Weights = Mapping[str, tuple[float, float, float]]
 
 
@@ -26,7 +26,7 @@ class Ideas(NamedTuple):
     words: Floats
     mentioned: Floats  # the match of its best sentence, whether that affirms the words or denies them
     named: Floats  # by a bare item, where that answers the question
-    kind: Ints  # OWN, BORROWED or GOLDEN
+    kind: Ints  # of the statement
     unread: Bools  # there is no statement
     in_summary: Bools
     siblings: Ints  # how many ideas the rubric has
@@ -46,23 +46,28 @@ def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
     whole = {
         "stated": ones,
         "stated: words": ideas.words,
+        "stated: terse words": ideas.words * (2 - signals.length / k.ITEM_WORDS).clip(0, 1),
         "stated: rivalry": signals.rivalry,
-        "stated: only rivalry": (signals.rivalry - k.CRUMB).clip(0) * unfound,
-        "stated: breadth": ideas.in_summary * (signals.breadth - k.NEARER),
+        "stated: only rivalry": signals.rivalry * unfound,
+        "stated: breadth": ideas.in_summary * (signals.breadth - k.USUAL_BREADTH),
         "stated: siblings": np.log(ideas.siblings) * ones,
         "against": ones,
         "against: contradicts": signals.contradicts,
+        "against: blank": signals.blank_contradicts - k.USUAL_BLANK,
         "against: refuted": signals.refuted,
         "against: words": ideas.mentioned,
         "against: context": signals.context.clip(max=k.CLOSE),
     }
-    # What the statement bears out is the clause that is most there, and none that is much less so.
-    behind = signals.part_context.max(axis=-1, keepdims=True) - signals.part_context
-    supported = (signals.supported[..., None] - UNREAD) * (1 - behind / k.NEAR).clip(0)
-    # One word of the statement follows from it too, so a note needs some of the clause's wording.
-    supported *= np.interp(signals.part_context, (k.NEARER, k.HALF_THERE), (0, 1))
+    # What the statement bears out is mainly the clause that is most there. One word of the statement follows
+    # from it too, so a note needs some of the clause's wording.
+    there = signals.part_context
+    supported = (signals.supported[..., None] - UNREAD) * np.interp(
+        there, (k.CHANCE_COSINE, k.HALF_THERE), (0, 1)
+    )
+    supported *= (there / there.max(axis=-1, keepdims=True, initial=k.CHANCE_COSINE)) ** 2
     return {name: values[..., None] for name, values in whole.items()} | {
         "stated: model": np.maximum(signals.states[..., None], signals.parts),
+        "stated: blank": (signals.blank_states - k.USUAL_BLANK) * (1 - ideas.words[..., None]),
         "stated: context": signals.part_context,
         "stated: supported": supported,
     }
@@ -85,8 +90,9 @@ def chances(
 
 
 def is_remark(signals: Signals) -> Bools:
-    """A sentence that sounds like one is a claim after all, if it surely states the idea in like words."""
-    return signals.doubted & ((signals.states < k.SURE) | (signals.context < k.HALF_THERE))
+    """A sentence that sounds like one is a claim if it surely states an idea, and has like words."""
+    is_claim = (np.maximum(signals.states, signals.rival) > k.SURE) & (signals.context > k.HALF_THERE)
+    return signals.doubted & ~is_claim
 
 
 def join(ideas: Ideas, signals: Signals, weights: Weights = k.WEIGHTS) -> Joined:
@@ -99,21 +105,46 @@ def join(ideas: Ideas, signals: Signals, weights: Weights = k.WEIGHTS) -> Joined
     return Joined(shares, contradicted, objects & ~confirmed & (stated > 0.5))
 
 
-def undecided(shares: Floats, points: Floats, best_of: int | None) -> Bools:
-    """The verdicts near a half, in the texts where most of the points rest on such. Most errors are there."""
+def undecided(shares: Floats, inferred: Bools, points: Floats, best_of: int | None) -> Bools:
+    """The doubtful verdicts of the texts where most of the points rest on such. Most errors are there.
+
+    A verdict is doubtful if it is near a half, or `inferred`.
+    """
     counted = np.argsort(np.argsort(-shares * points, kind="stable")) < (best_of or len(points))
-    doubt = 4 * shares * (1 - shares) * counted
+    doubt = np.maximum(4 * shares * (1 - shares), inferred & (shares > 0)) * counted
     return np.asarray((doubt > k.UNDECIDED) & (doubt @ points > k.UNDECIDED * (counted @ points))[:, None])
+
+
+def inferred(ideas: Ideas, signals: Signals) -> Bools:
+    """The idea's words are missing and the model is not sure. It may only know that the idea is true."""
+    return (ideas.words < k.SLIGHT) & (signals.states < k.SURE)
 
 
 def join_misconceptions(ideas: Ideas, signals: Signals) -> Joined:
     """A misconception costs all its points or none, so it takes both the model and close wording."""
     worded = ideas.words > 0  # a sentence has its telling words
-    close = (signals.context > k.CLOSE) & ~signals.doubted & (signals.states > signals.rival + 1)
+    close = (signals.context > k.CLOSE) & ~is_remark(signals)
+    distinct = close & (signals.states > signals.rival + 1)  # from a right idea that is worded alike
     allowed = (signals.states > -k.SURE) & (signals.contradicts < 0)
-    stated = (close & (signals.states > k.SURE / 2)) | (worded & (ideas.unread | allowed))
-    unsure = (close & (signals.states > -k.SURE / 2)) | (worded & (signals.contradicts < 0))
+    stated = (distinct & (signals.states > k.SURE / 2)) | (worded & (ideas.unread | allowed))
+    unsure = (distinct & (signals.states > -k.SURE / 2)) | (close & (signals.states > k.SURE))
+    unsure |= worded & (signals.contradicts < 0)
     return Joined(stated.astype(float), np.zeros_like(stated), unsure & ~stated)
+
+
+def join_all(ideas: Ideas, signals: Signals, is_idea: Bools) -> Joined:
+    """The ideas and the misconceptions.
+
+    A misconception sounds like the idea that it stands in for. So its sentence earns only what its words
+    hold of an idea, unless it states that idea as surely.
+    """
+    right, wrong = join(ideas, signals), join_misconceptions(ideas, signals)
+    mistaken = signals.nearest[:, :, None] == signals.nearest[:, None, ~is_idea]
+    mistaken &= wrong.shares[:, None, ~is_idea] > 0
+    mistaken &= signals.states[:, :, None] < signals.states[:, None, ~is_idea] - 1
+    most = np.where(mistaken.any(axis=2), rounded(ideas.words), 1)
+    right = right._replace(shares=np.minimum(right.shares, most))
+    return Joined(*(np.where(is_idea, *both) for both in zip(right, wrong, strict=True)))
 
 
 def rounded(shares: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.scoring.constants import QUESTION_WORD, SYNONYM, UNRELATED
+from rubricspace.scoring.constants import MINOR_WORD, SYNONYM, UNRELATED
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import sentences, tokenize
@@ -16,6 +16,10 @@ from rubricspace.text.clauses import clauses, unlinked
 
 # Where a statement comes from: the axis's examples, a golden summary, the source, or nowhere.
 Origin = Literal["example", "golden", "source", "descriptors"]
+# How far a statement is the idea. These are the columns of `constants.WEIGHTS`.
+OWN = 0  # the teacher wrote it for this idea
+BORROWED = 1  # it stands in for descriptors, and may say more than the idea
+GOLDEN = 2  # it is a sentence of the golden summary, in a rubric with no axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,7 @@ class Statement:
     text: str
     origin: Origin
     wordings: tuple[Wording, ...]  # of the statement, then of the other examples
-    is_borrowed: bool = False  # it stands in for descriptors, and may say more than the idea
+    kind: int = OWN
 
 
 class Statements:
@@ -63,7 +67,9 @@ class Statements:
             wordings = tuple(
                 self._wording(text, clauses(_sentence(text), self.lexicon.language)) for text in axis.examples
             )
-            return Statement(axis.examples[0], "example" if self.rubric.axes else "golden", wordings)
+            if self.rubric.axes:
+                return Statement(axis.examples[0], "example", wordings)
+            return Statement(axis.examples[0], "golden", wordings, GOLDEN)
         places: list[tuple[Origin, Sequence[str]]] = [
             ("golden", self.rubric.golden),
             ("source", [self.rubric.source]),
@@ -85,7 +91,7 @@ class Statements:
         held = self._held(axis, pieces)
         wanted = np.flatnonzero(held >= held.max() / 2)
         read = unlinked(" ".join(pieces[wanted[0] : wanted[-1] + 1]), self.lexicon.language)
-        return Statement(text, origin, (self._wording(read, ()),), is_borrowed=True)
+        return Statement(text, origin, (self._wording(read, ()),), BORROWED)
 
     def _held(self, axis: Axis, texts: Sequence[str]) -> Floats:
         """How many of the axis's descriptors each text has."""
@@ -116,7 +122,7 @@ class Statements:
         parts = tuple(_sentence(unlinked(pieces[i], self.lexicon.language)) for i in kept)
         return Wording(text, parts, np.atleast_2d(weights / weights.sum()))
 
-    def _worth(self, texts: Sequence[str], given_away: float = QUESTION_WORD) -> Floats:
+    def _worth(self, texts: Sequence[str], given_away: float = MINOR_WORD) -> Floats:
         """How much each text tells: rare words most, and the question's words little."""
         batch = self.lexicon.read(tokenize(texts))
         worth = batch.words.rarity * np.where(np.isin(batch.words.terms, self.asked), given_away, 1)

@@ -9,7 +9,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.models import Reader
 from rubricspace.scoring import constants as k
-from rubricspace.scoring.ideas.statements import Statement, Wording
+from rubricspace.scoring.ideas.statements import BORROWED, OWN, Statement, Wording
 
 
 class Passages(NamedTuple):
@@ -26,6 +26,7 @@ class Passages(NamedTuple):
 class Window(NamedTuple):
     text: int
     idea: int
+    kind: int  # of the statement
     wording: Wording
     chosen: list[int]  # passages, the nearest first
     of_parts: list[int]  # for each part of the statement, its nearest passage
@@ -60,12 +61,13 @@ def windows(
             cosine = np.array([cosines[claim][own] for claim in (wording.text, *wording.parts)]).T
             near = (cosine + k.NEAR * words[own, idea, None]) / (1 + doubted[:, None])
             # A paraphrase can be faint. A misconception or a borrowed sentence needs its words, or nearly.
-            least = k.NEAR if idea < ideas and not statement.is_borrowed else k.NEARER
-            worded = words[own, idea] * (statement.origin == "example") > k.NEAR
+            least = k.NEAR if idea < ideas and statement.kind != BORROWED else k.NEARER
+            worded = words[own, idea] * (statement.kind == OWN) > k.NEAR
             if chosen := _choose(near, least, lengths, doubted, worded):
                 yield Window(
                     int(passages.owners[first]),
                     idea,
+                    statement.kind,
                     wording,
                     [first + i for i in chosen],
                     (first + near[:, 1:].argmax(axis=0)).tolist(),

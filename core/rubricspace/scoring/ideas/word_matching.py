@@ -18,8 +18,6 @@ from rubricspace.scoring.sentences import Sentences
 from rubricspace.scoring.text_batch import DistinctWords, TextBatch
 from rubricspace.text import Gap, tokenize
 
-_ITEM_WORDS = 5  # a longer item with words of its own makes the sentence prose, and no list
-
 
 @dataclass(frozen=True, eq=False)
 class WordSimilarity:
@@ -29,6 +27,11 @@ class WordSimilarity:
     matches: Floats  # (words, targets) from 0, to 1 for the same stem
     against: Floats  # (words, targets) 1 for its opposite, or another number
     coordinates: Floats  # (words, axes) on the orthogonalised axes, above the floor
+
+    @property
+    def topics(self) -> Bools:
+        """(words,) it is one of the ideas' words, or close kin."""
+        return np.asarray(self.matches.max(axis=1) >= k.ALIKE)
 
 
 class WordMatch(NamedTuple):
@@ -49,7 +52,7 @@ class Matcher:
         explains = asked.words.among(lexicon.language.explaining).any() and not rubric.best_of
         self.takes_names = self.is_short and bool(rubric.axes) and not explains
         self.spare_words = np.array([bool(rubric.best_of and axis.examples) for axis in axes], int)
-        worth = np.where(lexicon.holds([rubric.question])[0], k.QUESTION_WORD, 1)
+        worth = np.where(lexicon.holds([rubric.question])[0], k.MINOR_WORD, 1)
         worth[self.contrasts.telling] = 1
         weights = np.column_stack([self._weights(axis, ranked=bool(rubric.axes)) for axis in axes])
         sharers = np.maximum((weights > 0).sum(axis=1), 1)  # a word that axes share tells less
@@ -66,26 +69,26 @@ class Matcher:
     def _weights(self, axis: Axis, ranked: bool) -> Floats:
         """On a short question the first two descriptors are equal."""
         ranks = 1 / (1 + k.RANK * ranked * (np.arange(len(axis.descriptors)) - self.is_short).clip(0))
-        parts = np.append(ranks, [k.EXAMPLE_WORD] * len(axis.examples))
+        parts = np.append(ranks, [k.MINOR_WORD] * len(axis.examples))
         held = self.lexicon.holds(axis.descriptors + axis.examples)
         if not held.any():
             raise InputError(
                 f'The axis "{axis.name}" has no usable word: its descriptors are too common to tell an idea. '
                 "Add a telling word from the source."
             )
-        parts[: len(ranks)] /= np.maximum(held[: len(ranks)].sum(axis=1), 1) ** k.PHRASE
+        parts[: len(ranks)] /= np.sqrt(np.maximum(held[: len(ranks)].sum(axis=1), 1))
         return np.asarray((held * parts[:, None]).max(axis=0))
 
     def _top(self, axis: Axis, weights: Floats) -> float:
         """The weight of an axis's most telling descriptor, which becomes 1."""
         held = self.lexicon.holds(axis.descriptors)
-        phrases = held @ weights / np.maximum(held.sum(axis=1), 1) ** (1 - k.PHRASE)
+        phrases = held @ weights / np.sqrt(np.maximum(held.sum(axis=1), 1))
         return float(phrases.max(initial=weights.max()))
 
     def _needed(self, axis: Axis, weights: Floats, fresh: Bools) -> float:
         """Never more than all the words that the question does not give away."""
         total, example = float(weights.sum()), min(self.lexicon.holds(axis.examples) @ weights, default=0)
-        enough = max(k.ENOUGH * total**k.ENOUGH_GROWTH, k.ENOUGH_OF_EXAMPLE * example)
+        enough = max(k.ENOUGH * np.cbrt(total), k.ENOUGH_OF_EXAMPLE * example)
         return float(min(enough, weights[fresh].sum() or total))
 
     def _polarities(self, rubric: Rubric, axes: Sequence[Axis]) -> tuple[Bools, Bools]:
@@ -127,14 +130,12 @@ class Matcher:
         local = _pooled(local) @ self.weights
         projection = np.sqrt(sides[0].maximum(sides[1]) @ similarity.coordinates)
 
-        evidence = (
-            k.TOGETHER * sentences.best(local) + (1 - k.TOGETHER) * anywhere + k.PROJECTION * projection
-        )
-        shares = np.clip((evidence / self.needed - k.STRAY) / (1 - k.STRAY), 0, 1)
+        evidence = (sentences.best(local) + anywhere) / 2 + k.PROJECTION * projection
+        shares = np.minimum(evidence / self.needed, 1)
         shares *= 1 - contrary @ self.weights / np.maximum(anywhere, 1e-9)
         if self.is_short:  # a summary has room for both "rose" and "fell"
             instead = (sides[0] @ similarity.against > 0) & (found < k.SYNONYM)
-            shares *= 1 - k.OPPOSED * np.minimum(instead @ self.weights / k.EXAMPLE_WORD, 1)
+            shares *= 1 - k.OPPOSED * np.minimum(instead @ self.weights / k.MINOR_WORD, 1)
         named = np.zeros_like(shares)
         if self.takes_names:
             named = self._named(batch, sentences.numbers[batch.places], content & ~denied, squares)
@@ -159,7 +160,7 @@ class Matcher:
         )
         worth = np.minimum(_pooled(items @ squares) @ (self.weights * self.described), 1)
         worth *= (strange <= self.spare_words) & (undescribed <= 1)
-        is_prose = (strange.min(axis=1) > 0) & (np.bincount(np.cumsum(opens) - 1) > _ITEM_WORDS)
+        is_prose = (strange.min(axis=1) > 0) & (np.bincount(np.cumsum(opens) - 1) > k.ITEM_WORDS)
         worth[np.isin(sentences[opens], sentences[opens][is_prose])] = 0
         named = np.zeros((batch.size, len(self.needed)))
         np.maximum.at(named, batch.owners[opens], worth)
@@ -168,7 +169,7 @@ class Matcher:
     def parts(self, similarity: WordSimilarity) -> Floats:
         """(words, axes): each word's part in the evidence, or 0 where it is too slight to show."""
         parts = similarity.matches**2 @ self.weights + k.PROJECTION * similarity.coordinates
-        return np.asarray(parts * (parts >= k.STRAY))
+        return np.asarray(parts * (parts >= k.CRUMB))
 
 
 def _pooled(squares: Floats) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.rubric import Rubric
+from rubricspace.scoring import constants as k
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
 from rubricspace.scoring.sentences import Sentences
@@ -15,11 +16,8 @@ from rubricspace.text import tokenize
 # The evidence of a word that was met before in no pair, in a pair, and in a triple.
 _REPEATED = np.array([-1.5, 0.3, 1], np.float32)
 _COPIED = np.array([-1.5, -0.5, 1], np.float32)
-_PASTED_HINT = 0.8  # of a sentence
 _OUTLINE = 5  # content words in a row
-_QUOTED_PER_OWN_WORD = 30  # for each telling one
-_QUOTED_FREE = 40  # on a short-answer question the right answer may be a line of the source
-_LONGEST_QUOTATION, _LONGEST_RESTATEMENT = 100, 35  # words of the source in one run, and of a short question
+_GAP, _DRIFT = 60, 8  # the most words between two pieces of one pasted passage, and added or dropped there
 
 
 class Copies(NamedTuple):
@@ -82,7 +80,7 @@ class Copying:
         """The sentences that are nearly all a hint's wording, unless the instructor gave that as right."""
         triples = sentences.whole.ngrams(3)
         hinted = spread(positions(triples, np.setdiff1d(self.hints, models)) >= 0, 3)
-        return sentences.total(hinted) > _PASTED_HINT * sentences.lengths
+        return sentences.total(hinted) > k.AMPLE * sentences.lengths
 
     def evidence(self, batch: TextBatch) -> Floats:
         in_pair = spread(positions(batch.ngrams(2), self.pairs) >= 0, 2)
@@ -99,8 +97,9 @@ class Copying:
         copied = marked | pasted
         asked = self._asked(batch, copied)
         restated = batch.total(asked)
-        pasted |= asked & (self.is_short & (restated >= _LONGEST_RESTATEMENT))[batch.owners]
-        pasted |= copied & (batch.total(copied & ~asked) >= max(0.6 * self.length, 50))[batch.owners]
+        pasted |= asked & (self.is_short & (restated >= k.QUOTED_FREE))[batch.owners]
+        most = max(k.MOST_OF_SOURCE * self.length, k.QUOTED_FREE)
+        pasted |= copied & (batch.total(copied & ~asked) >= most)[batch.owners]
         if pasted.any():  # and with it, all the copied text that it touches
             stretch = np.cumsum(~copied | batch.firsts)
             pasted = copied & np.isin(stretch, stretch[pasted])
@@ -109,9 +108,9 @@ class Copying:
     def overquoted(self, batch: TextBatch, copies: Copies, own: Bools) -> Bools:
         """What is pasted, or quoted past what the student's `own` words about the subject make room for."""
         words, (copied, asked, pasted) = batch.words, copies
-        telling = np.maximum(np.clip(5.8 - words.zipf, 0, 1), words.terms >= 0) * words.content
-        allowed = _QUOTED_PER_OWN_WORD * np.bincount(batch.owners, own * telling[batch.ids], batch.size)
-        allowed += _QUOTED_FREE * (self.is_short & (batch.total(asked) < batch.total(copied) / 2))
+        telling = np.where(words.terms >= 0, words.content, words.rarity)
+        allowed = k.QUOTED_PER_OWN_WORD * np.bincount(batch.owners, own * telling[batch.ids], batch.size)
+        allowed += k.QUOTED_FREE * (self.is_short & (batch.total(asked) < batch.total(copied) / 2))
         quoted, over = np.flatnonzero(copied & ~pasted), pasted.copy()
         owners = batch.owners[quoted]
         over[quoted] = np.arange(len(quoted)) - np.searchsorted(owners, owners) >= allowed[owners]
@@ -127,10 +126,10 @@ class Copying:
         places = positions(batch.ngrams(3), self.source)
         hits = np.flatnonzero((places >= 0) & ~modelled)
         steps, same_text = np.diff(batch.places[hits]), np.diff(batch.owners[hits]) == 0
-        linked = same_text & (steps <= 60) & (np.abs(np.diff(places[hits]) - steps) <= 8)
+        linked = same_text & (steps <= _GAP) & (np.abs(np.diff(places[hits]) - steps) <= _DRIFT)
         edges = hits[np.flatnonzero(np.diff(linked, prepend=False, append=False))].reshape(-1, 2)
         edges[:, 1] += 3
         pasted = np.zeros(len(places), bool)
-        for start, stop in edges[edges[:, 1] - edges[:, 0] >= _LONGEST_QUOTATION].tolist():
+        for start, stop in edges[edges[:, 1] - edges[:, 0] >= k.LONGEST_QUOTATION].tolist():
             pasted[start:stop] = True
         return pasted

@@ -5,7 +5,7 @@ A stretch is marked when its evidence outweighs the cost of cutting it out.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
-from rubricspace.scoring.constants import ALIKE
+from rubricspace.scoring import constants as k
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.ngrams import positions, spread
 from rubricspace.scoring.screening.copying import Copying, first_mentions, repetition
@@ -25,23 +25,10 @@ from rubricspace.scoring.sentences import Sentences
 from rubricspace.scoring.text_batch import TextBatch
 from rubricspace.text import Gap, tokenize
 
-# What a cut costs between sentences, and inside one.
-_COSTS = {
-    "repeated": (2.4, 5),
-    "copied": (1.8, 2.7),
-    "scrambled": (4, 7),
-    "glued": (3, 6),
-    "dense": (3.3, 7.5),
-}
-# A terse list can answer a short question, and without a source little is known of which words go together.
-_LENIENT_COSTS = _COSTS | {"glued": (6, 12), "dense": (6.6, 15)}
-_TELLING = 0.35  # the least rarity of a key term that shows a sentence to be on the subject
-
 
 @dataclass(frozen=True, eq=False)
 class Screened:
-    """Marks on a batch's tokens, and for `remarks` and `doubted` on its sentences."""
-
+    # By token
     repeated: Bools
     scrambled: Bools
     listed: Bools
@@ -50,34 +37,38 @@ class Screened:
     asked: Bools  # copied from the question
     overquoted: Bools
     printed: Bools  # in a sentence that is all the question's, as on a worksheet, or a hint's
-    remarks: Bools = field(default_factory=lambda: np.zeros(0, bool))
-    doubted: Bools = field(default_factory=lambda: np.zeros(0, bool))  # remarks by their sound alone
+    # By sentence
+    remarks: Bools
+    doubted: Bools  # remarks by their sound alone
+    relevance: Floats
+    strays: Bools  # by its words it is off the subject
 
     @cached_property
     def counted(self) -> Bools:
         return self.prose & ~self.overquoted
 
     def readable(self, sentences: Sentences, kept: Bools) -> Bools:
-        """The sentences that are mostly `kept`, and more than the question. A model reads those whole."""
-        fresh = sentences.total(~self.repeated)
-        return (2 * sentences.total(kept) >= fresh) & (sentences.total(kept & ~self.asked) > 0)
+        return _readable(sentences, kept, self.repeated, self.asked)
+
+
+def _readable(sentences: Sentences, kept: Bools, repeated: Bools, asked: Bools) -> Bools:
+    """The sentences that are mostly `kept`, and more than the question. A model reads those whole."""
+    return (2 * sentences.total(kept) >= sentences.total(~repeated)) & (sentences.total(kept & ~asked) > 0)
 
 
 class Screen:
     def __init__(self, rubric: Rubric, axes: Sequence[Axis], lexicon: Lexicon) -> None:
-        self.costs = _COSTS if rubric.is_summary and rubric.source else _LENIENT_COSTS
+        # A terse list can answer a short question, and without a source little is known of which words go
+        # together. So there a list takes twice the evidence.
+        listing = np.multiply(k.CUTS["listed"], 1 if rubric.is_summary and rubric.source else 2)
+        self.costs = {**k.CUTS, "glued": listing, "dense": listing}
         self.targets, self.least_relevance = lexicon.targets, least_relevance(len(lexicon))
         descriptors = [text for axis in axes for text in axis.descriptors] if rubric.axes else []
         models = [*rubric.golden, *(text for axis in axes for text in axis.examples)]
         self.models = lexicon.read(tokenize([*models, *descriptors])).ngrams(3)
-        longest = [
-            tokenize(axis.descriptors or axis.examples).lengths.max()
-            if rubric.axes
-            else len(axis.descriptors)
-            for axis in axes
-        ]
-        # A short question may be answered with a list: two items for each axis, and a few.
-        self.fair_list = 0 if rubric.is_summary else 2 * sum(longest) + 4
+        # A short question may be answered with a list: two items for each axis, and for two more.
+        items = [_item_words(axis, rubric) for axis in axes]
+        self.fair_list = 0 if rubric.is_summary else 2 * (sum(items) + 2)
         self.copying = Copying(rubric, lexicon)
         self.word_order = WordOrder([rubric.source, rubric.question, *models], descriptors, lexicon)
         self.remarks = Remarks(rubric, [*models, *descriptors], lexicon.language)
@@ -104,20 +95,23 @@ class Screen:
         printed = (sentences.total(~asked & ~repeated) == 0)[sentences.numbers] & asked
         hinted = self.copying.hinted(sentences, self.models)
         printed |= hinted[sentences.numbers] & ~repeated
-        seen = Screened(repeated, scrambled, listed, prose, copied, asked, pasted, printed)
         # The source's own sentences are claims, so a pasted source is not looked through for remarks.
-        candidates = seen.readable(sentences, seen.counted)
+        candidates = _readable(sentences, prose & ~pasted, repeated, asked)
         plain, doubted = self.remarks.find(sentences, candidates, topics[whole.ids], copied & ~asked, reader)
         remarks = plain | doubted | hinted
         own = self._on_subject(sentences, prose & ~copied & ~remarks[sentences.numbers], nearest)
         overquoted = np.zeros_like(pasted)
         overquoted[batch.places] = self.copying.overquoted(batch, copies, own[batch.places])
-        return replace(seen, overquoted=overquoted, remarks=remarks, doubted=doubted & ~hinted)
+        relevant = relevance(sentences, nearest)
+        return Screened(
+            *(repeated, scrambled, listed, prose, copied, asked, overquoted, printed),
+            *(remarks, doubted & ~hinted, relevant, relevant < self.least_relevance),
+        )
 
     def _on_subject(self, sentences: Sentences, own: Bools, nearest: Floats) -> Bools:
         """Those of the `own` tokens that, taken by sentence, are relevant and have a key term."""
-        telling = (nearest >= ALIKE) * sentences.whole.words.rarity  # not the "own" of "your own words"
-        has_key_term = sentences.total(own * telling[sentences.whole.ids]) >= _TELLING
+        telling = (nearest >= k.ALIKE) * sentences.whole.words.rarity  # not the "own" of "your own words"
+        has_key_term = sentences.total(own * telling[sentences.whole.ids]) >= k.USUAL_RARITY
         is_relevant = relevance(sentences, nearest, own) >= self.least_relevance
         return own & (has_key_term & is_relevant)[sentences.numbers]
 
@@ -126,3 +120,10 @@ class Screen:
         costs = prices.take((batch.gaps != Gap.SENTENCE).view(np.int8), axis=0)
         found = segment(np.column_stack(list(evidence.values())), costs, batch.owners)
         return dict(zip(evidence, np.ascontiguousarray(found.T), strict=True))
+
+
+def _item_words(axis: Axis, rubric: Rubric) -> int:
+    """How many words it may take to name an idea in a list."""
+    if not rubric.axes:  # then the descriptors are a golden sentence's words
+        return len(axis.descriptors)
+    return int(tokenize(axis.descriptors or axis.examples).lengths.max())
