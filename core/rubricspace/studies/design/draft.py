@@ -113,7 +113,7 @@ def _merits(material: Material, groups: Sequence[Bools]) -> Floats:
 def _axes_for(
     ideas: Sequence[Idea], material: Material, question: str, others: Sequence[Axis]
 ) -> tuple[Axis, ...]:
-    """Their names and descriptors differ from each other's, and from those of `others`."""
+    """Their names differ from each other's and those of `others`. So do descriptors, if any are left."""
     terms = material.terms
     worded = {
         idea.claim.text.casefold(): idea for idea in ideas if content_stems(idea.claim.text, terms.language)
@@ -134,9 +134,7 @@ def _axes_for(
     taken, axes = [word for axis in others for word in axis.descriptors], []
     for idea, name, merit in zip(ideas, names, merits, strict=True):
         descriptors = terms.best(merit, _DESCRIPTORS, taken)
-        start = idea.claim.text.casefold().find(name.casefold())
-        if not descriptors and start > 0 and name.count(" ") < 3:  # its words are shared, but not its phrase
-            descriptors = [idea.claim.text[start : start + len(name)]]
+        descriptors = descriptors or terms.best(material.holds(name) * terms.weights * terms.nouns, 1)
         taken += descriptors
         examples = tuple(dict.fromkeys([idea.claim.text, *idea.others]))
         axes.append(
