@@ -53,18 +53,35 @@ LIMITS = {
     "scientsbank: points that wrong answers get": 0.165,
     "scientsbank: 1 - AUC": 0.135,
 }
-# Nor by making a plain case wrong: (kinds, states, contradicts, refuted, context, words, least, most).
 ANY = (OWN, BORROWED, GOLDEN)
+
+
+class Plain(NamedTuple):
+    """A case that no figure may be bought with: its signals, and the range of its share."""
+
+    kinds: tuple[int, ...]
+    states: float
+    contradicts: float
+    refuted: float
+    context: float
+    words: float
+    least: float = -np.inf
+    most: float = np.inf
+    rivalry: float = 0
+    reordered: float = 0
+
+
 PLAIN = {
-    "the statement itself": (ANY, 4, -4.5, -8, 0.85, 1, 1, np.inf),
-    "a sure paraphrase": ((OWN,), 4, -6, -8, 0.45, 0, 0.95, np.inf),
-    "one of a longer sentence": ((BORROWED, GOLDEN), 4, -6, -8, 0.5, 0.1, 0.7, np.inf),
-    "the words without the idea": ((OWN,), -6, -4, -5, 0.66, 1, -np.inf, 0.4),
-    "something else": (ANY, -6, -4, -8, 0.34, 0, -np.inf, 0),
-    "another idea": ((OWN,), -3, -4, -8, 0.52, 0, -np.inf, 0),
-    "a sure denial": ((OWN,), -6, 4, 4, 0.48, 0.6, -np.inf, 0.1),
-    "a denial in other words": (ANY, -6, 3, 4, 0.52, 0.8, -np.inf, 0.1),
-    "a denial": (ANY, -7, 5, 4, 0.7, 1, -np.inf, 0),
+    "the statement itself": Plain(ANY, 4, -4.5, -8, 0.85, 1, least=1),
+    "its passive": Plain((OWN,), 5, -7, -8, 0.68, 1, least=1, reordered=1),
+    "a sure paraphrase": Plain((OWN,), 4, -6, -8, 0.45, 0, least=0.95),
+    "one of a longer sentence": Plain((BORROWED, GOLDEN), 4, -6, -8, 0.5, 0.1, least=0.7),
+    "the words without the idea": Plain((OWN,), -6, -4, -5, 0.66, 1, most=0.4),
+    "something else": Plain(ANY, -6, -4, -8, 0.34, 0, most=0),
+    "another idea": Plain((OWN,), -3, -4, -8, 0.52, 0, most=0, rivalry=0.35),
+    "a sure denial": Plain((OWN,), -6, 4, 4, 0.48, 0.6, most=0.1),
+    "a denial in other words": Plain(ANY, -6, 3, 4, 0.52, 0.8, most=0.1),
+    "a denial": Plain(ANY, -7, 5, 4, 0.7, 1, most=0),
 }
 
 
@@ -186,11 +203,10 @@ class Sample:
 @cache
 def _plain_cases() -> tuple[Ideas, Signals, Floats, Floats]:
     rows = [(kind, *values) for kinds, *values in PLAIN.values() for kind in kinds]
-    kinds, states, contradicts, refuted, context, words, least, most = np.array(rows).T[..., None]
-    signals = Signals.unread(len(rows), 1)._replace(states=states, contradicts=contradicts, refuted=refuted)
+    cases = dict(zip(Plain._fields, np.array(rows).T[..., None], strict=True))
+    kinds, context, words, least, most = map(cases.pop, ("kinds", "context", "words", "least", "most"))
+    signals = Signals.unread(len(rows), 1)._replace(**cases)
     signals.part_weights[..., 0], signals.part_context[..., 0] = 1, context
-    of_another = np.array([name == "another idea" for name, case in PLAIN.items() for _ in case[0]])
-    signals.rivalry[of_another] = 0.35
     never = np.zeros_like(words, bool)
     return Ideas(words, words, 0 * words, kinds.astype(int), never, never, np.array(2)), signals, least, most
 

@@ -7,23 +7,25 @@ cheat is in small tables in `screening/`, beside the code that reads them.
 # The weights of the two sums in `ideas/rule.py`. The columns say where the statement comes from: the teacher
 # wrote it; a sentence stands in for descriptors; or it is a golden summary's sentence and there are no axes.
 WEIGHTS = {
-    "stated": (-2.35, -2.74, -3.07),
-    "stated: model": (0.26, 0.1, 0.22),  # its log-odds that the answer states the idea, or the clause
-    "stated: blank": (-0.23, 0.0, -0.16),  # and that a blank answer does, where the words are missing
-    "stated: context": (6.41, 5.79, 7.29),  # the cosine of the clause's words with the answer's, in context
-    "stated: words": (0.15, 0.82, 2.63),  # the share that word matching gives
-    "stated: terse words": (1.52, 0.0, 0.0),  # the same, in a fragment that the model can make little of
-    "stated: supported": (0.29, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
-    "stated: rivalry": (0.0, -1.93, 0.0),  # how much nearer that sentence is to another idea
-    "stated: only rivalry": (-4.34, 0.0, 0.0),  # the same, where neither model nor words find this one
-    "stated: breadth": (0.0, 4.07, 0.0),  # how much of a summary is near the idea
-    "stated: siblings": (0.0, 0.0, 0.45),  # a longer golden summary says more than is needed
-    "against": (-7.57, -8.06, -1.59),
-    "against: contradicts": (0.25, 0.0, 0.39),  # the log-odds that the answer contradicts the statement
+    "stated": (-3.16, -2.74, -3.06),
+    "stated: model": (0.28, 0.1, 0.23),  # its log-odds that the answer states the idea, or the clause
+    "stated: blank": (-0.21, 0.0, -0.17),  # and that a blank answer does, where the words are missing
+    "stated: context": (7.81, 5.76, 7.29),  # the cosine of the clause's words with the answer's, in context
+    "stated: words": (0.83, 0.76, 2.65),  # the share that word matching gives
+    "stated: terse words": (2.12, 0.0, 0.0),  # the same, in a fragment that the model can make little of
+    "stated: supported": (0.32, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
+    "stated: rivalry": (0.0, -1.85, 0.0),  # how much nearer that sentence is to another idea
+    "stated: only rivalry": (-4.02, 0.0, 0.0),  # the same, where neither model nor words find this one
+    "stated: breadth": (0.0, 4.12, 0.0),  # how much of a summary is near the idea
+    "stated: siblings": (0.0, 0.0, 0.46),  # a longer golden summary says more than is needed
+    "against": (-6.53, -7.09, -1.61),
+    "against: contradicts": (0.22, 0.0, 0.39),  # the log-odds that the answer contradicts the statement
     "against: blank": (0.0, 0.0, -0.3),  # and that a blank answer does
-    "against: refuted": (0.12, 0.45, 0.0),  # and that the statement contradicts the answer
-    "against: words": (2.29, 3.44, 1.52),  # only a sentence about the idea can contradict it
-    "against: context": (9.46, 7.06, 0.0),
+    "against: refuted": (0.09, 0.54, 0.0),  # and that the statement contradicts the answer
+    "against: states": (-0.09, 0.0, 0.0),  # and that the answer states the idea
+    "against: reordered": (0.67, 1.06, 0.0),  # the statement's words in another order may have other roles
+    "against: words": (2.6, 2.78, 1.54),  # only a sentence about the idea can contradict it
+    "against: context": (7.08, 5.37, 0.0),
 }
 
 # Word matching

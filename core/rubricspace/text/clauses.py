@@ -65,6 +65,16 @@ def unlinked(clause: str, language: Language) -> str:
     return rest if rest and first.lower().rstrip(",") in language.links else clause
 
 
+def reordering(statement: str, sentence: str, language: Language) -> float:
+    """From 0 to 1: how far the sentence has the statement's content words in another order."""
+    tokens = tokenize([statement, sentence])
+    wanted = dict.fromkeys(language.stems([word for word in tokens.of(0) if word not in language.stop_words]))
+    said = language.stems(tokens.of(1))
+    places = [said.index(stem) for stem in wanted if stem in said]
+    turned = [first > second for first, second in combinations(places, 2)]
+    return sum(turned) / len(turned) * len(places) / len(wanted) if turned else 0
+
+
 def roles_swapped(statement: str, sentence: str, language: Language) -> str | None:
     """The statement with two phrases swapped, if `sentence` has them and one between in reverse order.
 

@@ -14,7 +14,7 @@ from rubricspace.scoring.ideas.windows import Passages, Window, windows
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import get_language
 from rubricspace.text import sentences as sentences_of
-from rubricspace.text.clauses import MOST_CLAUSES, roles_swapped
+from rubricspace.text.clauses import MOST_CLAUSES, reordering, roles_swapped
 
 UNREAD = -8.0  # the log-odds given to what the model was not asked
 _QUESTION_WORDS = 35  # the most that is read before a terse answer
@@ -28,6 +28,7 @@ class Signals(NamedTuple):
     supported: Floats  # that the statement bears out the nearest sentence
     refuted: Floats  # and that it contradicts it
     swapped: Floats  # how much likelier that sentence states the idea with its roles swapped
+    reordered: Floats  # how far it has the statement's words in another order
     rival: Floats  # the highest log-odds with which it states another idea
     blank_contradicts: Floats  # the log-odds that a blank answer to the question contradicts the idea
     length: Floats  # the words of the sentences that were read
@@ -45,13 +46,15 @@ class Signals(NamedTuple):
         cells, parts = (texts, ideas), (texts, ideas, MOST_CLAUSES)
         states, contradicts, supported, refuted, swapped, rival = np.full((6, *cells), UNREAD)
         return cls(
-            *(states, contradicts, supported, refuted, swapped, rival),
+            *(states, contradicts, supported, refuted, swapped),
+            rival=rival,
             blank_contradicts=np.full(cells, k.USUAL_BLANK),
             length=np.full(cells, np.inf),
             parts=np.full(parts, UNREAD),
             blank_states=np.full(parts, k.USUAL_BLANK),
             part_weights=np.zeros(parts),
             part_context=np.zeros(parts),
+            reordered=np.zeros(cells),
             breadth=np.zeros(cells),
             rivalry=np.zeros(cells),
             doubted=np.zeros(cells, bool),
@@ -169,11 +172,12 @@ class Entailment:
         """The model overlooks who does what to whom when the words are the same, unless it sees both."""
         asked, context = [], found.context
         for window in near:
+            statement, sentence = window.wording.text, self.passages.texts[window.chosen[0]]
+            found.reordered[window.at] = reordering(statement, sentence, self.language)
             is_trusted = self.is_summary or window.kind != BORROWED
-            if is_trusted and context[window.at] > k.HALF_THERE and found.contradicts[window.at] < k.SURE:
-                sentence = self.passages.texts[window.chosen[0]]
-                if swapped := roles_swapped(window.wording.text, sentence, self.language):
-                    asked.append((window, self._pair(window, window.chosen, swapped)))
+            is_open = context[window.at] > k.HALF_THERE and found.contradicts[window.at] < k.SURE
+            if is_trusted and is_open and (swapped := roles_swapped(statement, sentence, self.language)):
+                asked.append((window, self._pair(window, window.chosen, swapped)))
         for (window, _), states in zip(asked, self._judge(asked).states, strict=True):
             found.swapped[window.at] = states - found.states[window.at]
 

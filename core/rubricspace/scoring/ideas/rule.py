@@ -46,7 +46,6 @@ def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
     whole = {
         "stated": ones,
         "stated: words": ideas.words,
-        "stated: terse words": ideas.words * (2 - signals.length / k.ITEM_WORDS).clip(0, 1),
         "stated: rivalry": signals.rivalry,
         "stated: only rivalry": signals.rivalry * unfound,
         "stated: breadth": ideas.in_summary * (signals.breadth - k.USUAL_BREADTH),
@@ -55,21 +54,23 @@ def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
         "against: contradicts": signals.contradicts,
         "against: blank": signals.blank_contradicts - k.USUAL_BLANK,
         "against: refuted": signals.refuted,
+        "against: states": signals.states,
+        "against: reordered": signals.reordered,
         "against: words": ideas.mentioned,
         "against: context": signals.context.clip(max=k.CLOSE),
     }
-    # What the statement bears out is mainly the clause that is most there. One word of the statement follows
-    # from it too, so a note needs some of the clause's wording.
+    # A note speaks mainly of the clause that is most there. One word of the statement follows from the
+    # statement too, so to be borne out a note needs some of the clause's wording.
     there = signals.part_context
-    supported = (signals.supported[..., None] - UNREAD) * np.interp(
-        there, (k.CHANCE_COSINE, k.HALF_THERE), (0, 1)
-    )
-    supported *= (there / there.max(axis=-1, keepdims=True, initial=k.CHANCE_COSINE)) ** 2
+    focus = (there / there.max(axis=-1, keepdims=True, initial=k.CHANCE_COSINE)) ** 2
+    worded = np.interp(there, (k.CHANCE_COSINE, k.HALF_THERE), (0, 1))
+    terse = (2 - signals.length / k.ITEM_WORDS).clip(0, 1)
     return {name: values[..., None] for name, values in whole.items()} | {
         "stated: model": np.maximum(signals.states[..., None], signals.parts),
         "stated: blank": (signals.blank_states - k.USUAL_BLANK) * (1 - ideas.words[..., None]),
-        "stated: context": signals.part_context,
-        "stated: supported": supported,
+        "stated: context": there,
+        "stated: terse words": (ideas.words * terse)[..., None] * focus,
+        "stated: supported": (signals.supported[..., None] - UNREAD) * worded * focus,
     }
 
 
