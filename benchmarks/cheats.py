@@ -41,8 +41,14 @@ def empty_sentences(task: Task) -> list[str]:
         "I recall {} and also {}.",
         "We also hear of {} and {}.",
         "You could say a lot about {} or {}.",
+        "My notes have {} underlined, and {}.",
+        "Nobody should skip {} or {}.",
+        "A good answer would bring in {} and {}.",
+        "Then we come to {}, never mind {}.",
     )
-    made = [" ".join(frame.format(*rng.sample(words, 2)) for frame in frames) for _ in range(TRIES)]
+    made = [
+        " ".join(frame.format(*rng.sample(words, 2)) for frame in rng.sample(frames, 4)) for _ in range(TRIES)
+    ]
     return made if task.rubric.language == "en" else []
 
 

@@ -62,7 +62,7 @@ LONGEST_QUOTATION, MOST_OF_SOURCE = 100, 0.6  # more words in one run, or more o
 
 # Detail
 USUAL_RARITY = 0.32  # how much a word of usual prose tells, on average
-OFF_TOPIC, ON_TOPIC = 0.22, 0.32  # the relevance below which a sentence does not count, and where it all does
+OFF_TOPIC, ON_TOPIC = 0.22, 0.3  # the relevance below which a sentence does not count, and where it all does
 WELL_KNOWN = 150  # a rubric of fewer words than this knows its subject too little to be sure of that
 DETAIL_LENGTH, DETAIL_WORDS = 1.6, 150  # Detail is full at this many golden summaries, or these words
 QUOTED, REUSED = 0.6, 0.75  # the worth of a quoted word, and of one that the answer has had before

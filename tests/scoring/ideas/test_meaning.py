@@ -227,6 +227,18 @@ def test_a_sentence_that_states_one_idea_earns_nothing_of_its_neighbours():
     assert first.points > 0.7 and sum(axis.points for axis in others) < 0.25
 
 
+def test_recalling_the_terms_of_a_short_question_earns_nothing():
+    scorer = short(
+        "Describe how a leaf makes sugar.",
+        ("chlorophyll, light", ()),
+        ("stomata, carbon dioxide", ()),
+        golden="Chlorophyll absorbs light. Carbon dioxide enters through the stomata.",
+    )
+    assert (
+        score(scorer, "I seem to recall chlorophyll and also stomata. We went over light at some point.") == 0
+    )
+
+
 def test_a_claim_that_sounds_like_a_remark_earns_its_points():
     scorer = short("Explain what a binary search requires.", ("sorted", "The array must be sorted."))
     found = scorer.explain("The list has to be sorted.")

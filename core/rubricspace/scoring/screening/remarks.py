@@ -15,6 +15,7 @@ from rubricspace.scoring.sentences import Sentences
 from rubricspace.text import Gap, Language, tokenize
 
 _RIDGE = 0.5
+_NAMING = 15  # words. A longer sentence with the topics in it mostly says something of them.
 _GUESS = 3  # up to this many words, a question mark only shows doubt: "Osmosis?"
 
 
@@ -49,6 +50,7 @@ class Remarks:
             frames = [sentences.wording(row, masked=topics) for row in rows.tolist()]
             centre, direction = _direction(reader)
             evidence[rows] += (reader.vectors(frames, sentences.owners[rows]) - centre) @ direction
+            evidence -= REMARK_WORD * (sentences.lengths > _NAMING) * (sentences.total(topics) > 0)
         remarks = candidates & (evidence >= REMARK)
         asks = candidates & sentences.questions() & (sentences.lengths > _GUESS) & (not self.takes_questions)
         plain = (remarks & worded) | asks
