@@ -55,7 +55,9 @@ class Language:
     refuters: frozenset[str]  # show that a belief is only reported: "it is a myth"
     links: frozenset[str]  # open a clause that makes a claim of its own
     conditions: frozenset[str]  # open one that does not: "if"
-    reporting: frozenset[str]  # give what follows as someone's claim: "says", "how"
+    saying: frozenset[str]  # give what follows as someone's words: "says", "how"
+    believing: frozenset[str]  # as an opinion, which may be false: "thought"
+    proving: frozenset[str]  # as a fact: "showed"
     interrogatives: frozenset[str]  # open a question, direct or not: "how much"
     explaining: frozenset[str]  # in a question, ask for more than a name: "explain"
     writings: frozenset[str]  # name a text or its writer: "author"
@@ -70,6 +72,10 @@ class Language:
         """Words that carry no idea of their own. Negators are among them: scoring reads those apart."""
         groups = (self.articles, self.prepositions, self.coordinators, self.subordinators, self.pronouns)
         return self.auxiliaries.union(self.negators, self.fillers, *groups)
+
+    @cached_property
+    def reporting(self) -> frozenset[str]:
+        return self.saying | self.believing | self.proving
 
     def stems(self, words: Sequence[str]) -> list[str]:
         """Accent-folded Snowball stems of lower-case words."""

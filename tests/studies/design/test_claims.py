@@ -158,6 +158,19 @@ def test_a_name_gives_the_point_and_not_its_setting(language, text, name):
     assert names_for(claims_of(text, language)) == [name]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "belief"),
+    [
+        ("en", "Most sailors believed that scurvy was caused by laziness.", "was caused"),
+        ("en", "People once thought the Sun circled the Earth.", "circled"),
+        ("es", "Los marineros creían que la pereza causaba el escorbuto.", "causaba"),
+    ],
+)
+def test_a_name_does_not_give_a_belief_as_a_fact(language, text, belief):
+    (name,) = names_for(claims_of(text, language))
+    assert belief not in name or any(verb in name for verb in ("believed", "thought", "creían"))
+
+
 def test_listed_subjects_each_get_a_verb_that_agrees():
     found = texts("Heat, light and minerals limit the growth of plants.", "en", "", LISTS)
     assert [text.removesuffix(" the growth of plants.") for text in found] == [

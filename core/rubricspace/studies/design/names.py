@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 
 from rubricspace.grammar.phrases import (
     COMPARING,
@@ -93,11 +93,28 @@ def _ranked(claim: Claim, uses: Counter[str], ideas: int, asked: frozenset[str])
     if words[pause + 1 :] and words[pause + 1].pos in ("CCONJ", "SCONJ") and not grammar.verb_second:
         names.append((words[:pause], 0))  # "Lamarck was right that species change"
     fitting = sorted(
-        (pair for pair in names if 0 < size(pair[0]) <= _MOST_WORDS), key=lambda pair: -worth(*pair)
+        (
+            pair
+            for pair in names
+            if 0 < size(pair[0]) <= _MOST_WORDS and not _is_belief(pair[0], words, grammar)
+        ),
+        key=lambda pair: -worth(*pair),
     )
     return [
         capitalised(written(name)) for name in (*(name for name, _ in fitting), trimmed(words[:_MOST_WORDS]))
     ]
+
+
+def _is_belief(name: Words, words: Words, grammar: Grammar) -> bool:
+    """Whether it gives as true what the claim only says that someone thought."""
+    believing = (
+        at for at, token in enumerate(words) if token.is_verb and token.word in grammar.language.believing
+    )
+    at = next(believing, len(words))
+    believed = takewhile(lambda token: token.word not in grammar.contrasts, words[at + 1 :])
+    return main_verb(name) is not None and {token.text for token in name} <= {
+        token.text for token in believed
+    }
 
 
 def _without_brackets(words: Words) -> Words:
