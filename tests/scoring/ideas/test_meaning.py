@@ -227,6 +227,23 @@ def test_a_sentence_that_states_one_idea_earns_nothing_of_its_neighbours():
     assert first.points > 0.7 and sum(axis.points for axis in others) < 0.25
 
 
+def test_what_someone_showed_is_stated_by_the_fact_but_what_they_x():
+    showed, denied = (
+        short(
+            "What is known of scurvy?",
+            ("citrus", f"The ship's doctor {verb} that citrus fruit cures scurvy."),
+        )
+        for verb in ("showed", "never showed")
+    )
+    assert score(showed, "Lemons cure it.") > 0.8 and score(denied, "Lemons cure it.") < 0.5
+
+
+def test_a_terse_sentence_with_no_small_word_is_not_doubted():
+    scorer = short("What was thought?", ("bad air", "Most doctors believed that bad air spread malaria."))
+    found = scorer.explain("Doctors thought bad air spread malaria.")
+    assert found.score == 1 and not found.flags
+
+
 def test_recalling_the_terms_of_a_short_question_earns_nothing():
     scorer = short(
         "Describe how a leaf makes sugar.",

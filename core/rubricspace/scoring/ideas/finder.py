@@ -9,6 +9,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
+from rubricspace.scoring.constants import SURE
 from rubricspace.scoring.ideas import rule
 from rubricspace.scoring.ideas.entailment import Entailment, Signals
 from rubricspace.scoring.ideas.misconceptions import MisconceptionWords
@@ -96,7 +97,8 @@ class Finder:
         shares, contradicted, unsure = rule.join_all(found.ideas, signals, is_idea)
         evidence = found.evidence * ((signals.nearest < 0)[sentences.owners] | ~is_idea)
         evidence[rows] = np.maximum(evidence[rows], shown & (is_idea | (found.ideas.words == 0))[owners])
-        unsure |= (shares > 0) & (sentences.best(evidence * sentences.bare()[:, None]) >= 1)
+        bare = sentences.best(evidence * sentences.bare()[:, None]) >= 1
+        unsure |= bare & (shares > 0) & (np.maximum(signals.states, signals.supported) < SURE)
         return replace(
             found,
             shares=shares,

@@ -102,7 +102,9 @@ def join(ideas: Ideas, signals: Signals, weights: Weights = k.WEIGHTS) -> Joined
     objects = (against > 0.5) & (signals.context > k.FAINT) & ~is_remark(signals)
     confirmed = (np.minimum(signals.contradicts, signals.refuted) > 0) | (signals.swapped > 1)
     contradicted = objects & confirmed
-    shares = rounded(stated * (1 - against)) * ~contradicted
+    # A short answer is about one thing, so a trace of the teacher's statement in it is not part of an idea.
+    crumb = np.where((ideas.kind == OWN) & ~ideas.in_summary, k.SLIGHT, k.CRUMB)
+    shares = rounded(stated * (1 - against), crumb) * ~contradicted
     return Joined(shares, contradicted, objects & ~confirmed & (stated > 0.5))
 
 
@@ -148,7 +150,7 @@ def join_all(ideas: Ideas, signals: Signals, is_idea: Bools) -> Joined:
     return Joined(*(np.where(is_idea, *both) for both in zip(right, wrong, strict=True)))
 
 
-def rounded(shares: Floats) -> Floats:
+def rounded(shares: Floats, crumb: Floats | float = k.CRUMB) -> Floats:
     """Chance words earn nothing, and nobody has to match the statement exactly."""
     shares = ((shares - k.SLIGHT) / (k.AMPLE - k.SLIGHT)).clip(0, 1)
-    return np.asarray(np.where(shares > 1 - k.CRUMB / 2, 1, shares * (shares >= k.CRUMB)))
+    return np.asarray(np.where(shares > 1 - crumb / 2, 1, shares * (shares >= crumb)))

@@ -60,13 +60,16 @@ class Statements:
         return replace(wording, weights=wording.weights / sharers / (wording.weights / sharers).sum())
 
     def _of(self, axis: Axis) -> Statement:
-        if axis in self.rubric.misconceptions:
-            wordings = tuple(self._wording(self._claim(text), ()) for text in axis.examples)
+        language = self.lexicon.language
+        if axis in self.rubric.misconceptions:  # it is wrong whoever is said to hold it
+            claims = (self._reported(text, language.reporting) or text for text in axis.examples)
+            wordings = tuple(self._wording(text, ()) for text in claims)
             return Statement("".join(axis.examples[:1]), "example" if wordings else "descriptors", wordings)
         if axis.examples:
-            wordings = tuple(
-                self._wording(text, clauses(_sentence(text), self.lexicon.language)) for text in axis.examples
-            )
+            # "The trial showed that X" is also stated by X.
+            facts = filter(None, (self._reported(text, language.proving) for text in axis.examples))
+            said = *axis.examples, *facts
+            wordings = tuple(self._wording(text, clauses(_sentence(text), language)) for text in said)
             if self.rubric.axes:
                 return Statement(axis.examples[0], "example", wordings)
             return Statement(axis.examples[0], "golden", wordings, GOLDEN)
@@ -103,13 +106,14 @@ class Statements:
         np.maximum.at(found, batch.owners, matches[batch.ids])
         return np.asarray(found @ (wanted / np.maximum(wanted.sum(axis=1, keepdims=True), 1)).sum(axis=0))
 
-    def _claim(self, text: str) -> str:
-        """A misconception is wrong whoever is said to hold it: "Darwin said that X" is read as "X"."""
-        tokens, language = tokenize([text]), self.lexicon.language
-        words = tokens.of(0)
-        at = next((at for at, word in enumerate(words[:5]) if word in language.that), 0)
-        reports = at >= 2 and words[at - 1] in language.reporting and len(words) > at + 2
-        return text[tokens.starts[at + 1] :] if reports else text
+    def _reported(self, text: str, verbs: frozenset[str]) -> str | None:
+        """The X of "Darwin said that X", where "said" is one of the `verbs`."""
+        tokens = tokenize([text])
+        words, language = tokens.of(0), self.lexicon.language
+        at = next((at for at, word in enumerate(words[:8]) if word in language.that), 0)
+        reports = at >= 2 and words[at - 1] in verbs and len(words) > at + 2
+        says_no_more = (language.negators | language.coordinators).isdisjoint(words[:at])
+        return text[tokens.starts[at + 1] :] if reports and says_no_more else None
 
     def _wording(self, text: str, pieces: Sequence[str]) -> Wording:
         text = _sentence(text)
