@@ -1,7 +1,7 @@
-"""A sentence's claims and roles, as far as its small words, punctuation and word order show them."""
+"""A sentence's claims, as far as its small words and punctuation show them."""
 
 import re
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,47 +63,3 @@ def unlinked(clause: str, language: Language) -> str:
     """Without the "and" or "because" that tied it to the clause before."""
     first, _, rest = clause.partition(" ")
     return rest if rest and first.lower().rstrip(",") in language.links else clause
-
-
-def reordering(statement: str, sentence: str, language: Language) -> float:
-    """From 0 to 1: how far the sentence has the statement's content words in another order."""
-    tokens = tokenize([statement, sentence])
-    wanted = dict.fromkeys(language.stems([word for word in tokens.of(0) if word not in language.stop_words]))
-    said = language.stems(tokens.of(1))
-    places = [said.index(stem) for stem in wanted if stem in said]
-    turned = [first > second for first, second in combinations(places, 2)]
-    return sum(turned) / len(turned) * len(places) / len(wanted) if turned else 0
-
-
-def roles_swapped(statement: str, sentence: str, language: Language) -> str | None:
-    """The statement with two phrases swapped, if `sentence` has them and one between in reverse order.
-
-    For "Bees pollinate crops" and "Crops pollinate bees" or "Crops are pollinated by bees", that is
-    "crops pollinate Bees".
-    """
-    tokens = tokenize([statement, sentence])
-    words, stems, said = tokens.of(0), language.stems(tokens.of(0)), language.stems(tokens.of(1))
-    phrases: list[list[int]] = []  # the first and last word in the statement, and the first in the sentence
-    for at, (word, stem) in enumerate(zip(words, stems, strict=True)):
-        if word not in language.stop_words and stem in said and stems.index(stem) == at:
-            first, last, place = phrases[-1] if phrases else (0, -2, 0)
-            if last == at - 1 and said.index(stem) == place + at - first:
-                phrases[-1][1] = at
-            else:
-                phrases.append([at, at, said.index(stem)])
-    turned = [(a, c) for a, b, c in combinations(phrases[:12], 3) if a[2] > b[2] > c[2]]
-    if not turned:
-        return None
-    a, c = max(
-        turned, key=lambda pair: (sum(last - first for first, last, _ in pair), pair[0][2] - pair[1][2])
-    )
-    edges = [
-        0,
-        tokens.starts[a[0]],
-        tokens.ends[a[1]],
-        tokens.starts[c[0]],
-        tokens.ends[c[1]],
-        len(statement),
-    ]
-    head, left, middle, right, tail = (statement[start:end] for start, end in pairwise(edges))
-    return head + right + middle + left + tail

@@ -1,6 +1,7 @@
 """Ask the model what each answer says of each idea. A second question is asked only where it can matter."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from rubricspace.scoring.ideas.windows import Passages, Window, windows
 from rubricspace.scoring.sentences import plain
 from rubricspace.text import get_language
 from rubricspace.text import sentences as sentences_of
-from rubricspace.text.clauses import MOST_CLAUSES, reordering, roles_swapped
+from rubricspace.text.clauses import MOST_CLAUSES
+from rubricspace.text.roles import Roles
 
 UNREAD = -8.0  # the log-odds given to what the model was not asked
 _QUESTION_WORDS = 35  # the most that is read before a terse answer
@@ -171,12 +173,13 @@ class Entailment:
     def _read_swapped(self, near: list[Window], found: Signals) -> None:
         """The model overlooks who does what to whom when the words are the same, unless it sees both."""
         asked, context = [], found.context
-        for window in near:
-            statement, sentence = window.wording.text, self.passages.texts[window.chosen[0]]
-            found.reordered[window.at] = reordering(statement, sentence, self.language)
+        pairs = [(window.wording.text, self.passages.texts[window.chosen[0]]) for window in near]
+        roles = Roles(chain.from_iterable(pairs), self.language)
+        for window, pair in zip(near, pairs, strict=True):
+            found.reordered[window.at] = roles.reordering(*pair)
             is_trusted = self.is_summary or window.kind != BORROWED
             is_open = context[window.at] > k.HALF_THERE and found.contradicts[window.at] < k.SURE
-            if is_trusted and is_open and (swapped := roles_swapped(statement, sentence, self.language)):
+            if is_trusted and is_open and (swapped := roles.swapped(*pair)):
                 asked.append((window, self._pair(window, window.chosen, swapped)))
         for (window, _), states in zip(asked, self._judge(asked).states, strict=True):
             found.swapped[window.at] = states - found.states[window.at]
