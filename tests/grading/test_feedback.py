@@ -5,6 +5,7 @@ import re
 import zipfile
 from pathlib import Path
 
+import lxml.html
 import pandas as pd
 import pytest
 
@@ -13,6 +14,7 @@ from rubricspace.grading.exports import Exports
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Roles, Scale
 from rubricspace.workspace.commands import Edit, Give
+from rubricspace.workspace.storage.mark_rows import Pointed
 
 FULL, NONE = "Chlorophyll absorbs sunlight. The plant stores glucose as starch.", "I forgot to revise."
 RUBRIC = {
@@ -45,6 +47,35 @@ def test_verdicts_that_add_up_are_shown_and_the_unmarked_get_no_sheet(now):
     assert "10 out of 10" in eva and eva.count("✓ Covered") == 2
     assert "0 out of 10" in leo and leo.count("○ Missing") == 2
     assert not any(sheet.partial for sheet in Exports(now()).feedback.sheets)
+
+
+def highlighted(sheet):
+    """Each highlighted sentence, with the idea that has its number."""
+    page = lxml.html.fromstring(sheet)
+    ideas = {tag.text: tag.getprevious().text_content() for tag in page.xpath("//td/span[@class='tag']")}
+    return [(mark.text, ideas[mark.getnext().text]) for mark in page.iter("mark")]
+
+
+def test_a_sheet_shows_the_sentence_behind_each_idea_that_has_points(now):
+    eva, leo, _ = now().answers.index
+    light, sugar = (
+        ("Chlorophyll absorbs sunlight.", "Light"),
+        ("The plant stores glucose as starch.", "Sugar"),
+    )
+    now().confirm([eva, leo])
+    assert list(map(highlighted, sheets(now()))) == [[light, sugar], []]
+    now().confirm(eva, axes={"light": 0, "sugar": 0.5})
+    assert highlighted(sheets(now())[0]) == [sugar]
+    now().confirm(eva, 10, {"sugar": 5})
+    assert highlighted(sheets(now())[0]) == [sugar]
+
+
+def test_a_sheet_shows_the_sentence_that_the_teacher_pointed_at(now):
+    said = (Pointed("light", 0, 29, False), Pointed("light", 30, len(FULL), True))
+    now().apply(
+        Give((Edit(now().seen(now().answers.index[0]), shares={"light": 1, "sugar": 0}, sentences=said),))
+    )
+    assert highlighted(sheets(now())[0]) == [("The plant stores glucose as starch.", "Light")]
 
 
 def test_a_typed_total_leaves_only_the_verdicts_that_a_person_set(now):

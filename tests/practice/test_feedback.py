@@ -109,6 +109,13 @@ def test_a_statement_is_given_away_by_no_name_hint_or_passage(workspace):
     assert (food.name, food.hint) == ("Old food", "Since when is it eaten?")
 
 
+def test_every_idea_with_points_shows_its_sentence(darwin):
+    feedback = FeedbackProvider(darwin).feedback_on(list(filter(None, darwin.texts))[:30])
+    ideas = [idea for each in feedback for idea in each.ideas]
+    assert "touched" in {idea.standing for idea in ideas}
+    assert all(bool(idea.sentences) == (idea.points > 0) for idea in ideas)
+
+
 def test_a_misconception_shows_its_sentence_its_cost_and_its_hint(darwin):
     text = f"{VOYAGE} Darwin said that humans evolved from monkeys."
     wrong = FeedbackProvider(darwin).feedback(text).criteria[-1]

@@ -64,5 +64,13 @@ def test_the_key_numbers_only_the_labels_in_use():
 def test_a_missing_idea_and_a_passing_mention_are_not_highlighted():
     main, passing, stray = Span(0, 5, "A", 1), Span(6, 9, "A", 0.4), Span(6, 9, "B", 1)
     there = AxisEvidence(Axis(name="A"), 1.5, 2, [main], [main, passing])
-    missing = AxisEvidence(Axis(name="B"), 0.5, 2, [stray], [stray])
+    missing = AxisEvidence(Axis(name="B"), 0, 2, [stray], [stray])
     assert evidence(Explanation(2, [there, missing], [], [])) == ([main], [main])
+
+
+def test_the_smallest_share_shows_its_sentence_but_points_for_trying_do_not():
+    sentence = Span(0, 5, "A", 1)
+    levels = [{"name": "Secure", "points": 2}, {"name": "Beginning", "points": 1}]
+    slight = AxisEvidence(Axis(name="A"), 0.1, 2, [], [sentence])
+    tried = AxisEvidence(Axis(name="B", levels=levels), 1, 2, [], [Span(6, 9, "B", 1)])
+    assert evidence(Explanation(1.1, [slight, tried], [], []))[0] == [sentence]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from rubricspace.files.lms.questions import NOT_ASKED
 from rubricspace.files.lms.quiz import OTHER, POSSIBLE, UNGRADED, WORTH
 from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
+from rubricspace.grading.evidence import earning_sentences
 from rubricspace.reports.advice import passages
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
@@ -82,6 +83,7 @@ class Exports:
         adds_up, reread = account.adds_up, passages(scorer) if scorer else {}
         items = [
             Item(
+                v.id,
                 v.name,
                 v.kind,
                 v.share or 0,
@@ -94,11 +96,12 @@ class Exports:
             if adds_up or v.own
         ]
         left_out = [v for v in account.verdicts if not (adds_up or v.own)]
-        partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
-        alone = account.mark_for(account.earned) if items and not (adds_up or partial) else None
+        is_partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
+        alone = account.mark_for(account.earned) if items and not (adds_up or is_partial) else None
         points, participant = (max(account.earned, 0), account.full), participant_of(a.people[key])
         told = (account.mark, mark.comment, mark.basis.notes)
-        return Sheet(student, name, participant, text, *told, items, partial, points, alone)
+        earning = partial(earning_sentences, a, key, mark.basis) if scorer and items else dict
+        return Sheet(student, name, participant, text, *told, items, is_partial, points, alone, earning)
 
     @cached_property
     def _hints(self) -> dict[str, str]:

@@ -12,6 +12,7 @@ from rubricspace.arrays import Floats, Ints
 from rubricspace.files import write_table
 from rubricspace.files.labels import role_of
 from rubricspace.grading.consistency import inconsistent
+from rubricspace.grading.evidence import as_marked
 from rubricspace.grading.groups import group_answers, nearest, place
 from rubricspace.grading.proposal_error import ProposalError, measure_error
 from rubricspace.grading.queue import DOUBTED, FIRST_GRADES, doubt, order_queue
@@ -147,17 +148,8 @@ class Review:
         return self._as_marked(key, found)
 
     def _as_marked(self, key: str, found: Explanation) -> Explanation:
-        """A mark's evidence keeps to its verdicts, whatever the proposals have learned since it was given."""
         mark = self.assignment.marks.get(key)
-        if not (mark and found.axes):
-            return found
-        text, axes = self.fit.attempts["text"][key], []
-        plain = scorers.explanation_of(self.fit.uncorrected_scorer, text) if self.fit.corrections else found
-        for pair in zip(found.axes, plain.axes, strict=True):
-            best = max(pair, key=lambda each: each.points)
-            given = mark.basis.shares.get(best.axis.id, 1) * best.axis.points
-            axes.append(replace(best, points=min(best.points, given)))
-        return replace(found, axes=axes)
+        return as_marked(self.fit, key, found, mark.basis) if mark else found
 
     def pair(self, copy: NearCopy) -> tuple[str, str]:
         return self._keys[copy.first], self._keys[copy.second]

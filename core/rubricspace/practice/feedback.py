@@ -182,7 +182,7 @@ class FeedbackProvider:
             criterion,
             name=self.disclosure.name(axis, text),
             standing=told,
-            sentences=[] if told in ("missing", "touched") else sentences,
+            sentences=[] if told == "missing" else sentences,
             level=level_of(share, verdict.kind, axis.levels).name if axis.levels else "",
         )
         if told == "covered":

@@ -3,8 +3,9 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 from rubricspace.files.tables.header import distinct_titles
@@ -12,6 +13,7 @@ from rubricspace.reports.advice import flag_notes, number, phrases
 from rubricspace.reports.html import render
 from rubricspace.rubric import Level
 from rubricspace.rubric.levels import level_of, standing
+from rubricspace.text import Span
 
 _SIGNS = {"covered": "✓", "nearly": "◕", "partly": "◐", "touched": "◔", "missing": "○"}
 _MOST_PASSAGES = 3
@@ -20,6 +22,7 @@ _MOST_PASSAGES = 3
 class Item(NamedTuple):
     """A verdict that a sheet shows."""
 
+    id: str
     name: str
     kind: str
     share: float
@@ -46,6 +49,7 @@ class Sheet:
     partial: bool  # some of the rubric's verdicts are left out
     points: tuple[float, float]  # that all the verdicts make, and that they could make
     alone: float | None  # the mark that the verdicts make by themselves, if all are shown and it is another
+    earning: Callable[[], Mapping[str, Sequence[Span]]]  # by idea; slow, so it waits for a download
 
 
 @dataclass(frozen=True)
@@ -70,8 +74,10 @@ class Feedback:
         mistaken = [item for item in sheet.items if item.kind == "misconception"]
         ideas = [item for item in sheet.items if item not in mistaken]
         lacking = sorted((i for i in ideas if i.standing != "covered"), key=lambda i: i.share)
+        numbered = _numbered(ideas, sheet.earning())
         rows = [
             {
+                "number": place if place in numbered else None,
                 "level": f"{_SIGNS[item.standing]} {_named(item, say)}",
                 "description": level_of(item.share, item.kind, item.levels).description,
                 "name": say["detail"] if item.kind == "detail" else item.name,
@@ -79,9 +85,10 @@ class Feedback:
                 "hint": item.hint if item in lacking else "",
                 "passage": item.passage if item in lacking[:_MOST_PASSAGES] else "",
             }
-            for item in ideas
+            for place, item in enumerate(ideas, 1)
         ] + [
             {
+                "number": None,
                 "level": f"✗ {say['mistaken']}",
                 "name": item.name,
                 "description": "",
@@ -98,6 +105,7 @@ class Feedback:
             "mark": f"{say['mark']}: {mark}",
             "notes": flag_notes(sheet.flags, self.language),
             "rows": rows,
+            "pieces": _pieces(sheet.text, numbered),
             "best_of": self.best_of and say["best_of"].format(count=self.best_of),
             "is_assisted": self.is_assisted and bool(rows),
             "points": f"{points} → {say['mark']}: {mark}" if converted else points,
@@ -161,6 +169,23 @@ class ExamFeedback:
             "parts": parts,
             "is_assisted": any(each and each["is_assisted"] for each in own),
         }
+
+
+def _numbered(items: Sequence[Item], earning: Mapping[str, Sequence[Span]]) -> dict[int, Sequence[Span]]:
+    """By its row's number, the sentences of each idea that has points."""
+    return {
+        place: earning[item.id] for place, item in enumerate(items, 1) if item.share and earning.get(item.id)
+    }
+
+
+def _pieces(text: str, numbered: Mapping[int, Sequence[Span]]) -> list[tuple[str, list[int]]]:
+    """The whole text in stretches, each with the numbers of the rows that it earned points for."""
+    edges = {edge for spans in numbered.values() for span in spans for edge in (span.start, span.end)}
+    stretches = starmap(Span, pairwise(sorted({0, len(text), *edges})))
+    return [
+        (each.of(text), [place for place, spans in numbered.items() if each.overlaps(spans)])
+        for each in stretches
+    ]
 
 
 def _page(template: str, title: str, language: str, sheets: Iterable[dict[str, Any]]) -> str:

@@ -10,12 +10,14 @@ import numpy as np
 
 from rubricspace.arrays import Floats, runs, sums_by
 from rubricspace.rubric import Axis, Rubric
+from rubricspace.rubric.levels import level_of
 from rubricspace.scoring.flags import REASONS
 from rubricspace.scoring.ideas.statements import Origin, Statement
 from rubricspace.scoring.results import BatchResult
 from rubricspace.text import LANGUAGES, Span, Tokens, sentences
 
 _SENTENCES = 3  # shown for each axis
+_MAIN = 0.6  # of the weight of an axis's best sentence
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,18 @@ class AxisEvidence:
     origin: Origin = "descriptors"  # of the statement
     contradicted: bool = False  # then `sentences` are those that contradict it
     unsure: bool = False
+
+    @property
+    def earns(self) -> bool:
+        """However few its points. Those of a teacher's lowest level are for trying, and for no sentence."""
+        if not self.maximum:
+            return self.points > 0
+        return level_of(self.points / self.maximum, "idea", self.axis.levels).id != "missing"
+
+    @property
+    def earning(self) -> list[Span]:
+        """The sentences that earned the points, without passing mentions."""
+        return [span for span in self.sentences if span.weight >= _MAIN] if self.earns else []
 
 
 @dataclass(frozen=True)

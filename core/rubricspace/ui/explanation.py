@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from rubricspace.rubric import Rubric
-from rubricspace.rubric.levels import LITTLE, level_of
+from rubricspace.rubric.levels import level_of
 from rubricspace.scoring import Explanation
 from rubricspace.scoring.ideas.statements import Origin
 from rubricspace.text import Span
@@ -14,7 +14,6 @@ from rubricspace.ui import palette, show
 from rubricspace.ui.highlight import TEXT, marked_html, tag
 from rubricspace.workspace.account import Account
 
-_MAIN = 0.6  # of the weight of an axis's best sentence
 QUIET = "opacity:.75;font-size:.88em"
 _NOTICE = f"border-inline-start:3px solid {palette.WARNING};padding:.1em .7em;margin-bottom:.5em"
 _ROW = "display:flex;justify-content:space-between;gap:1em;overflow-wrap:anywhere"
@@ -37,10 +36,9 @@ def flag_names(flags: str) -> str:
 
 
 def evidence(explanation: Explanation) -> tuple[list[Span], list[Span]]:
-    """The main sentences and the words of each idea that is not missing."""
-    there = [each for each in explanation.axes if each.points >= LITTLE * (each.maximum or 0)]
-    sentences = [span for each in there for span in each.sentences if span.weight >= _MAIN]
-    return sentences, [span for each in there for span in each.words]
+    """The main sentences and the words of each idea that earns points."""
+    there = [each for each in explanation.axes if each.earns]
+    return [span for each in there for span in each.earning], [span for each in there for span in each.words]
 
 
 def highlighted(text: str, explanation: Explanation, part: Span | None = None) -> str:
