@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from rubricspace.files.exams import read_quiz, title_from
 from rubricspace.workspace.exams.upload import ExamUpload
@@ -88,6 +89,18 @@ def test_review_leads_along_a_paper_and_on_to_the_next_question(open_page, exam)
     assert second.id in on.query_string and second.answers.index[1] in on.query_string
     second.confirm(second.answers.index[1:], 1)
     assert "Export the totals" in [button.label for button in open_page("review", first).button]
+
+
+@pytest.mark.browser
+def test_saving_an_appeal_returns_to_the_paper(exam, serve, tab):
+    tab.goto(f"{serve().url}/exam?assignment={exam.assignments[0].id}&student={exam.record.answers.index[1]}")
+    for mark in ("7", "8"):
+        tab.get_by_role("link", name="Change the mark").click()
+        tab.get_by_role("textbox", name="Mark", exact=True).fill(mark)
+        expect(tab.get_by_text("Not saved")).to_have_count(0)
+        tab.get_by_role("button", name="Save and return to the paper").click()
+        expect(tab.get_by_text(f"Question 2: {mark} out of 10")).to_be_visible()
+        expect(tab.get_by_text("on day 2")).to_be_visible()
 
 
 def test_whoever_gives_the_blanks_no_points_can_undo_it(open_page, exam, monkeypatch):

@@ -27,12 +27,22 @@ def _along_paper(exam: Exam, student: str, number: int) -> None:
     if student not in exam.record.answers.index:
         return
     name, who = exam.names.labels[student], str(exam.record.answers["id"][student]).casefold()
-    show.link("exam", f"Paper of {name}", icon=":material/arrow_back:", student=student)
+    with st.container(key="paper-link", width="content"):  # the panel follows it after a save
+        show.link("exam", f"Paper of {name}", icon=":material/arrow_back:", student=student)
     for question in exam.counted:
         if question.number > number and (key := exam.key_of(who, question)):
             label = f"Their {question.label.lower()}"
             show.link("review", label, assignment=question.assignment, answer=key, paper=student)
             return
+
+
+def answer_on_paper(assignment: Assignment) -> str | None:
+    """The key of this question's answer on the paper that led here, if one did."""
+    student = st.query_params.get(PAPER)
+    if not (student and (exam := state.exam()) and student in exam.record.answers.index):
+        return None
+    who = str(exam.record.answers["id"][student]).casefold()
+    return next((exam.key_of(who, each) for each in exam.counted if each.assignment == assignment.id), None)
 
 
 def next_step(assignment: Assignment) -> None:

@@ -11,7 +11,7 @@ from rubricspace.ui.grading import panel
 
 def draw(review: Review) -> None:
     st.container()  # where Groups has its chooser, so that the panel keeps its place between the two views
-    shown = panel.draw_one(review)
+    shown = panel.draw_one(review, marking.answer_on_paper(review.assignment))
     if not shown and review.queue.empty:
         show.caption(
             "Look at Consistency for marks that may be slips. To change a mark, open it from the Queue."

@@ -91,6 +91,10 @@ class AnswerView {
     return this.key in this.panel.store.drafts;
   }
 
+  get onPaper() {
+    return this.id === this.panel.data.on_paper;
+  }
+
   get draft() {
     return currentDraft(this.panel.store.drafts[this.key], this.card.seen.account);
   }
@@ -158,7 +162,8 @@ class AnswerView {
       `Saved ${grade} for ${this.student.label}.`,
     );
     this.edited = false;
-    panel.next();
+    if (this.onPaper) panel.returnToPaper();
+    else panel.next();
   }
 
   clear() {
@@ -188,7 +193,10 @@ class AnswerView {
     this.drawCriteria(account);
     this.drawLines(account);
     this.unsaved.hidden = !this.touched;
-    const label = this.key === this.student.counted ? "Save and next" : "Mark this attempt and go on";
+    const [save, goOn] = this.onPaper
+      ? ["Save and return to the paper", "Mark this attempt and return to the paper"]
+      : ["Save and next", "Mark this attempt and go on"];
+    const label = this.key === this.student.counted ? save : goOn;
     const reason = Boolean(card.status);
     this.form.show({
       data: this.panel.data,

@@ -119,8 +119,11 @@ def _with_names(command: Command) -> Command:
     return replace(command, edits=tuple(edits))
 
 
-def draw_one(review: Review) -> bool:
-    """The student in the address, or else the first in the queue who is free. Says whether there is one."""
+def draw_one(review: Review, on_paper: str | None = None) -> bool:
+    """The student in the address, or else the first in the queue who is free. Says whether there is one.
+
+    Saving the answer `on_paper` leads back to its student's paper, and not on through the queue.
+    """
     a, grader, request = review.assignment, state.grader(), _request(second=False)
     own, wanted = review.in_section(grader.section), _student(a, navigation.opened())
     queue = review.queue.index[review.queue.index.isin(own)].tolist()
@@ -131,9 +134,8 @@ def draw_one(review: Review) -> bool:
     keys = filter(None, {turn.at, *turn.ahead, _student(a, request.back)})
     whose = f" in {grader.section}" * (len(own) < len(a.answers))
     finished = f"✓ Every answer{whose} is marked: {show.count(len(own), 'mark')} saved."
-    _draw_turn(
-        review, grader, turn, queue, finished, students={key: cards.student(review, key) for key in keys}
-    )
+    students = {key: cards.student(review, key) for key in keys}
+    _draw_turn(review, grader, turn, queue, finished, students=students, on_paper=_student(a, on_paper))
     return turn.at is not None
 
 

@@ -11,6 +11,7 @@ class Panel {
   token = null; // of the request that has not been answered
   then = "";
   blocked = false; // whether nothing may be done until it has been
+  returning = false; // to the paper that led here
   guarded = -Infinity;
   leftOut = new Set(); // answers that were unticked in a group
 
@@ -39,6 +40,11 @@ class Panel {
     if (!this.token) this.at = data.at;
     if (mounted && this.store.outbox.length) this.send();
     this.draw();
+    if (this.returning && !this.store.outbox.length) {
+      this.returning = false;
+      const refused = this.store.refusals.some((refusal) => refusal.student === this.at);
+      if (!refused) this.link ??= document.querySelector(".st-key-paper-link a");
+    }
     if (this.link && !this.store.outbox.length) {
       this.link.click();
       this.link = null;
@@ -260,6 +266,13 @@ class Panel {
     this.store.skipped = this.store.skipped.filter((student) => student !== this.at);
     this.guard();
     this.leave();
+  }
+
+  // It stays until the mark is saved, so that a refusal is seen.
+  returnToPaper() {
+    this.returning = true;
+    this.guard();
+    this.ask();
   }
 
   skip() {
