@@ -1,13 +1,16 @@
 from html.parser import HTMLParser
+from itertools import combinations
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rubricspace.rubric import Axis
-from rubricspace.scoring import AxisEvidence, Explanation
+from rubricspace.scoring import AxisEvidence, Explanation, Flag
 from rubricspace.text import Span
 from rubricspace.ui import palette
-from rubricspace.ui.explanation import evidence
+from rubricspace.ui.explanation import evidence, underline_key
 from rubricspace.ui.highlight import legend, to_html
 
 
@@ -50,9 +53,36 @@ def test_the_text_survives_and_exactly_the_spans_are_marked(text, spans, strong)
 def test_a_sentence_is_tinted_a_word_underlined_and_a_flag_is_wavy():
     html = to_html("abcd", [Span(0, 3, "A"), Span(2, 4, "copied")], ["A", "B"], strong=[Span(1, 2, "B")])
     a, b, c, d = (mark for _, mark in Parsed(html).characters)
-    assert palette.colour(0) in a["style"] and "solid" not in a["style"]
-    assert f"solid {palette.colour(1)}" in b["style"] and b["title"] == "B, A"
+    assert palette.idea_colour(0) in a["style"] and "solid" not in a["style"]
+    assert f"solid {palette.idea_colour(1)}" in b["style"] and b["title"] == "B, A"
     assert "wavy" in c["style"] and "wavy" in d["style"] and "wavy" not in a["style"]
+
+
+def test_doubt_is_dotted_unless_the_sentence_has_a_fault_too():
+    unsure, wrong = Span(0, 2, "unsure"), Span(1, 3, "contradicts")
+    marks = [mark["style"] for _, mark in Parsed(to_html("abc", [unsure, wrong])).characters]
+    assert [("dotted" in each, "wavy" in each) for each in marks] == [(1, 0), (0, 1), (0, 1)]
+    flags = [Flag(span.label, "", [span]) for span in (unsure, wrong)]
+    assert ">Wavy line: contradicts. Dotted line: unsure.<" in underline_key(Explanation(0, [], [], flags))
+    assert "Wavy" not in underline_key(Explanation(0, [], [], flags[:1]))
+
+
+def cielab(tint, ground):
+    """Of a see-through sRGB colour over a ground."""
+    *colour, alpha = np.array(list(bytes.fromhex(tint[1:]))) / 255
+    rgb = alpha * np.array(colour) + (1 - alpha) * np.array(list(bytes.fromhex(ground[1:]))) / 255
+    to_xyz = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+    x, y, z = np.cbrt(to_xyz @ ((rgb + 0.055) / 1.055) ** 2.4 / to_xyz.sum(axis=1))
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("ground", ["#FFFFFF", "#14181D"])
+def test_the_first_six_ideas_have_clearly_different_tints(ground):
+    labels = list("abcdef")
+    html = to_html("abcdef", [Span(at, at + 1, label) for at, label in enumerate(labels)], labels)
+    tints = [mark["style"].split(";")[0].removeprefix("background:") for _, mark in Parsed(html).characters]
+    for one, other in combinations(tints, 2):
+        assert np.linalg.norm(cielab(one, ground) - cielab(other, ground)) > 10, (one, other)
 
 
 def test_the_key_numbers_only_the_labels_in_use():

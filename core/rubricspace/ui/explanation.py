@@ -7,15 +7,15 @@ import streamlit as st
 
 from rubricspace.rubric import Rubric
 from rubricspace.rubric.levels import level_of
-from rubricspace.scoring import Explanation
+from rubricspace.scoring import Explanation, Flag
 from rubricspace.scoring.ideas.statements import Origin
 from rubricspace.text import Span
 from rubricspace.ui import palette, show
-from rubricspace.ui.highlight import TEXT, marked_html, tag
+from rubricspace.ui.highlight import DOUBT, TEXT, marked_html, tag
 from rubricspace.workspace.account import Account
 
 QUIET = "opacity:.75;font-size:.88em"
-_NOTICE = f"border-inline-start:3px solid {palette.WARNING};padding:.1em .7em;margin-bottom:.5em"
+_NOTICE = "border-inline-start:3px solid;padding:.1em .7em;margin-bottom:.5em"
 _ROW = "display:flex;justify-content:space-between;gap:1em;overflow-wrap:anywhere"
 _RULE = f"border-top:1px solid {palette.tint(palette.NEUTRAL, 0.4)};margin-top:.3em;padding-top:.3em"
 _ORIGINS: dict[Origin, str] = {
@@ -42,7 +42,7 @@ def evidence(explanation: Explanation) -> tuple[list[Span], list[Span]]:
 
 
 def highlighted(text: str, explanation: Explanation, part: Span | None = None) -> str:
-    """HTML for the text, or a part of it, with its evidence and a wavy line under what is flagged."""
+    """HTML for the text, or a part of it, with its evidence and a line under what is flagged."""
     part, (sentences, words) = part or Span(0, len(text)), evidence(explanation)
 
     def within(spans: list[Span]) -> list[Span]:
@@ -63,17 +63,24 @@ def _flagged(explanation: Explanation) -> list[Span]:
     return [replace(span, label=flag_names(name)) for name, spans in stretches.items() for span in spans]
 
 
-def wavy_key(explanation: Explanation) -> str:
-    wavy = ", ".join(dict.fromkeys(span.label for span in _flagged(explanation)))
-    return f'<div style="{QUIET};margin-top:.4em">Wavy line: {escape(wavy)}.</div>' if wavy else ""
+def underline_key(explanation: Explanation) -> str:
+    labels = dict.fromkeys(span.label for span in _flagged(explanation))
+    wavy = ", ".join(label for label in labels if label != DOUBT)
+    key = f"Wavy line: {escape(wavy)}. " * bool(wavy) + f"Dotted line: {DOUBT}." * (DOUBT in labels)
+    return f'<div style="{QUIET};margin-top:.4em">{key.strip()}</div>' if key else ""
+
+
+def _notice(flag: Flag) -> str:
+    colour = palette.NEUTRAL if flag.name == DOUBT else palette.WARNING
+    return f'<div style="{_NOTICE};border-color:{colour}">⚑ {escape(flag.reason)}</div>'
 
 
 def text_html(text: str, explanation: Explanation, height: str = "none") -> str:
     """The flags, then the text with its evidence. Past the CSS `height`, the text scrolls."""
-    notices = "".join(f'<div style="{_NOTICE}">⚑ {escape(flag.reason)}</div>' for flag in explanation.flags)
+    notices = "".join(map(_notice, explanation.flags))
     box = f"max-height:{height};overflow-y:auto;padding-bottom:2px;{TEXT}"
     marked = highlighted(text, explanation)
-    return f'{notices}<div tabindex="0" style="{box}">{marked}</div>{wavy_key(explanation)}'
+    return f'{notices}<div tabindex="0" style="{box}">{marked}</div>{underline_key(explanation)}'
 
 
 def draw_text(text: str, explanation: Explanation, height: str = "none") -> None:

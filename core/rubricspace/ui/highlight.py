@@ -13,6 +13,8 @@ from rubricspace.ui import palette
 TEXT = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.75;unicode-bidi:plaintext;text-align:start"
 _TAG = "font-size:.72em;font-weight:600;padding:0 .35em;margin:0 .15em;border-radius:.6em;user-select:none"
 _WAVY = f"text-decoration:underline wavy {palette.WARNING} 1px;text-underline-offset:.3em"
+_DOTTED = f"text-decoration:underline dotted {palette.NEUTRAL} 2px;text-underline-offset:.3em"
+DOUBT = "unsure"  # the flag that finds no fault with the text
 
 
 def highlight(
@@ -31,8 +33,8 @@ def to_html(
     """Escaped text, with `spans` tinted and numbered and `strong` spans underlined.
 
     A span takes the colour and number of its label's place in `labels`. One with any other label is a
-    flag, and gets a wavy underline. Spans may overlap: the shortest gives the colour. An empty
-    label has no number.
+    flag, and gets a wavy underline, or a dotted one for mere doubt. Spans may overlap: the shortest gives
+    the colour. An empty label has no number.
     """
     return f'<div style="{TEXT}">{marked_html(text, spans, labels, strong=strong)}</div>'
 
@@ -51,7 +53,9 @@ def legend(labels: Sequence[str], used: Iterable[str]) -> str:
     """The key to the numbers and underlines of the labels in use."""
     used = set(used) - {""}
     items = [f"{tag(i, label)} <bdi>{escape(label)}</bdi>" for i, label in enumerate(labels) if label in used]
-    items += [f'<bdi style="{_WAVY}">{escape(label)}</bdi>' for label in sorted(used - set(labels))]
+    items += [
+        f'<bdi style="{_underline({label})}">{escape(label)}</bdi>' for label in sorted(used - set(labels))
+    ]
     style = (
         "display:flex;flex-wrap:wrap;gap:.1em 1em;font-size:.85em;margin-bottom:.5em;overflow-wrap:anywhere"
     )
@@ -76,20 +80,24 @@ def _piece(text: str, active: list[tuple[Span, bool]], labels: Sequence[str]) ->
     if not active:
         return escape(text)
     known = [
-        (palette.colour(labels.index(span.label)), line) for span, line in active if span.label in labels
+        (palette.idea_colour(labels.index(span.label)), line) for span, line in active if span.label in labels
     ]
     tints = [palette.tint(colour, 0.2) for colour, line in known if not line]
     styles = [f"background:{tints[0] if tints else 'none'}", "color:inherit"]
     if underlines := [colour for colour, line in known if line]:
         styles.append(f"border-bottom:2px solid {underlines[0]}")
-    if len(known) < len(active):
-        styles.append(_WAVY)
+    if flags := {span.label for span, _ in active} - set(labels):
+        styles.append(_underline(flags))
     title = ", ".join(dict.fromkeys(span.label for span, _ in active if span.label))
     return f'<mark style="{";".join(styles)};padding:.1em 0" title="{escape(title)}">{escape(text)}</mark>'
 
 
+def _underline(flags: set[str]) -> str:
+    return _DOTTED if flags == {DOUBT} else _WAVY
+
+
 def tag(index: int, label: str) -> str:
     """The number that stands for a label, in its colour."""
-    colour = palette.colour(index)
+    colour = palette.idea_colour(index)
     style = f"{_TAG};background:{palette.tint(colour, 0.3)};border:1px solid {colour}"
     return f'<span style="{style}" title="{escape(label)}">{index + 1}</span>'

@@ -245,7 +245,8 @@ class AnswerView {
       const box = element("input", { type: "checkbox", checked: notes.includes(name), onchange });
       const tell =
         told && element("label.quiet", { title: `The sheet will say: ${told}` }, box, "Tell the student");
-      return element(".flag.row", {}, element("span.space", {}, `⚑ ${reason}`), tell);
+      const quiet = name === "unsure" ? ".doubt" : "";
+      return element(`.flag.row${quiet}`, {}, element("span.space", {}, `⚑ ${reason}`), tell);
     });
     fill(this.flags, flags);
   }

@@ -53,7 +53,7 @@ def criteria(review: Review) -> Data:
             "statement": statements[each.id],
             "levels": [level._asdict() for level in levels_of(each.kind, rubric.levels_of(each.id))],
             "number": index + 1 if each.kind == "idea" else None,
-            "colour": palette.colour(index),
+            "colour": palette.idea_colour(index),
         }
         for index, each in enumerate(review.fit.blank_account.verdicts)
     }
@@ -146,7 +146,7 @@ def _shown(review: Review, key: str) -> Data:
         "proposal": show.number(then) if mark and (then := a.marks.table["proposal"][key]) == then else "",
         "likely": status.likely(review, [key])[0] if counts and not mark else "",
         "pieces": _pieces(review.names.text(key), found),
-        "html": explanation.wavy_key(found),
+        "html": explanation.underline_key(found),
         "flags": [
             {
                 "name": name,
