@@ -412,3 +412,22 @@ def test_qualtrics_has_the_wording_in_its_second_row(workspace):
         ),
     )
     assert [own.rubric.question for own in upload(workspace, source).assignments] == ASKED[1:]
+
+
+@pytest.mark.parametrize(
+    ("ending", "worth"),
+    [("(2 marks)", 2), ("[3]", 3), ("(1,5 puntos)", 1.5), ("(1 mark each)", None), ("(in 2 lines)", None)],
+)
+def test_a_question_is_worth_what_its_wording_says(workspace, ending, worth):
+    questions = [f"Why do leaves fall? {ending}", "Explain photosynthesis. (4 marks)"]
+    rows = [(name, essay(n), essay(n, "sugar")) for n, name in enumerate(["Ann Lee", "Bo Roy"])]
+    source = table(("Name", *questions), *rows)
+    exam = upload(workspace, source, choices={1: Choice(worth=6)})
+    assert [each.worth for each in exam.questions] == [worth, 6]
+    assert exam.assignments[0].scale.high == (worth or 10)
+    assert [each.worth for each in upload(workspace, source, exam).questions] == [worth, 6]
+
+
+def test_the_files_points_for_a_question_come_before_its_wording(workspace, canvas_quiz):
+    source = canvas_quiz({"Why do leaves fall? (2 marks)": 5}, [(n, 1, [(essay(n), 0)]) for n in (1, 2)])
+    assert Totals(upload(workspace, source)).out_of == 5

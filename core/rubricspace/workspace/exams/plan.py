@@ -12,6 +12,7 @@ from rubricspace.errors import InputError
 from rubricspace.files.lms.questions import slot_of, wording_key
 from rubricspace.files.lms.quiz import Quiz
 from rubricspace.files.lms.quiz_question import QuizQuestion
+from rubricspace.studies.design.claims.notes import without_total
 from rubricspace.workspace.storage.database import new_token
 from rubricspace.workspace.storage.questions import Question, is_worth
 
@@ -178,7 +179,8 @@ def _chosen(question: Question, found: QuizQuestion, choice: Choice) -> Question
         own = question.assignment or new_token()
     else:
         own = question.assignment if question.number else ""
-    worth = choice.worth or question.worth or (None if own else _in_range(found.likely_worth))
+    stated = None if question.number else without_total(str(found))[1]  # as in "Why? (2 marks)"
+    worth = choice.worth or question.worth or _in_range(stated if own else found.likely_worth)
     return replace(question, worth=worth, counts=use is not Use.LEAVE, assignment=own)
 
 
