@@ -1,4 +1,4 @@
-"""Where a text falls apart, and which two ideas to connect, in the writer's language."""
+"""Where a text falls apart, and which two concepts to connect, in the writer's language."""
 
 import tomllib
 from bisect import bisect_right
@@ -66,9 +66,11 @@ def advice(concept_map: ConceptMap, speak: str = "en", astray: Sequence[Span] = 
     """A verdict, then a sentence for each of the largest gaps. They quote the writer: show them as text.
 
     Stretches that are `astray`, such as asides and lists of words, are neither tied in nor praised.
+    Nor is a single sentence, which always hangs together.
     """
     say, count = phrases(speak), len(concept_map.fragments)
-    if sum(map(len, _fragments(concept_map, astray))) < 2:
+    is_trivial = count == 1 and len(concept_map.sentences) < 2 and not concept_map.paragraph
+    if is_trivial or sum(map(len, _fragments(concept_map, astray))) < 2:
         return [say["empty"]]
     verdict = "paragraph_" * bool(concept_map.paragraph) + ("whole" if count == 1 else "apart")
     return [

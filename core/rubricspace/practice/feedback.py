@@ -23,6 +23,7 @@ from rubricspace.workspace.scorers import proposals
 
 _ONE_AT_A_TIME = threading.Lock()  # the tagger and the scorer's caches are shared by every student
 _WORTHLESS = ("off-topic", "no-claim")  # never said of a sentence that has earned something
+WRONG = ("backwards", "mistaken")  # standings
 _EARNS_NOTHING = ("word-list", "scrambled", "no-claim")  # worth a note, however little there is of it
 _ON_A_CRITERION = ("contradicts", "misconception", "unsure")  # these flags are told with their criterion
 
@@ -59,6 +60,7 @@ class Criterion:
     reread: str = ""
     is_paragraph: bool = False  # `reread` is only how the paragraph begins
     level: str = ""  # the teacher's own name for it
+    is_mixed: bool = False  # it has points, from sentences that get something else wrong
 
 
 @dataclass(frozen=True)
@@ -131,9 +133,11 @@ class FeedbackProvider:
             for verdict in account.verdicts
             if verdict.kind in ("idea", "detail") or (verdict.kind == "misconception" and verdict.share)
         ]
+        criteria = _with_mixed(criteria)
         flags, stretches = _remarks(found)
         drawn = _concept_map(text, self.task.language)
         worthless = [span for name in ("off-topic", *_EARNS_NOTHING) for span in stretches.get(name, ())]
+        astray = worthless + self._asides(drawn, [span for each in criteria for span in each.sentences])
         return Feedback(
             task=self.task,
             text=text,
@@ -147,7 +151,7 @@ class FeedbackProvider:
             flags=flags,
             stretches=stretches,
             concept_map=drawn,
-            astray=worthless + self._asides(drawn, [span for each in criteria for span in each.sentences]),
+            astray=astray if any(map(_is_substance, criteria)) else [Span(0, len(text))],
         )
 
     def _asides(self, drawn: ConceptMap, pertinent: Sequence[Span]) -> list[Span]:
@@ -200,6 +204,23 @@ def provider_for(assignment: Assignment) -> FeedbackProvider:
 def _concept_map(text: str, language: str) -> ConceptMap:
     """It outlasts a change of rubric or calibration. spaCy would double its cost, for the same fragments."""
     return concept_map(text, language, parse=False)
+
+
+def _with_mixed(criteria: Sequence[Criterion]) -> list[Criterion]:
+    """Otherwise one sentence would be praised under one idea and faulted under the next."""
+    wrong = [span for each in criteria if each.standing in WRONG for span in each.sentences]
+    return [
+        replace(each, is_mixed=all(span.overlaps(wrong) for span in each.sentences))
+        if each.sentences and each.standing not in WRONG
+        else each
+        for each in criteria
+    ]
+
+
+def _is_substance(criterion: Criterion) -> bool:
+    """A draft without any is not praised for hanging together."""
+    is_there = criterion.standing in ("covered", "nearly", "partly")
+    return criterion.kind == "idea" and is_there and not criterion.is_mixed
 
 
 def _estimate(account: Account) -> float:

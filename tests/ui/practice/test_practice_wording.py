@@ -109,3 +109,29 @@ def test_a_sentence_that_earns_is_not_told_to_join_a_short_aside(darwin):
     )
     verdict, *steps = cohesion.advice(feedback.concept_map, "en", feedback.astray)
     assert "2 groups" in verdict and steps == []
+
+
+def test_a_sentence_that_earns_and_errs_is_not_simply_praised(darwin):
+    mixed = f"{VOYAGE[:-1]}, and said that humans evolved from monkeys."
+    apart = f"{VOYAGE} Darwin said that humans evolved from monkeys."
+    warned, plain = (
+        page_of(each).find_class("card")[2].text_content()
+        for each in FeedbackProvider(darwin).feedback_on([mixed, apart])
+    )
+    assert "something else wrong" in warned and mixed in warned and "of this idea" not in warned
+    assert "something else wrong" not in plain
+
+
+@pytest.mark.parametrize(
+    ("text", "is_praised"),
+    [
+        ("Darwin saw finches with different beaks on the Galápagos islands.", False),
+        ("Darwin was a man with a beard. The man wrote a book. The book made Darwin rich.", False),
+        (f"{VOYAGE} The beaks of the finches suited the food on the islands.", True),
+    ],
+)
+def test_only_several_sentences_that_state_an_idea_are_said_to_hang_together(darwin, text, is_praised):
+    feedback = FeedbackProvider(darwin).feedback(text)
+    verdict = cohesion.advice(feedback.concept_map, "en", feedback.astray)[0]
+    assert len(feedback.concept_map.fragments) == 1
+    assert ("hangs together" in verdict) == is_praised and "idea" not in verdict

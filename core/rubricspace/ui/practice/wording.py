@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from rubricspace.practice.feedback import Criterion, Feedback, Task
+from rubricspace.practice.feedback import WRONG, Criterion, Feedback, Task
 from rubricspace.practice.submissions import MAX_CHARACTERS, spaced
 from rubricspace.reports import advice
 from rubricspace.ui import highlight
@@ -35,7 +35,6 @@ _LINES = {
     NAMES["learned"]: ("line_learned", ""),
     NAMES["worked out"]: ("line_rounding", ""),
 }
-_WRONG = ("backwards", "mistaken")
 
 
 @cache
@@ -89,7 +88,7 @@ def code_slips(task: Task, codes: Sequence[tuple[str, str]]) -> str:
 def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number: int) -> dict[str, Any]:
     """The ideas come first among the criteria, so an idea's `number` is its place in `names`."""
     task, say, standing = feedback.task, phrases(feedback.task.language), criterion.standing
-    is_idea, is_wrong = criterion.kind == "idea", standing in _WRONG
+    is_idea, is_wrong = criterion.kind == "idea", standing in WRONG
     why = "more_detail" if criterion.kind == "detail" else f"why_{standing}"
     return vars(criterion) | {
         "tag": Markup(highlight.tag(number, names[number])) if is_idea and criterion.name else "",
@@ -98,15 +97,17 @@ def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number
         "points": _signed(criterion.points, task)
         if criterion.kind == "misconception"
         else _out_of(task, criterion.points, criterion.worth),
-        "why": "" if standing == "covered" else say[why],
-        "quotes": [span.of(feedback.text) for span in criterion.sentences] if is_wrong else [],
+        "why": say["why_mixed"] if criterion.is_mixed else "" if standing == "covered" else say[why],
+        "quotes": [span.of(feedback.text) for span in criterion.sentences]
+        if is_wrong or criterion.is_mixed
+        else [],
     }
 
 
 def _marked_text(feedback: Feedback, names: Sequence[str]) -> Markup:
     say = phrases(feedback.task.language)
     marked = [
-        (say["mark_contradicts"] if each.standing in _WRONG else names[number], each.sentences)
+        (say["mark_contradicts"] if each.standing in WRONG else names[number], each.sentences)
         for number, each in enumerate(feedback.criteria)
         if each.sentences
     ] + [(say[f"mark_{name}"], spans) for name, spans in feedback.stretches.items() if f"mark_{name}" in say]
