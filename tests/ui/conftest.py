@@ -101,7 +101,10 @@ def chromium():
         path = shutil.which("chromium") or playwright.chromium.executable_path
         if not Path(path).exists() and not os.environ.get("CI"):
             pytest.skip("Chromium is not installed")
-        browser = playwright.chromium.launch(executable_path=path)
+        # As a person's browser does, it may keep a page alive for the Back button.
+        browser = playwright.chromium.launch(
+            executable_path=path, ignore_default_args=["--disable-back-forward-cache"]
+        )
         yield browser
         browser.close()
 

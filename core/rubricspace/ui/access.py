@@ -60,7 +60,11 @@ def browser() -> str:
 
 
 class TellBrowsersApart:
-    """Gives each browser a lasting id, under which its grader's name is kept. The id admits nobody."""
+    """Gives each browser a lasting id, under which its grader's name is kept. The id admits nobody.
+
+    Pages are not to be stored. One that a browser keeps for its Back button stays connected, and so would
+    pass for another tab and hold on to its answers.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -73,6 +77,7 @@ class TellBrowsersApart:
                     known = _browser_id(HTTPConnection(scope).cookies) or secrets.token_hex(8)
                     terms = f"Max-Age={_BROWSER_SECONDS}; Path=/; HttpOnly; SameSite=Lax"
                     headers.append("set-cookie", f"{_BROWSER_COOKIE}={known}; {terms}")
+                    headers["cache-control"] = "no-store"
             await send(message)
 
         await self.app(scope, receive, send_with_id)

@@ -110,3 +110,21 @@ def test_markup_and_formulas_in_answers_names_and_file_names_stay_text(
     tab.get_by_role("link", name="Export").click()
     look("Export")
     assert beacon.asked == []
+
+
+def test_a_page_that_was_left_is_not_another_tab(darwin, serve, tab, settled):
+    address = f"{serve().url}/review?assignment={darwin.id}&answer={darwin.answers.index[0]}"
+
+    def warnings(page):
+        page.locator(".paper").wait_for()
+        settled(page)
+        return page.get_by_text("another tab of yours").count()
+
+    for visit in range(3):
+        tab.goto(f"{address}&visit={visit}")
+        assert warnings(tab) == 0
+    tab.reload()
+    assert warnings(tab) == 0
+    second = tab.context.new_page()
+    second.goto(address)
+    assert warnings(second) == 1
