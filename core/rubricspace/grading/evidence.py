@@ -22,10 +22,15 @@ def as_marked(fit: Assignment, key: str, found: Explanation, basis: Basis) -> Ex
     return replace(found, axes=axes)
 
 
+def evidence_of(assignment: Assignment, key: str, basis: Basis) -> Explanation:
+    """The ideas' evidence alone, without flags. The rubric must be able to score."""
+    found = assignment.explain(key, assignment.idea_scorer)
+    return as_marked(assignment, key, replace(found, flags=[], discounted={}), basis)
+
+
 def earning_sentences(assignment: Assignment, key: str, basis: Basis) -> dict[str, list[Span]]:
     """By idea, the sentences that earned its points. A person's word on a sentence overrules the scorer's."""
-    found = as_marked(assignment, key, assignment.explain(key, assignment.idea_scorer), basis)
-    earning = {each.axis.id: each.earning for each in found.axes}
+    earning = {each.axis.id: each.earning for each in evidence_of(assignment, key, basis).axes}
     for said in basis.sentences:
         sentence = Span(said.start, said.end)
         others = [span for span in earning.get(said.criterion, ()) if not span.overlaps([sentence])]

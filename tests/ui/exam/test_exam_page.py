@@ -103,6 +103,14 @@ def test_saving_an_appeal_returns_to_the_paper(exam, serve, tab):
         expect(tab.get_by_text("on day 2")).to_be_visible()
 
 
+def test_a_paper_shows_the_sentences_that_earned_its_points(open_page, exam):
+    own = exam.assignments[1]
+    axes = [{"name": "Water", "descriptors": ["lose water"], "points": 3}]
+    own.save_rubric(own.rubric.replace(method="coverage", kind="short", axes=axes))
+    app = open_page("exam", own, student=exam.record.answers.index[0])
+    assert any("<mark" in each.proto.body and "frost" in each.proto.body for each in app.get("html"))
+
+
 def test_whoever_gives_the_blanks_no_points_can_undo_it(open_page, exam, monkeypatch):
     monkeypatch.setattr(Grader, "author", "Ana")
     app = open_page("exam", exam.assignments[0])

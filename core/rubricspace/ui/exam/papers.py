@@ -3,10 +3,11 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from rubricspace.grading.evidence import evidence_of
 from rubricspace.grading.totals import Part, State, Total, Totals
 from rubricspace.ui import errors, explanation, show, state
 from rubricspace.ui.exam.marking import PAPER
-from rubricspace.workspace import Exam
+from rubricspace.workspace import Assignment, Exam
 from rubricspace.workspace.background import follow
 from rubricspace.workspace.names import Names
 
@@ -62,8 +63,14 @@ def _paper(exam: Exam, total: Total) -> None:
     for part, place in places.items():  # last, because the first score takes a moment
         own = exam.marked_here[part.question]
         if part.key and part.points is not None and own.rubric.criteria:
-            with place:
-                explanation.draw_account(own.rubric, follow(own).account(part.key))
+            _reasons(follow(own), part.key, Names(own, exam.names.hidden).text(part.key), *place)
+
+
+def _reasons(own: Assignment, key: str, text: str, written: DeltaGenerator, beside: DeltaGenerator) -> None:
+    with beside:
+        explanation.draw_account(own.rubric, own.account(key))
+    if text and not own.problem and (mark := own.marks.get(key)):
+        written.html(explanation.text_html(text, evidence_of(own, key, mark.basis)))
 
 
 def _attempts(exam: Exam, total: Total) -> None:
@@ -88,8 +95,8 @@ def _attempts(exam: Exam, total: Total) -> None:
                 st.text(exam.names.text(paper.key)[:600] or "No answers.", width="stretch")
 
 
-def _answer(exam: Exam, total: Total, part: Part, key: str) -> DeltaGenerator:
-    """Give the place for the account of its mark."""
+def _answer(exam: Exam, total: Total, part: Part, key: str) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Give the places of its text and of the account of its mark."""
     own = exam.marked_here[part.question]
     names, mark = Names(own, exam.names.hidden), own.marks.get(key)
     with st.container(border=True):
@@ -102,10 +109,11 @@ def _answer(exam: Exam, total: Total, part: Part, key: str) -> DeltaGenerator:
         with written:
             if own.rubric.question:
                 show.caption(own.rubric.question[:500])
-            st.text(names.text(key) or names.problem(key) or "No answer was given.")
+            text = st.empty()
+            text.text(names.text(key) or names.problem(key) or "No answer was given.")
             if mark and mark.comment:
                 show.caption(f"Comment: {names.masked(key, mark.comment)}")
-    return reasons
+    return text, reasons
 
 
 def _points(part: Part) -> str:
