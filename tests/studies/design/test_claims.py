@@ -125,6 +125,11 @@ def test_one_idea_stays_as_it_was_typed(text):
     assert texts(text) == [text]
 
 
+def test_a_second_deed_that_takes_up_the_first_is_the_same_idea():
+    assert len(texts("Cacti collect rainwater and store it in their stems.", "en", "", LISTS)) == 1
+    assert len(texts("Cacti collect rainwater and grow sharp spines.", "en", "", LISTS)) == 2
+
+
 def test_a_list_of_bare_infinitives_has_no_frame():
     items = ["Ducharse en lugar de bañarse", "cerrar el grifo", "reparar las fugas"]
     found = texts(f"{items[0]}, {items[1]} y {items[2]}.", "es", "", LISTS)

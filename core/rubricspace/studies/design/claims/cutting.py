@@ -230,7 +230,8 @@ def _series(words: Words, grammar: Grammar, zeal: int) -> list[Words]:
     asks = any(t.word in grammar.questions for t in items[0][:1])
     needed = PLAIN if announced or asks or (kind == "clause" and not stem) else LISTS
     if len(items) == 2:
-        are_deeds = kind == "verb" and min(map(content, items)) > 1
+        runs_on = any(token.word in grammar.pronouns for token in items[1])  # "absorb light and store it"
+        are_deeds = kind == "verb" and min(map(content, items)) > 1 and not runs_on
         needed = LISTS if asks or are_deeds or any(t.word in grammar.lists for t in stem) else PAIRS
     if zeal < needed or not all(map(content, items)) or (kind == "clause" and stem and not announced):
         return []
