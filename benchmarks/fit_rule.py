@@ -69,6 +69,7 @@ class Plain(NamedTuple):
     most: float = np.inf
     rivalry: float = 0
     reordered: float = 0
+    supported: float = -8
 
 
 PLAIN = {
@@ -79,6 +80,7 @@ PLAIN = {
     "the words without the idea": Plain((OWN,), -6, -4, -5, 0.66, 1, most=0.4),
     "something else": Plain(ANY, -6, -4, -8, 0.34, 0, most=0),
     "another idea": Plain((OWN,), -3, -4, -8, 0.52, 0, most=0, rivalry=0.35),
+    "a word of another idea": Plain((OWN,), -7, -2, -2, 0.51, 0.35, most=0.1, rivalry=0.15, supported=-5),
     "a sure denial": Plain((OWN,), -6, 4, 4, 0.48, 0.6, most=0.1),
     "a denial in other words": Plain(ANY, -6, 3, 4, 0.52, 0.8, most=0.1),
     "a denial": Plain(ANY, -7, 5, 4, 0.7, 1, most=0),

@@ -7,25 +7,25 @@ cheat is in small tables in `screening/`, beside the code that reads them.
 # The weights of the two sums in `ideas/rule.py`. The columns say where the statement comes from: the teacher
 # wrote it; a sentence stands in for descriptors; or it is a golden summary's sentence and there are no axes.
 WEIGHTS = {
-    "stated": (-3.16, -2.74, -3.06),
-    "stated: model": (0.28, 0.1, 0.23),  # its log-odds that the answer states the idea, or the clause
-    "stated: blank": (-0.21, 0.0, -0.17),  # and that a blank answer does, where the words are missing
-    "stated: context": (7.81, 5.76, 7.29),  # the cosine of the clause's words with the answer's, in context
-    "stated: words": (0.83, 0.76, 2.65),  # the share that word matching gives
-    "stated: terse words": (2.12, 0.0, 0.0),  # the same, in a fragment that the model can make little of
-    "stated: supported": (0.32, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
+    "stated": (-2.8, -2.77, -2.97),
+    "stated: model": (0.26, 0.1, 0.22),  # its log-odds that the answer states the idea, or the clause
+    "stated: blank": (-0.2, 0.0, -0.18),  # and that a blank answer does, where the words are missing
+    "stated: context": (7.07, 5.83, 6.93),  # the cosine of the clause's words with the answer's, in context
+    "stated: words": (1.07, 0.77, 2.71),  # the share that word matching gives
+    "stated: terse words": (1.7, 0.0, 0.0),  # the same, in a fragment that the model can make little of
+    "stated: supported": (0.35, 0.0, 0.0),  # the log-odds that the statement bears out the answer's sentence
     "stated: rivalry": (0.0, -1.85, 0.0),  # how much nearer that sentence is to another idea
-    "stated: only rivalry": (-4.02, 0.0, 0.0),  # the same, where neither model nor words find this one
-    "stated: breadth": (0.0, 4.12, 0.0),  # how much of a summary is near the idea
-    "stated: siblings": (0.0, 0.0, 0.46),  # a longer golden summary says more than is needed
-    "against": (-6.53, -7.09, -1.61),
-    "against: contradicts": (0.22, 0.0, 0.39),  # the log-odds that the answer contradicts the statement
-    "against: blank": (0.0, 0.0, -0.3),  # and that a blank answer does
-    "against: refuted": (0.09, 0.54, 0.0),  # and that the statement contradicts the answer
+    "stated: only rivalry": (-3.92, 0.0, 0.0),  # the same, where neither model nor words find this one
+    "stated: breadth": (0.0, 4.22, 0.0),  # how much of a summary is near the idea
+    "stated: siblings": (0.0, 0.0, 0.43),  # a longer golden summary says more than is needed
+    "against": (-6.09, -7.07, -1.53),
+    "against: contradicts": (0.17, 0.0, 0.39),  # the log-odds that the answer contradicts the statement
+    "against: blank": (0.0, 0.0, -0.32),  # and that a blank answer does
+    "against: refuted": (0.12, 0.55, 0.0),  # and that the statement contradicts the answer
     "against: states": (-0.09, 0.0, 0.0),  # and that the answer states the idea
-    "against: reordered": (0.67, 1.06, 0.0),  # the statement's words in another order may have other roles
-    "against: words": (2.6, 2.78, 1.54),  # only a sentence about the idea can contradict it
-    "against: context": (7.08, 5.37, 0.0),
+    "against: reordered": (0.51, 1.1, 0.0),  # the statement's words in another order may have other roles
+    "against: words": (2.99, 2.77, 1.46),  # only a sentence about the idea can contradict it
+    "against: context": (5.78, 5.36, 0.0),
 }
 
 # Word matching
@@ -49,6 +49,7 @@ CHANCE_COSINE, FAINT, HALF_THERE, CLOSE = 0.3, 0.43, 0.5, 0.6
 USUAL_BREADTH = 0.3  # how much of a summary is near an idea that it states
 NOTE_LENGTH = 1.5  # a sentence this many times as long as the statement cannot follow from it
 USUAL_BLANK = -5.0  # the log-odds that a blank answer states an idea, or contradicts it
+UNSUPPORTED = -5.5  # and that a statement bears out a sentence about something else
 SURE = 2.5  # log-odds at which the model needs no second look
 REMARK = 0.42  # the evidence at which a sentence only names a topic or speaks to the reader
 REMARK_WORD = 0.3  # what each of the first two words such as "mentions" adds to it

@@ -466,6 +466,33 @@ def test_a_sentence_that_the_teacher_judges_settles_those_like_it(canal):
     assert canal.verdicts(texts).shares[end].equals(before)
 
 
+REASONS = (
+    ("frost, blossom", "A late frost killed the blossom."),
+    ("bees, pollinate", "There were fewer bees, so there was less pollination."),
+    ("hail, fruit", "Hail knocked the young fruit down."),
+)
+
+
+def test_a_sentence_of_several_ideas_teaches_only_its_own_part_to_each():
+    several = "Frost killed the blossom, few bees, and hail knocked the fruit down."
+    scorer = short("Give two reasons why the apple harvest failed.", *REASONS, best_of=2)
+    frost, bees, hail = scorer.axes
+    with_example = bees.model_copy(update={"examples": (*bees.examples, several)})
+    for taught in (
+        rs.Scorer(scorer.rubric.replace(axes=[frost, with_example, hail])),
+        scorer.corrected([Correction(bees.id, several, 1, several)]),
+    ):
+        shares = taught.verdicts(
+            ["Frost killed the blossom.", "Hail knocked the fruit down.", several]
+        ).shares
+        assert shares[bees.id].tolist()[:2] == [0, 0] and shares[bees.id][2] > 0.8
+
+
+def test_a_note_that_opens_like_a_remark_earns_its_points():
+    scorer = short("Give two reasons why the apple harvest failed.", *REASONS, best_of=2)
+    assert score(scorer, "Also there are fewer bees so less pollination.") > 0.8
+
+
 def test_a_counter_example_in_the_rubric_earns_nothing():
     vague = "The railway was built beside the canal and carried trade."
     axis = CANAL.axes[2].model_copy(update={"counter_examples": (vague,)})

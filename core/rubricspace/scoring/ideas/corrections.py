@@ -80,8 +80,12 @@ class Corrections:
         found: Found,
         find: Callable[[Sequence[str]], tuple[Answers, Found]],
         embed: Callable[[Sequence[str]], Floats],
+        own_part: Callable[[str, str], str],
     ) -> Found:
-        """`find` reads other texts as `answers` were read, and `embed` gives their sentences' vectors."""
+        """`find` reads other texts as `answers` were read, and `embed` gives their sentences' vectors.
+
+        `own_part` cuts a sentence down to what it says of one criterion.
+        """
         if self._errors is None:
             self._errors = self._learn(find)
         sentences, vectors = answers.sentences, _vectors(answers, found)
@@ -93,18 +97,16 @@ class Corrections:
             share *= share >= CRUMB
 
             pointed = [each for each in self.said if each.criterion_id == criterion and each.sentence]
-            yes, no = (
-                embed([each.sentence or "" for each in pointed if (each.share >= 0.5) == side])
+            accepted, rejected = (
+                [each.sentence or "" for each in pointed if (each.share >= 0.5) == side]
                 for side in (True, False)
             )
+            yes, no = embed([own_part(criterion, text) for text in accepted]), embed(rejected)
             share *= 1 - _likeness(points.vectors, no, np.vstack([yes, embed([self.statements[column]])]))
             # Opposite sentences are alike too, so only the very sentence overrules a contradiction.
-            allowed = ~contradicted[sentences.owners, column] | (_cosine(vectors, yes) > _SAME)
-            stating = (
-                _likeness(vectors, yes, no)
-                * allowed
-                * (~answers.seen.remarks | (_cosine(vectors, yes) > _SAME))
-            )
+            allowed = ~contradicted[sentences.owners, column] & ~answers.seen.remarks
+            is_accepted = _cosine(vectors, embed(accepted)) > np.maximum(_cosine(vectors, no), _SAME)
+            stating = np.maximum(_likeness(vectors, yes, no) * allowed, is_accepted)
             best = sentences.best(stating)
             evidence[:, column] = np.where(
                 (best > share)[sentences.owners], stating == best[sentences.owners], evidence[:, column]

@@ -156,10 +156,11 @@ class Entailment:
 
     def _read_back(self, near: list[Window], found: Signals, words: Floats) -> None:
         """The other way round: a note or half an idea follows from the statement, and a reversal does not."""
-        asked = []
+        asked, context = [], found.context
         for window in near:
             at, nearest, statement = window.at, window.chosen[0], window.wording.text
             is_near = words[nearest, window.idea] > k.NEAR or found.states[at] > -k.SURE
+            is_near |= found.doubted[at] and context[at] > k.HALF_THERE  # its words were not matched
             may_follow = (
                 window.kind == OWN
                 and found.states[at] < k.SURE

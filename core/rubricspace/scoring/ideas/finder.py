@@ -49,7 +49,8 @@ class Finder:
         self.rubric, self.count = rubric, len(axes)
         self.matcher = Matcher(rubric, axes, lexicon)
         self.misconceptions = [MisconceptionWords(axis, rubric, lexicon) for axis in rubric.misconceptions]
-        self.statements = Statements(rubric, lexicon).of(axes)
+        statements = Statements(rubric, lexicon)
+        self.statements, self.own_part = statements.of(axes), statements.own_part
         self.kinds = np.array([each.kind for each in self.statements])
 
     def find(self, answers: Answers, kept: Bools) -> Found:

@@ -79,7 +79,11 @@ class IdeaMethod:
         sentences, seen, reader, ideas = answers.sentences, answers.seen, answers.reader, len(self.points)
         if self.corrections.said:
             own = self.corrections.apply(
-                answers, own, lambda texts: self.find(tokenize(texts)), partial(self._embed, reader)
+                answers,
+                own,
+                lambda texts: self.find(tokenize(texts)),
+                partial(self._embed, reader),
+                self.finder.own_part,
             )
             own.shares[:, ideas:] = own.shares[:, ideas:] >= 0.5
         if own.signals:

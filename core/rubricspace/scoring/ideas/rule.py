@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from rubricspace.arrays import Bools, Floats, Ints
 from rubricspace.scoring import constants as k
-from rubricspace.scoring.ideas.entailment import UNREAD, Signals
+from rubricspace.scoring.ideas.entailment import Signals
 from rubricspace.scoring.ideas.statements import OWN
 
 Weights = Mapping[str, tuple[float, float, float]]
@@ -70,7 +70,7 @@ def inputs(ideas: Ideas, signals: Signals) -> dict[str, Floats]:
         "stated: blank": (signals.blank_states - k.USUAL_BLANK) * (1 - ideas.words[..., None]),
         "stated: context": there,
         "stated: terse words": (ideas.words * terse)[..., None] * focus,
-        "stated: supported": (signals.supported[..., None] - UNREAD) * worded * focus,
+        "stated: supported": (signals.supported[..., None] - k.UNSUPPORTED).clip(0) * worded * focus,
     }
 
 
@@ -91,9 +91,9 @@ def chances(
 
 
 def is_remark(signals: Signals) -> Bools:
-    """A sentence that sounds like one is a claim if it surely states an idea, and has like words."""
-    is_claim = (np.maximum(signals.states, signals.rival) > k.SURE) & (signals.context > k.HALF_THERE)
-    return signals.doubted & ~is_claim
+    """A sentence that sounds like one is a claim if it has like words, and surely says some of an idea."""
+    sure = np.max([signals.states, signals.rival, signals.supported], axis=0) > k.SURE
+    return np.asarray(signals.doubted & ~(sure & (signals.context > k.HALF_THERE)))
 
 
 def join(ideas: Ideas, signals: Signals, weights: Weights = k.WEIGHTS) -> Joined:

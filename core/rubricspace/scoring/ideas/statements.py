@@ -1,7 +1,9 @@
 """The sentence that stands for each idea, and the parts of it that can be stated on their own."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -68,7 +70,7 @@ class Statements:
         if axis.examples:
             # "The trial showed that X" is also stated by X.
             facts = filter(None, (self._reported(text, language.proving) for text in axis.examples))
-            said = *axis.examples, *facts
+            said = axis.examples[0], *(self.own_part(axis.id, text) for text in axis.examples[1:]), *facts
             wordings = tuple(self._wording(text, clauses(_sentence(text), language)) for text in said)
             if self.rubric.axes:
                 return Statement(axis.examples[0], "example", wordings)
@@ -83,6 +85,17 @@ class Statements:
             ):
                 return borrowed
         return Statement("", "descriptors", ())
+
+    def own_part(self, axis_id: str, text: str) -> str:
+        """A sentence that states one idea, without the parts that have more words of another."""
+        axes, language = self.rubric.axes, self.lexicon.language
+        if axis_id not in (ids := [axis.id for axis in axes]):
+            return text
+        pieces = re.split(rf"(?<=[,;.])\s+|\s+(?={language.conjunction}\s)", text)
+        ideas = self.lexicon.holds([" ".join([*axis.descriptors, *axis.examples[:1]]) for axis in axes])
+        held = self.lexicon.holds(pieces) @ (ideas / ideas.sum(axis=0).clip(1)).T
+        own = held[:, ids.index(axis_id)] >= held.max(axis=1)
+        return unlinked(" ".join(compress(pieces, own)), language) if 0 < own.mean() < 1 else text
 
     def _borrow(self, axis: Axis, candidates: Sequence[str], origin: Origin) -> Statement | None:
         """The sentence that holds most of the descriptors. Only its clauses that hold some are read."""
