@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rubricspace.ui import errors, reading, sidebar
+from rubricspace.ui import double_click, errors, reading, sidebar
 from rubricspace.ui.grading import team
 
 SECTIONS = {
@@ -41,6 +41,7 @@ def draw() -> None:
     )
     with errors.refusals():
         sidebar.draw(SECTIONS)
+        double_click.guard()
         if page.title != "Review":
             team.leave()
         if page.title not in _WITHOUT_PROGRESS:

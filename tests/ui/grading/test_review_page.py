@@ -48,13 +48,13 @@ def shown(app):
     parts += [element.proto.text for element in app.get("progress")]
     parts += [element.label for kind in ("checkbox", "expander") for element in app.get(kind)]
     parts += [option for box in app.main.selectbox for option in box.options]
-    parts += [str(json.loads(element.proto.json)) for element in app.get("bidi_component")]
+    parts += [str(json.loads(element.proto.json)) for element in app.main.get("bidi_component")]
     return "\n".join(parts + [table.value.to_string() for table in app.dataframe])
 
 
 def panel(app):
     """What the marking panel is given. test_panel.py drives it in a browser."""
-    return json.loads(app.get("bidi_component")[0].proto.json)
+    return json.loads(app.main.get("bidi_component")[0].proto.json)
 
 
 def card(app):
@@ -223,7 +223,7 @@ def test_a_name_is_asked_only_where_someone_else_marks(open_page, make, workspac
     assert "Someone else" not in shown(app) and panel(app)["undo"]
     monkeypatch.setattr(access, "is_shared", lambda: True)
     app = open_page("review", plants)
-    assert "Someone else" in shown(app) and not app.get("bidi_component")
+    assert "Someone else" in shown(app) and not app.main.get("bidi_component")
     app.text_input(key="review.name").set_value("Ben")
     click(app, "Use this name")
     assert panel(app)["undo"] is None and "Someone else" not in shown(open_page("review", plants))

@@ -12,7 +12,7 @@ def said(app):
 
 
 def maps(app):
-    return [json.loads(element.proto.json) for element in app.get("bidi_component")]
+    return [json.loads(element.proto.json) for element in app.main.get("bidi_component")]
 
 
 def paste(app, text):

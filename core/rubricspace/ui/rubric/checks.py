@@ -82,7 +82,9 @@ def _overlap(editor: Editor, overlap: design.Overlap) -> None:
         for number, advice in enumerate(overlap.advice[:5]):
             text, action = _worded(advice)
             st.markdown(show.plain(text))
-            editor.button(action, f"advice.{number}", partial(edits.follow, advice=advice))
+            editor.button(
+                action, f"advice.{hash(repr(advice))}.{number}", partial(edits.follow, advice=advice)
+            )
         if not box.open:  # charts are slow
             return
         _heat_map(overlap.cosines, "How alike the descriptors of each two axes are", "Axis", ".2f")
