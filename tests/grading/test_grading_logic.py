@@ -151,6 +151,23 @@ def test_an_idea_that_students_were_free_to_skip_needs_no_teaching():
     assert summary_of(Scorer(RUBRIC.replace(best_of=1)), class_scores()).reteach == []
 
 
+@pytest.mark.parametrize(
+    ("shares", "reteach", "earned"),
+    [
+        ([[1, 1, 0, 0], [0, 0, 1, 1], [0, 0, 0, 0.8], [0.8, 0, 0, 0], [0, 1, 1, 0]], [], "76%"),
+        ([[1, 0, 0, 0], [0.2, 1, 0, 0], [0, 0, 0.5, 0], [0, 0, 0, 0.1]], list("DCBA"), "35%"),
+    ],
+)
+def test_under_best_of_the_weakest_ideas_are_named_only_if_the_class_falls_short(shares, reteach, earned):
+    words = dict(zip("ABCD", ["sunlight", "glucose", "water", "oxygen"], strict=True))
+    axes = [{"name": name, "id": name, "descriptors": word} for name, word in words.items()]
+    scorer = Scorer(Rubric(method="coverage", axes=axes, best_of=2))
+    scores = pd.DataFrame({"score": 1.0, "flags": ""}, range(len(shares)))
+    summary = summarise_class(scorer, scores, pd.DataFrame(shares, columns=list(words)))
+    assert summary.reteach == reteach
+    assert "any 2 of the 4 ideas" in summary.choice and f"got {earned}" in summary.choice
+
+
 def test_a_class_of_blanks_has_nothing_to_teach_again(scorer):
     summary = summary_of(scorer, scorer.score(["", None]))
     assert (summary.reteach, summary.counted, summary.left_out) == ([], 0, 2)

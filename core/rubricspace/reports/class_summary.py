@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from rubricspace.arrays import best_sum
 from rubricspace.rubric import Axis
 from rubricspace.rubric.levels import LITTLE, MOST
 from rubricspace.scoring import Scorer
@@ -28,6 +29,7 @@ class ClassSummary:
     left_out: int  # unreadable, blank, or no attempt at the task
     flags: dict[str, int]  # how many answers carry each flag, the commonest first
     detail: float | None = None  # the share of its points earned on average, if the rubric has it
+    choice: str = ""  # under "any N of these", how the class did on the ideas that count
 
     @property
     def reteach(self) -> list[str]:
@@ -58,11 +60,17 @@ def summarise_class(
             "missing": (shares < LITTLE).sum(),
         }
     )
-    # Under "any N of these", the ideas that students did not choose are not known to be weak.
-    needed = ideas["share"].rank(ascending=False, method="first") <= (scorer.rubric.best_of or len(ideas))
-    ideas["reteach"] = needed & (ideas["share"] < _RETEACH)
+    ideas["reteach"] = ideas["share"] < _RETEACH
+    choice, needed = "", scorer.rubric.best_of or len(ideas)
+    if needed < len(ideas) and len(shares):
+        earned = best_sum(shares.fillna(0).to_numpy(), needed).mean() / needed
+        # A class that does well on the ideas it chose is not known to be weak on those it skipped.
+        ideas["reteach"] &= earned < _RETEACH
+        choice = (
+            f"Full points need any {needed} of the {len(ideas)} ideas, so an idea that is left out may still "
+            f"be known. On each answer's best {needed}, the class got {earned:.0%} of their points."
+        )
     flags = Counter(name for names in scores["flags"] for name in names.split(";") if name)
     left_out = len(scores) - len(shares)
-    return ClassSummary(
-        ideas.sort_values("share", kind="stable"), len(shares), left_out, dict(flags.most_common()), detail
-    )
+    ideas = ideas.sort_values("share", kind="stable")
+    return ClassSummary(ideas, len(shares), left_out, dict(flags.most_common()), detail, choice)

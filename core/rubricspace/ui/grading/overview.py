@@ -87,8 +87,12 @@ def draw_summary(review: Review) -> None:
     ]:
         st.subheader("Worth teaching again", anchor=False)
         st.markdown("\n".join(weak))
+    elif summary.choice:
+        show.success("No idea stands out as needing to be taught again.")
     else:
-        show.success("The class earned at least half the points of every idea that it needed.")
+        show.success("The class earned at least half the points of every idea.")
+    if summary.choice:
+        st.markdown(summary.choice)
     _levels(summary)
     left_out = f" {summary.left_out:,} blank, not read or not an attempt: left out." * bool(summary.left_out)
     show.caption(f"Answers by idea, the weakest first. Levels that you set count here.{left_out}")
