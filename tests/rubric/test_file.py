@@ -135,7 +135,7 @@ def test_levels_run_from_the_best_and_keep_their_proportions():
     ]
     with pytest.raises(InputError, match='"None" and "None" of "A" have the same points'):
         Rubric().replace(axes=[{"name": "A", "levels": [*LEVELS, LEVELS[0]]}])
-    with pytest.raises(InputError, match='Level 2 of the axis "A" has no points'):
+    with pytest.raises(InputError, match='Level 2 of the criterion "A" has no points'):
         Rubric().replace(by_hand=[{"name": "A", "levels": [LEVELS[0], {"name": "B"}]}])
 
 

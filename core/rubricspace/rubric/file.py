@@ -101,7 +101,8 @@ def explain(error: ValidationError, data: dict[str, Any], known: list[str]) -> s
     if len(path) > 1 and path[0] in ("axes", "by_hand", "misconceptions"):
         entry = list(data[str(path[0])])[int(path[1])]
         name = entry.get("name") if isinstance(entry, dict) else None
-        place, path = f'The axis "{name}"' if name else f"Axis {int(path[1]) + 1}", path[2:]
+        kind = {"axes": "axis", "by_hand": "criterion", "misconceptions": "misconception"}[str(path[0])]
+        place, path = f'The {kind} "{name}"' if name else f"{kind.title()} {int(path[1]) + 1}", path[2:]
     if len(path) > 1 and path[0] == "levels":
         place, path, known = f"Level {int(path[1]) + 1} of {place[0].lower()}{place[1:]}", path[2:], []
     setting = str(path[0]) if path else "entry"

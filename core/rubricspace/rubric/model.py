@@ -258,8 +258,9 @@ class Rubric(_Frozen):
         ideas = self.axes + self.misconceptions
         for i, axis in enumerate(ideas):
             if not _wording(axis):
+                kind = "axis" if i < len(self.axes) else "misconception"
                 raise InputError(
-                    f'The axis "{axis.name}" has no descriptors and no statement. '
+                    f'The {kind} "{axis.name}" has no descriptors and no statement. '
                     "Write the idea as a sentence."
                 )
             for other in ideas[:i]:

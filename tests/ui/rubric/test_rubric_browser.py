@@ -128,3 +128,16 @@ def test_a_double_click_starts_one_assignment(workspace, serve, tab):
         tab.get_by_role("button", name="Start").dblclick(delay=delay)
         expect(box(tab, "Source")).to_be_visible()
         assert len(workspace.assignments()) == count
+
+
+@pytest.mark.parametrize(
+    ("label", "group"), [("Add an axis", "axes"), ("Add a misconception", "misconceptions")]
+)
+def test_what_is_typed_next_names_the_new_card(page, label, group):
+    tab = page()
+    tab.get_by_role("button", name=label).click()
+    added = getattr(page.until(lambda rubric: len(rubric.criteria) == 3), group)[-1]
+    expect(tab.locator(f".st-key-axis-{added.id}").get_by_role("textbox").first).to_be_focused()
+    expect(tab.get_by_text(f'The {label.split()[-1]} "{added.name}" has no')).to_be_visible()
+    tab.keyboard.type("Water\n")
+    page.until(lambda rubric: getattr(rubric, group)[-1].name == "Water")

@@ -51,8 +51,12 @@ def _empty(editor: Editor) -> None:
             st.markdown("To have axes suggested, paste the source or a model answer under **Texts**.")
 
 
+def _new_name(group: Group) -> str:
+    return f"New {_NAMES[group].lower()}"
+
+
 def _adder(editor: Editor, group: Group, label: str) -> None:
-    new = Axis(name=f"New {_NAMES[group].lower()}")
+    new = Axis(name=_new_name(group))
     editor.button(
         label, f"add.{group}", partial(edits.add_axis, axis=new, group=group), icon=":material/add:"
     )
@@ -70,9 +74,12 @@ def _cards(editor: Editor, group: Group, suggestions: _Suggestions) -> None:
 
 def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
     count = len(getattr(editor.rubric, group))
+    adding = bool(st.session_state.get(editor.key(f"add.{group}")))
+    is_new = adding and number == count and axis.name.startswith(_new_name(group))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         with st.container(width="stretch"):
-            editor.boxes(Box("name", f"{_NAMES[group]} {number}", "title"), criterion=axis.id)
+            name = Box("name", f"{_NAMES[group]} {number}", "title", takes_focus=is_new)
+            editor.boxes(name, criterion=axis.id)
         for label, icon, by in (("Up", "upward", -1), ("Down", "downward", 1)) * (count > 1):
             move = partial(edits.move_axis, axis=axis, by=by)
             at_end = not 1 <= number + by <= count
@@ -198,7 +205,7 @@ def _fault(editor: Editor, fault: WeakDescriptor, number: int) -> None:
         st.markdown(f":small[:orange[:material/warning:] {text}]")
         editor.button(
             "Correct it" if fault.respelled else "Remove it",
-            f"{fault.axis.id}.mend.{number}",
+            f"{fault.axis.id}.mend.{hash(fault.descriptor)}.{number}",
             mend,
             size="small",
         )

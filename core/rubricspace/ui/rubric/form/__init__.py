@@ -41,6 +41,7 @@ class Box:
     options: Sequence[tuple[str, ...]] = ()  # value, label and caption; for levels, those to start from
     rows: int = 1
     folded: str = ""  # the title under which it is out of sight until asked for
+    takes_focus: bool = False  # when it first appears, with its text selected
 
 
 def style() -> None:

@@ -96,6 +96,15 @@ class Form {
     this.store.settle(this);
     if (mounted && this.store.outbox.length) this.store.asked = -Infinity; // their own form may be gone
     this.refresh();
+    if (mounted) this.offerFocus();
+  }
+
+  // The focus is taken from the button that made this form, and not from a box that is being typed in.
+  offerFocus() {
+    const view = [...this.boxes.values()].find(({ box }) => box.takes_focus);
+    if (!view || !document.activeElement.matches("body, button")) return;
+    view.input.node.focus();
+    view.input.node.select();
   }
 
   // A box stays in place for as long as it is of the same kind, and so keeps the focus.
