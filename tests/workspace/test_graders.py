@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rubricspace.errors import InputError
 from rubricspace.rubric import Rubric
 from rubricspace.workspace import Roles, Scale, Workspace, export_assignment, import_assignment
-from rubricspace.workspace.commands import Settle
+from rubricspace.workspace.commands import Edit, GiveSecond, Settle
 from rubricspace.workspace.storage.graders import NAMELESS, Grader
 from rubricspace.workspace.uploads.removal import Removal
 
@@ -123,3 +123,23 @@ def test_a_second_mark_lapses_with_the_first(workspace):
     now().second_mark(a, 4, by="Ben")
     now().undo(by="Ana")
     assert now().marks.pairs == {} and now().marks.grades == {} and now().marks_by_grader.shape == (3, 0)
+
+
+@pytest.mark.parametrize(("typed", "lines"), [(None, []), (5, []), (7.5, [("Your adjustment", 1)])])
+def test_a_second_mark_that_is_taken_credits_only_what_its_grader_did(workspace, typed, lines):
+    axes = [{"name": word, "id": word, "descriptors": word, "points": 2} for word in ("sunlight", "glucose")]
+    made = workspace.create("Plants", Rubric.from_dict(RUBRIC | {"axes": axes}))
+    upload(made, a="The plant stores glucose.")
+
+    def now():
+        return workspace.open(made.id)
+
+    (key,) = now().answers.index
+    now().set_scale(Scale(0, 10, 0.5))
+    assert now().account(key).verdicts[1].points > 0
+    now().confirm(key, 0, by="Ana")
+    now().apply(GiveSecond(Edit(now().seen_blind(key), typed, {"sunlight": 1}), author="Ben"))
+    settle(now(), key, True)
+    account = now().account(key)
+    assert [verdict.points for verdict in account.verdicts] == [2, 0] and account.mark == (typed or 5)
+    assert [(line.name, line.points) for line in account.lines] == lines

@@ -228,7 +228,15 @@ class GiveSecond(Command):
             raise StaleEdit(
                 f"It has a second mark already, from {marks.pairs[key].second.grader or NAMELESS}."
             )
-        return Effect("second", [self.edit.mark(None)])
+        return Effect("second", [self._with_every_verdict().mark(None)])
+
+    def _with_every_verdict(self) -> Edit:
+        """Beside the ideas that the grader credited the others earn nothing, whatever the machine found."""
+        edit, blind = self.edit, self.edit.seen.account
+        if not any(verdict.id in edit.shares for verdict in blind.scored.verdicts):
+            return edit
+        verdicts = tuple(v if v.kind == "hand" else replace(v, share=0.0) for v in blind.verdicts)
+        return replace(edit, seen=replace(edit.seen, account=replace(blind, verdicts=verdicts)))
 
 
 @dataclass(frozen=True)
