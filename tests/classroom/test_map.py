@@ -71,7 +71,7 @@ def test_a_class_that_never_repeats_a_word_is_mapped_without_diversity():
     found = rs.map_class([" ".join(words[:n]) for n in range(3, 15)], topics="Food: leaves, trees, necks")
     assert "diversity" not in found.table
     assert found.table["competence"].is_monotonic_increasing
-    assert "Dugast's U is left out" in " ".join(found.notes)
+    assert "Most answers repeat no word, so Diversity leaves out" in " ".join(found.notes)
 
 
 def test_a_small_class_keeps_its_most_used_topics(make_class):

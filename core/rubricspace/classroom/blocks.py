@@ -68,12 +68,13 @@ def _define_u(diversity: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """U is infinite where no word repeats: give it the class's highest value, or drop it if most are so."""
     u = diversity["Dugast's U"]
     if u.isna().mean() > 0.5:
-        notes.append("Dugast's U is left out: it needs a repeated word, and most answers have none.")
+        notes.append(
+            "Most answers repeat no word, so Diversity leaves out the one measure of varied wording "
+            "that needs a repeat (Dugast's U)."
+        )
         return diversity.drop(columns=[u.name])
     if u.hasnans:
-        notes.append(
-            f"Answers that repeat no word ({u.isna().sum()}) count as the most varied, by Dugast's U."
-        )
+        notes.append(f"Answers that repeat no word ({u.isna().sum()}) count as the most varied in wording.")
     return diversity.fillna(u.max())
 
 

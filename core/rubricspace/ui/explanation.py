@@ -128,7 +128,7 @@ def draw_account(rubric: Rubric, account: Account, read: Explanation | None = No
     lines = [_row(escape(line.name), _signed(line.points)) for line in account.lines]
     if account.complete and account.mark is not None:
         total = f"{show.number(account.total)} of {show.number(account.full)} points"
-        scaled = f", on your scale {show.number(account.mark)}" * (account.scale.ends != (0, account.full))
+        scaled = f", a mark of {show.number(account.mark)}" * (account.scale.ends != (0, account.full))
         lines.append(_row("<b>In all</b>", f"<b>{total}{scaled}</b>"))
     st.html(f'<div style="line-height:1.6">{"".join(rows)}<div style="{_RULE}">{"".join(lines)}</div></div>')
 

@@ -95,6 +95,11 @@ def test_grades_on_another_scale_give_the_same_agreement(scorer, answers):
         validate(scorer, percent, scale=(0, 10))
 
 
+def test_no_criterion_is_judged_on_too_few_answers(scorer):
+    assert {check.status for check in simulated(scorer, 14, 0.5).verdict.checks} == {"too few"}
+    assert "too few" not in {check.status for check in simulated(scorer, 15, 0.5).verdict.checks}
+
+
 def test_a_method_without_a_scale_is_judged_on_order_alone(scorer, answers):
     study = validate(rs.Scorer(scorer.rubric, "inbuilt"), answers)
     assert [check.statistic for check in study.verdict.checks] == ["r", "qwk"]

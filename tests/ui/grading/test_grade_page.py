@@ -191,3 +191,15 @@ def test_accepted_marks_that_a_files_grades_would_replace_are_listed(open_page, 
         table.value for table in open_page("grade", darwin).dataframe if "In the file" in table.value
     )
     assert (listed["Now"] != listed["In the file"]).all() and len(listed) > 30
+
+
+def test_a_mark_from_before_a_new_attempt_is_still_counted(open_page, workspace):
+    rubric = Rubric(method="coverage", axes=[{"name": "Light", "descriptors": "sunlight"}])
+    made = workspace.create("Plants", rubric)
+    table = pd.DataFrame({"id": ["1", "2"], "text": ["Leaves are green.", "Roots drink."], "problem": ""})
+    made.add_answers(table)
+    marked = workspace.open(made.id)
+    marked.confirm(marked.answers.index, 0)
+    workspace.open(made.id).add_answers(table[:1].assign(text="Leaves catch sunlight."), same_students=True)
+    app = open_page("grade", workspace.open(made.id))
+    assert any("2 answers, 1 marked, 1 marked before a new attempt" in each.value for each in app.markdown)

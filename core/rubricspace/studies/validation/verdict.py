@@ -12,7 +12,7 @@ from rubricspace.studies.validation.measures import SCORE
 
 MIN_FOR_VERDICT = 15
 GROUP_LIMIT = 0.10
-Status = Literal["met", "probably met", "probably missed", "missed"]
+Status = Literal["met", "probably met", "probably missed", "missed", "too few"]
 # For each statistic: the question that it answers, the criterion in words, and the range that passes.
 _CRITERIA = {
     "r": ("Ranks answers like the grades", "r at least 0.70", 0.70, np.inf),
@@ -70,7 +70,9 @@ def judge(overall: pd.DataFrame) -> Verdict:
 def _check(statistic: str, estimate: Estimate) -> Check:
     question, criterion, least, most = _CRITERIA[statistic]
     status: Status
-    if least <= estimate.value <= most:
+    if estimate.n < MIN_FOR_VERDICT:
+        status = "too few"
+    elif least <= estimate.value <= most:
         status = "met" if least <= estimate.low and estimate.high <= most else "probably met"
     else:
         status = "missed" if estimate.high < least or estimate.low > most else "probably missed"

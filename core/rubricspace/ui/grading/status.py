@@ -124,9 +124,13 @@ def progress(review: Review, section: str) -> tuple[float, str]:
 
 
 def census(review: Review) -> str:
+    given = review.assignment.marks.table["status"].reindex(review.marked.index)
+    reopened, newer = (given == "confirmed") & ~review.marked, review.assignment.answers["newer"]
     kinds = {
         "marked": review.marked,
-        "accepted unread": review.assignment.marks.table["status"].reindex(review.marked.index) == "accepted",
+        "marked before a new attempt": reopened & newer,
+        "marked in part": reopened & ~newer,
+        "accepted unread": given == "accepted",
         "flagged": review.flags != "",
         "unreadable": review.unreadable,
         "not read yet": review.fit.is_unread,

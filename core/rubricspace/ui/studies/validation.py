@@ -28,6 +28,7 @@ _BADGES = {
     "probably met": ":blue-badge[:material/check: Probably]",
     "probably missed": ":gray-badge[:material/close: Probably not]",
     "missed": ":orange-badge[:material/close: No]",
+    "too few": ":gray-badge[Too few to say]",
 }
 _GROUP, _CALIBRATION = "validate.group", "validate.calibration"
 
