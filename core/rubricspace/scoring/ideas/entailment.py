@@ -16,7 +16,7 @@ from rubricspace.scoring.sentences import plain
 from rubricspace.text import get_language
 from rubricspace.text import sentences as sentences_of
 from rubricspace.text.clauses import MOST_CLAUSES
-from rubricspace.text.roles import Roles
+from rubricspace.text.word_places import WordPlaces
 
 UNREAD = -8.0  # the log-odds given to what the model was not asked
 _QUESTION_WORDS = 35  # the most that is read before a terse answer
@@ -30,8 +30,8 @@ class Signals(NamedTuple):
     supported: Floats  # that the statement bears out the nearest sentence
     refuted: Floats  # and that it contradicts it
     swapped: Floats  # how much likelier that sentence states the idea with its roles swapped
-    reordered: Floats  # how far it has the statement's words in another order
     rival: Floats  # the highest log-odds with which it states another idea
+    reordered: Floats  # how far it has the statement's words in another order
     blank_contradicts: Floats  # the log-odds that a blank answer to the question contradicts the idea
     length: Floats  # the words of the sentences that were read
     parts: Floats  # (texts, ideas, parts) that each clause of the statement is stated
@@ -48,8 +48,7 @@ class Signals(NamedTuple):
         cells, parts = (texts, ideas), (texts, ideas, MOST_CLAUSES)
         states, contradicts, supported, refuted, swapped, rival = np.full((6, *cells), UNREAD)
         return cls(
-            *(states, contradicts, supported, refuted, swapped),
-            rival=rival,
+            *(states, contradicts, supported, refuted, swapped, rival),
             blank_contradicts=np.full(cells, k.USUAL_BLANK),
             length=np.full(cells, np.inf),
             parts=np.full(parts, UNREAD),
@@ -175,12 +174,12 @@ class Entailment:
         """The model overlooks who does what to whom when the words are the same, unless it sees both."""
         asked, context = [], found.context
         pairs = [(window.wording.text, self.passages.texts[window.chosen[0]]) for window in near]
-        roles = Roles(chain.from_iterable(pairs), self.language)
+        places = WordPlaces(chain.from_iterable(pairs), self.language)
         for window, pair in zip(near, pairs, strict=True):
-            found.reordered[window.at] = roles.reordering(*pair)
+            found.reordered[window.at] = places.reordering(*pair)
             is_trusted = self.is_summary or window.kind != BORROWED
             is_open = context[window.at] > k.HALF_THERE and found.contradicts[window.at] < k.SURE
-            if is_trusted and is_open and (swapped := roles.swapped(*pair)):
+            if is_trusted and is_open and (swapped := places.swapped(*pair)):
                 asked.append((window, self._pair(window, window.chosen, swapped)))
         for (window, _), states in zip(asked, self._judge(asked).states, strict=True):
             found.swapped[window.at] = states - found.states[window.at]

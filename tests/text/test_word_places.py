@@ -1,7 +1,7 @@
 import pytest
 
 from rubricspace.text import get_language
-from rubricspace.text.roles import Roles
+from rubricspace.text.word_places import WordPlaces
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from rubricspace.text.roles import Roles
 )
 def test_reordering_is_the_share_of_turned_pairs(sentence, expected):
     pair = "Owls hunt the voles.", sentence
-    assert Roles(pair, get_language("en")).reordering(*pair) == pytest.approx(expected)
+    assert WordPlaces(pair, get_language("en")).reordering(*pair) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -30,4 +30,4 @@ def test_reordering_is_the_share_of_turned_pairs(sentence, expected):
 )
 def test_whole_phrases_are_swapped_round_a_word_between(sentence, expected):
     pair = "Barn owls hunt field voles at night.", sentence
-    assert Roles(pair, get_language("en")).swapped(*pair) == expected
+    assert WordPlaces(pair, get_language("en")).swapped(*pair) == expected

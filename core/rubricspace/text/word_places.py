@@ -14,7 +14,7 @@ class Word(NamedTuple):
     end: int
 
 
-class Roles:
+class WordPlaces:
     """Compares statements with sentences, all of which are among the `texts`."""
 
     def __init__(self, texts: Iterable[str], language: Language) -> None:
