@@ -12,6 +12,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rubricspace.grammar.lexicon import RARE, is_known, lexicon_of, listed, singular, zipf
+from rubricspace.grammar.phrases import COMPARING
 from rubricspace.grammar.tokens import Form, Grammar, Token, Words
 from rubricspace.text import fold
 
@@ -55,7 +56,6 @@ _AFTER = {
 }
 _NO_VERB, _SPARE_VERB, _NEXT_VERB, _DISAGREEING = 3.0, 3.0, 0.6, 2.5
 _AFTER_INFINITIVE = tuple("ía ían ia iam ait ont án á à ra ram ron".split())  # in a tense: "comería"
-_COMPARING = ("como", "comme", "come")
 
 
 class _State(NamedTuple):
@@ -95,7 +95,7 @@ def _step(state: _State, name: str, word: str) -> tuple[_State, float]:
         cost += 0 if awaited else _NEXT_VERB if joined else _SPARE_VERB
         return _State(name, max(awaited - 1, 0), False), cost
     is_joint = name in ("CCONJ", "COMMA")
-    awaited = min(awaited + (name == "SCONJ" != state.last and word not in _COMPARING), 2)
+    awaited = min(awaited + (name == "SCONJ" != state.last and word not in COMPARING), 2)
     last = "ADJ&" if is_joint and state.last == "ADJ" else name
     return _State(last, awaited, joined or is_joint or name in ("PUNCT", "SCONJ")), cost
 

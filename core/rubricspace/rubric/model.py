@@ -26,6 +26,7 @@ from rubricspace.text import LanguageCode
 
 FORMAT = 2
 MAX_AXES = 50
+MAX_POINTS = 1000  # of one criterion
 MAX_LEVELS = 10
 Group = Literal["axes", "by_hand", "misconceptions"]
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -62,7 +63,7 @@ class Level(_Frozen):
     """A step at which a criterion is marked, in the teacher's words."""
 
     name: str = Field(min_length=1)
-    points: float = Field(ge=0, le=1000)
+    points: float = Field(ge=0, le=MAX_POINTS)
     description: str = ""
 
 
@@ -70,7 +71,7 @@ class Axis(_Frozen):
     """An idea, a criterion that is marked by hand, or a misconception. `id` survives renaming."""
 
     name: str = Field(min_length=1)
-    points: float = Field(default=1, gt=0, le=1000)
+    points: float = Field(default=1, gt=0, le=MAX_POINTS)
     description: str = ""  # what a person looks for; no scorer reads it
     descriptors: Annotated[tuple[str, ...], BeforeValidator(_descriptors)] = ()
     examples: _Texts = ()  # the first is the statement: the idea as one sentence
@@ -130,7 +131,7 @@ class Rubric(_Frozen):
     method: Annotated[Method, _AnyCase] = "meaning"
     weighting: Annotated[Weighting, _AnyCase] = "none"
     space: str = "default"  # or "lsa", a saved space's name or folder, or "default+" and such a name
-    detail: float = Field(default=0, ge=0, le=1000)  # points for the Detail criterion
+    detail: float = Field(default=0, ge=0, le=MAX_POINTS)  # points for the Detail criterion
     best_of: int | None = Field(default=None, ge=1)
     min_words: int | None = Field(default=None, ge=1)
     max_words: int | None = Field(default=None, ge=1)

@@ -7,6 +7,7 @@ import numpy as np
 from rubricspace.arrays import Bools, Floats
 from rubricspace.errors import InputError
 from rubricspace.rubric import Axis, Rubric
+from rubricspace.rubric.model import MAX_POINTS
 from rubricspace.spaces.word_features import meaning
 from rubricspace.studies.design.claims.notes import without_total
 from rubricspace.studies.design.edits import with_axes
@@ -19,7 +20,7 @@ from rubricspace.text.languages import content_stems
 
 _DESCRIPTORS = 7
 _SUGGESTIONS = 5
-_POINTS, _MOST_POINTS = 2, 1000
+_POINTS = 2
 _NEAR = 0.12  # the least cosine between an axis and a passage about it
 _AKIN = 0.25  # the least cosine between words of like meaning
 _UNSTATED = 0.5  # the merit of a word that the statement lacks, beside one that it has
@@ -39,7 +40,7 @@ def draft_rubric(rubric: Rubric, count: int | None = None, *, worth: float | Non
     if total <= 0:
         return draft
     if not any(claim.points for claim in material_of(rubric, count or 0).passages):
-        return draft.replace(axes=_sharing(draft.axes, min(total, _MOST_POINTS), draft.best_of))
+        return draft.replace(axes=_sharing(draft.axes, min(total, MAX_POINTS), draft.best_of))
     enough, rest = divmod(total, draft.axes[0].points)  # five points of one mark each, for three marks
     is_choice = len({axis.points for axis in draft.axes}) == 1 and not rest and 0 < enough < len(draft.axes)
     return draft.replace(best_of=int(enough)) if is_choice and not best_of else draft
@@ -140,7 +141,7 @@ def _axes_for(
         axes.append(
             Axis(
                 name=name,
-                points=min(idea.claim.points, _MOST_POINTS) or _POINTS,
+                points=min(idea.claim.points, MAX_POINTS) or _POINTS,
                 descriptors=tuple(descriptors),
                 examples=examples,
             )
