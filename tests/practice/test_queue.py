@@ -26,7 +26,7 @@ def test_students_are_served_in_order_and_keep_their_place_when_they_resubmit(qu
 
 
 def test_feedback_follows_the_scale_and_the_marks_but_new_drafts_go_first(workspace, darwin, queue, ask):
-    drafts = ("Darwin sailed.", VOYAGE)
+    drafts = ("Darwin sailed.", darwin.rubric.golden[0])
     while ask("a", *drafts)[1:3] != (None, False):
         queue.step()
     before = ask("a", *drafts).result
@@ -39,7 +39,7 @@ def test_feedback_follows_the_scale_and_the_marks_but_new_drafts_go_first(worksp
         queue.step()
     expected = FeedbackProvider(workspace.open(darwin.id)).estimates(drafts)
     assert [ask("a", *drafts).result.estimates[text] for text in drafts] == expected
-    assert expected[1] != before.feedback.estimate
+    assert expected[1] > before.feedback.estimate
 
 
 def test_a_rubric_that_cannot_score_fails_no_longer_than_it_lasts(workspace, darwin, queue, ask):
