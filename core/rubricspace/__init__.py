@@ -3,8 +3,7 @@
 Names load on first use, so that importing the package costs nothing.
 """
 
-from importlib import import_module
-from typing import Any
+from rubricspace.lazy_names import lazy_getattr
 
 _HOMES = {
     "Axis": "rubric",
@@ -15,7 +14,7 @@ _HOMES = {
     "Space": "spaces",
     "build_space": "spaces",
     "coherence": "cohesion",
-    "cohesion": "cohesion",
+    "cohesion": "cohesion",  # the package itself, which is callable
     "compare": "studies.experiments",
     "import_vectors": "spaces",
     "load_space": "spaces",
@@ -26,13 +25,7 @@ _HOMES = {
     "validate": "studies.validation",
 }
 __all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = import_module(f"{__name__}.{_HOMES[name]}")
-    return home if name == _HOMES[name] else getattr(home, name)  # the cohesion package is callable
+__getattr__ = lazy_getattr(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

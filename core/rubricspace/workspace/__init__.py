@@ -3,8 +3,9 @@
 Names load on first use, so that the app can check the file before it has imported pandas.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from rubricspace.lazy_names import lazy_getattr
 
 _HOMES = {
     "Added": "storage.uploads",
@@ -46,8 +47,4 @@ if TYPE_CHECKING:
     from rubricspace.workspace.store import Workspace as Workspace
 else:
     __all__ = list(_HOMES)
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    __getattr__ = lazy_getattr(__name__, _HOMES)
