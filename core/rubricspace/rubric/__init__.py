@@ -1,11 +1,9 @@
 """What an instructor asks for: the rubric, its file, and the tables and lists that it is read from."""
 
 from rubricspace.rubric.model import (
-    FORMAT,
     GROUPS,
     IDEA_METHODS,
     MAX_AXES,
-    METHODS,
     WEIGHTINGS,
     Axis,
     Group,
@@ -14,11 +12,9 @@ from rubricspace.rubric.model import (
 )
 
 __all__ = [
-    "FORMAT",
     "GROUPS",
     "IDEA_METHODS",
     "MAX_AXES",
-    "METHODS",
     "WEIGHTINGS",
     "Axis",
     "Group",

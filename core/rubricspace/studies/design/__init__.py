@@ -1,7 +1,7 @@
 """Help with writing a rubric: drafts, suggestions, checks and edits."""
 
 from rubricspace.studies.design.checks import Effect, effect_of, golden_coverage
-from rubricspace.studies.design.class_sentences import ClassSentences, Sorted, Theme
+from rubricspace.studies.design.class_sentences import ClassSentences, Theme
 from rubricspace.studies.design.descriptors import WeakDescriptor, weak_descriptors
 from rubricspace.studies.design.draft import draft_rubric, suggest_axes, suggest_descriptors, uncovered_ideas
 from rubricspace.studies.design.overlap import MIN_FIDELITY, Advice, Overlap, overlap
@@ -13,7 +13,6 @@ __all__ = [
     "ClassSentences",
     "Effect",
     "Overlap",
-    "Sorted",
     "StatementFault",
     "Theme",
     "WeakDescriptor",
