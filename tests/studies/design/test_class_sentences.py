@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from rubricspace.rubric import Axis, Rubric
@@ -65,3 +67,63 @@ def test_under_meaning_one_thought_in_different_words_is_one_theme():
     others = ["Bears sleep in caves.", "Schools close for the holidays.", "Farmers harvest wheat."]
     (theme,) = ClassSentences(Scorer(RUBRIC, "meaning"), [*RIGHT * 4, *said, *others]).themes
     assert set(theme.quotes) == set(said)
+
+
+BREAD = Rubric(
+    question="How does yeast make bread rise?",
+    axes=[
+        Axis(name="Sugar", descriptors="yeast, sugar, ferments", examples="Yeast feeds on sugar."),
+        Axis(name="Gas", descriptors="carbon dioxide, gas", examples="Yeast gives off carbon dioxide."),
+        Axis(
+            name="Trapped",
+            descriptors="bubbles, trapped, gluten",
+            examples="The bubbles are trapped in the dough.",
+        ),
+    ],
+)
+BAKERS = """Yeast eats sugar and makes carbon dioxide. The gas is trapped in the dough.
+It gives off gas. You have to leave it somewhere warm.
+It ferments the sugar. Bubbles get stuck in the gluten.
+It makes CO2. Alcohol is made as well.
+The yeast breathes out carbon dioxide. My gran bakes on Sundays.
+Yeast feeds on sugar. It will not work if the kitchen is cold.
+Gas bubbles push the dough up.
+It uses glucose and releases a gas. Pizza has it too.
+It eats the sugar. The ethanol evaporates in the oven.
+Carbon dioxide is trapped so it expands.
+Bubbles form inside. About 35 degrees is the best temperature.
+The yeast respires using sugar.
+It makes air pockets. You buy it in little packets.
+Fermentation produces carbon dioxide which cannot escape.
+It releases gas. The same reaction gives beer its booze.
+It just puffs up by magic.
+It makes carbon dioxide. Heat wakes the yeast up and makes it go faster.
+Sugar is its food and gas is its waste.
+The gluten holds the bubbles. Wholemeal is healthier.
+CO2 gets made and the dough holds it in.
+Sugar is broken down. One by-product is a bit of alcohol that cooks off.
+Yeast digests sugars in the flour.
+The gas blows it up like a balloon. Then the crust goes brown.
+It produces gas from sugar.
+Bubbles of carbon dioxide make it rise.""".splitlines()
+
+
+def test_what_four_of_25_say_in_different_words_is_a_theme():
+    themes = ClassSentences(Scorer(BREAD), BAKERS).themes
+    assert len(themes) == 2
+    for words in ("warm|cold|temperature|heat", "alcohol|ethanol|booze"):
+        assert any(all(re.search(words, quote, re.I) for quote in theme.quotes) for theme in themes)
+
+
+def test_sentences_that_are_only_alike_in_leaving_the_subject_make_no_theme():
+    usual = ["Yeast eats sugar and makes carbon dioxide.", "It gives off gas.", "It ferments the sugar."]
+    asides = [
+        "You have to leave it somewhere warm.",
+        "It will not work if the kitchen is cold.",
+        "My gran bakes on Sundays.",
+        "You buy it in little packets.",
+        "Wholemeal is healthier.",
+        "Sorry about my handwriting.",
+    ]
+    answers = [*usual * 6, *(f"{usual[0]} {aside}" for aside in asides)]
+    assert ClassSentences(Scorer(BREAD), answers).themes == []

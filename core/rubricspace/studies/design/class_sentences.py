@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rubricspace.arrays import Bools, Floats, unit_rows
+from rubricspace.arrays import Bools, Floats, Ints, unit_rows
 from rubricspace.errors import InputError
 from rubricspace.models import Reader
 from rubricspace.rubric import Axis, Rubric
@@ -24,8 +24,7 @@ from rubricspace.text.tokens import sentence_spans
 MOST_ANSWERS = 300  # of a larger class, an even sample
 _REJECTED, _ACCEPTED = 0.25, 0.75  # shares of a criterion; between them the scorer is unsure
 _NEAR = 0.25  # the least cosine between a criterion and a sentence that is worth a look
-# Between two sentences that say the same, once the class's common subject is taken out. Words must be closer.
-_ALIKE, _ALIKE_IN_WORDS = 0.36, 0.45
+_ALIKE = 0.27  # the mean cosine of sentences that say the same, once the class's subject is taken out
 _ECHO = 0.45  # between the question and a sentence that only takes it up
 _MANY, _LEAST = 0.05, 3  # the share of the class, and the answers, that make a theme
 _THEMES, _QUOTES, _MOST_SENTENCES = 4, 3, 2500
@@ -70,9 +69,10 @@ class ClassSentences:
         self.criteria = (*scorer.axes, *scorer.rubric.misconceptions)
         self._rows = _joined(list(_rows(scorer, texts)), len(self.criteria))
         self._owners = np.array(self._rows.owners, int)
-        self._alike = _ALIKE if scorer.method == "meaning" else _ALIKE_IN_WORDS
-        self._vectors, others = self._embedded()
-        self._near, self._echoes = np.hsplit(self._vectors @ others.T, [len(self.criteria)])
+        self._vectors, self._wordings = sentences, others = self._embedded()
+        if scorer.method == "meaning":
+            sentences, others = distinctive(sentences), distinctive(others, sentences)
+        self._near, self._echoes = np.hsplit(sentences @ others.T, [len(self.criteria)])
 
     def _embedded(self) -> tuple[Floats, Floats]:
         """The sentences, and the criteria and the request: by the sentence encoder, or by their words."""
@@ -83,8 +83,8 @@ class ClassSentences:
             sentences, others = map(scorer.space.project, (self._rows.texts, wordings + asked))
             return unit_rows(sentences), unit_rows(others)
         wordings = ["".join(axis.examples[:1]) or ", ".join(axis.descriptors) for axis in self.criteria]
-        sentences, others = map(Reader(rubric.language).vectors, (self._rows.read, wordings + asked))
-        return distinctive(sentences), distinctive(others, sentences)
+        reader = Reader(rubric.language)
+        return reader.vectors(self._rows.read), reader.vectors(wordings + asked)
 
     def of(self, axis: Axis, each: int = 3) -> Sorted:
         """The least like the statement of the accepted, and the most like it of the rejected.
@@ -121,26 +121,28 @@ class ClassSentences:
     @cached_property
     def themes(self) -> list[Theme]:
         """The commonest first."""
-        rows = np.flatnonzero(self._uncovered())[:_MOST_SENTENCES]
-        vectors = unit_rows(self._vectors[rows] - self._vectors.sum(axis=0) / (2 * len(self._vectors) + 1))
-        cosines, left, found = vectors @ vectors.T, np.ones(len(rows), bool), list[Theme]()
-        while left.any() and len(found) < _THEMES:
-            alike = (cosines > self._alike) & left
-            centre = int(np.argmax((alike * cosines).sum(axis=1) * left))
-            members = np.flatnonzero(alike[centre])
-            if len(set(self._owners[rows[members]])) < max(_LEAST, _MANY * self.size):
-                break
-            typical = members[np.argsort(-cosines[np.ix_(members, members)].sum(axis=1), kind="stable")]
-            with suppress(InputError):
-                found.append(self._theme(rows[typical].tolist()))
-            left &= cosines[:, members].mean(axis=1) < self._alike * 0.6
-            left[members] = False
-        return sorted(found, key=lambda theme: -theme.answers)
+        uncovered = self._uncovered()
+        rows = np.flatnonzero(uncovered)[:_MOST_SENTENCES]
+        # The subject is projected out: to subtract it would make all sentences that are off it alike.
+        subject = unit_rows(np.vstack([self._vectors[~uncovered], self._wordings]).sum(axis=0, keepdims=True))
+        vectors = unit_rows(self._vectors[rows] - self._vectors[rows] @ subject.T @ subject)
+        groups = [rows[members].tolist() for members in _groups(vectors)]
+        found: list[Theme] = []
+        for group in sorted(groups, key=self._answers, reverse=True):
+            if len(found) < _THEMES and self._answers(group) >= max(_LEAST, _MANY * self.size):
+                with suppress(InputError):
+                    found.append(self._theme(group))
+        return found
+
+    def _answers(self, rows: Sequence[int]) -> int:
+        return len({self._rows.owners[row] for row in rows})
 
     def _uncovered(self) -> Bools:
         """The sentences that earn or cost nothing, repeat none that did, and add to the question."""
         rubric, rows = self.scorer.rubric, self._rows
-        covered = (rows.shares > _REJECTED) & (rows.evidence | (self._near > 2 * _NEAR))
+        # The evidence for a partly earned idea may be no more than the answer's least distant sentence.
+        evidence = rows.evidence & ((rows.shares >= _ACCEPTED) | (self._near > 0))
+        covered = (rows.shares > _REJECTED) & (evidence | (self._near > 2 * _NEAR))
         idle = content_stems(
             " ".join([rubric.question, *get_language(rubric.language).mentioning]), rubric.language
         )
@@ -157,7 +159,7 @@ class ClassSentences:
         denials = (self._rows.evidence & self._rows.contradicted)[rows].mean(axis=0)
         return Theme(
             drafted.model_copy(update={"examples": drafted.examples[:1], "points": points}),
-            len(set(self._owners[rows])),
+            self._answers(rows),
             tuple(texts[:_QUOTES]),
             self.criteria[int(denials.argmax())] if denials.max() >= 0.5 else None,
         )
@@ -173,6 +175,23 @@ def with_verdict(axis: Axis, sentence: str, *, states: bool) -> dict[str, list[s
         "examples": examples + [sentence] * states,
         "counter_examples": counter + [sentence] * (not states),
     }
+
+
+def _groups(vectors: Floats) -> Iterator[Ints]:
+    """Groups of rows by average linkage, each with its most typical row first.
+
+    One thought in different words makes many fair cosines and no high one. Chance makes a few of either.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(vectors) < 2:
+        return
+    cosines = vectors @ vectors.T
+    distances = (1 - cosines[np.triu_indices(len(vectors), 1)]).clip(0)
+    labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
+    for label in dict.fromkeys(labels):
+        members = np.flatnonzero(labels == label)
+        yield members[np.argsort(-cosines[np.ix_(members, members)].sum(axis=1), kind="stable")]
 
 
 def _key(text: str) -> str:
