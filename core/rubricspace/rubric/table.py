@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from rubricspace.rubric.importing.wording import meaning_of
 from rubricspace.rubric.model import GROUPS, Axis, Rubric
+from rubricspace.rubric.wording import meaning_of
 
 _KINDS = {"axes": "Idea", "by_hand": "Marked by hand", "misconceptions": "Misconception"}
 _LAST = ("Descriptors", "Other examples", "Counter-examples", "Hint")

@@ -3,7 +3,8 @@
 from rubricspace.errors import InputError
 from rubricspace.rubric.importing.criteria import Entry, Found, Step, shortened
 from rubricspace.rubric.importing.tables import PREAMBLE, Row
-from rubricspace.rubric.importing.wording import plain, worth
+from rubricspace.rubric.importing.worth import worth
+from rubricspace.rubric.wording import plain
 
 
 def read_canvas(rows: list[Row]) -> list[Found]:

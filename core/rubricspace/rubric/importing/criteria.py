@@ -9,8 +9,9 @@ from rubricspace.errors import InputError
 from rubricspace.grammar.phrases import as_main_clause
 from rubricspace.grammar.tagging import tagged
 from rubricspace.grammar.tokens import Token, grammar_of, written
-from rubricspace.rubric.importing.wording import count_asked, meaning_of, pattern, plain, worth
+from rubricspace.rubric.importing.worth import worth
 from rubricspace.rubric.model import GROUPS, MAX_AXES, Rubric
+from rubricspace.rubric.wording import count_asked, meaning_of, pattern, plain
 from rubricspace.text import Language, get_language, language_of, sentences
 
 _SENTENCE = 4  # words: anything shorter is a term

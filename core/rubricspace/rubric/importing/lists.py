@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rubricspace.rubric.importing.criteria import Entry, Found, named, unnumbered
-from rubricspace.rubric.importing.wording import UNIT, Worth, count_asked, meaning_of, pattern, plain, worth
+from rubricspace.rubric.importing.worth import Worth, worth
+from rubricspace.rubric.wording import UNIT, count_asked, meaning_of, pattern, plain
 
 _LONGEST_ITEM = 80  # words
 _LONGEST_BARE = 30  # words of a line with neither bullet nor points

@@ -6,7 +6,8 @@ from itertools import zip_longest
 
 from rubricspace.errors import InputError
 from rubricspace.rubric.importing.criteria import Entry, Found, Step, named, shortened, unnumbered
-from rubricspace.rubric.importing.wording import Worth, meaning_of, rank_of, worth
+from rubricspace.rubric.importing.worth import Worth, worth
+from rubricspace.rubric.wording import meaning_of, rank_of
 
 Row = list[str]
 PREAMBLE = 20  # rows above the header

@@ -7,11 +7,8 @@ import numpy as np
 
 from rubricspace.errors import InputError
 from rubricspace.rubric import MAX_AXES, Axis
+from rubricspace.rubric.point_notes import replace_notes
 from rubricspace.text import get_language, sentences, tokenize
-
-POINTS_NOTE = re.compile(
-    r"\s*[(\[]\d+([.,]\d+)? ?(p|pt|pts|points?|marks?|punkte?|puntos?|pontos?|punti|punten)\.?[)\]]", re.I
-)
 
 
 def ideas_of(texts: Sequence[str], language: str) -> list[Axis]:
@@ -42,7 +39,7 @@ def ideas_of(texts: Sequence[str], language: str) -> list[Axis]:
 
 def _claims(text: str) -> list[str]:
     """A text's sentences, without notes such as "(2 points)", list numbers and headings."""
-    text = POINTS_NOTE.sub("", text)
+    text, _ = replace_notes(text, "")
     pieces = [span.of(text).strip("-•*– \n") for span in sentences(text)]
     return [
         piece for piece in pieces if piece[-1:] != ":" and not re.fullmatch(r"\W*\d{1,2}[.)]", piece)

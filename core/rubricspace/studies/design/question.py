@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rubricspace.grammar.tagging import tagged, telling
 from rubricspace.grammar.tokens import Grammar, Words, content, grammar_of, written
-from rubricspace.rubric.importing.wording import count_asked
+from rubricspace.rubric.wording import count_asked
 
 _REACH = 3  # words from "give" to its number
 _HEADING = 10  # words, at most

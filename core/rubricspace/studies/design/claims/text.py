@@ -21,8 +21,9 @@ from rubricspace.grammar.tokens import (
     trimmed,
     written,
 )
+from rubricspace.rubric.point_notes import Note
 from rubricspace.studies.design.claims.cutting import LISTS, LONG, PLAIN, cut_after, framed, ideas_in
-from rubricspace.studies.design.claims.notes import MARK, Note, marked
+from rubricspace.studies.design.claims.notes import MARK, marked
 from rubricspace.studies.design.claims.references import Context, leans_back
 
 _BULLET = re.compile(
