@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import wordfreq
 
@@ -18,11 +19,12 @@ def test_every_listed_language_has_a_stemmer_frequencies_and_phrases(code):
     assert advice.phrases(code).keys() == advice.phrases("en").keys()
 
 
-@pytest.mark.parametrize("size", ["small", "large"])
-def test_frequencies_are_those_that_wordfreq_gives(size):
-    words = ["the", "island", "finch"]
-    expected = [wordfreq.zipf_frequency(word, "en", size) for word in words]
-    assert [frequencies("en", size)[word] for word in words] == pytest.approx(expected)
+@pytest.mark.parametrize(("code", "size"), [*((code, "small") for code in LANGUAGES), ("en", "large")])
+def test_frequencies_are_those_that_wordfreq_gives(code, size):
+    """Its files are read without it, so a change of their format must show here."""
+    found, expected = frequencies(code, size), wordfreq.get_frequency_dict(code, size)
+    assert list(found) == list(expected)
+    assert np.allclose(list(found.values()), np.log10(list(expected.values())) + 9)
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,10 @@ def test_proposals_are_at_the_teachers_levels(opened):
 
 
 def test_calibration_learns_from_the_ideas_part_of_each_mark(opened):
-    """This teacher gives 5 of the ideas' 6 points for nectar alone, whatever the style."""
+    """This teacher gives 5 of the ideas' 6 points for nectar alone, where the rubric gives 2.
+
+    The proposal is then what it would be had they marked the ideas alone, whatever they gave for style.
+    """
     a = opened(IDEAS.replace(by_hand=[STYLE]))
     texts = [f"{text} It is day {day}." for day in range(4) for text in (FULL, HALF, "I have no idea.")]
     a.add_answers(
@@ -106,7 +109,9 @@ def test_calibration_learns_from_the_ideas_part_of_each_mark(opened):
     assert [grade for _, grade in a.graded] == pytest.approx([10, 50 / 6, 0] * 4)
     proposed = a.account(keys[1])
     assert (proposed.mark, proposed.earned, a.accept_all()) == (None, 2, 0)
-    assert proposed.total == pytest.approx(5, abs=1)
+    ideas_alone = Scorer(IDEAS).calibrate(texts, [6, 5, 0] * 4)
+    assert proposed.total == round(ideas_alone.score([HALF])["score"][0], 1)  # proposals are in tenths
+    assert abs(proposed.total - 5) < abs(proposed.total - 2)  # nearer to the teacher than to the rubric
     marks = [proposed.revised({"style": share}).mark for share in (0.25, 1)]
     assert marks == pytest.approx([proposed.total + 1, proposed.total + 4], abs=0.13)
 
