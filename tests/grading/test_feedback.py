@@ -90,7 +90,44 @@ def test_a_typed_total_leaves_only_the_verdicts_that_a_person_set(now):
 
 def test_a_total_beside_a_persons_own_verdicts_is_explained(now):
     now().confirm(now().answers.index[0], 7, {"light": 5, "sugar": 5})
-    assert "These points alone would make 10 out of 10" in sheets(now())[0]
+    assert last_rows(sheets(now())[0], 2) == [
+        ["Your teacher's adjustment", "\N{MINUS SIGN}3"],
+        ["7 out of 10"],
+    ]
+
+
+def last_rows(sheet, count):
+    rows = lxml.html.fromstring(sheet).xpath("//tr")[-count:]
+    return [[cell.text_content() for cell in row[1:]] for row in rows]
+
+
+def test_a_total_that_is_nudged_keeps_the_ideas(now):
+    now().confirm(now().answers.index[0], 9)
+    (eva,) = sheets(now())
+    assert eva.count("✓ Covered") == 2
+    assert last_rows(eva, 2) == [["Your teacher's adjustment", "\N{MINUS SIGN}1"], ["9 out of 10"]]
+
+
+def test_a_sheet_names_the_word_limit_that_cost_points_when_it_was_marked(now):
+    now().save_rubric(now().rubric.replace(min_words=20))
+    now().accept_all()
+    now().save_rubric(now().rubric.replace(min_words=5))
+    eva = sheets(now())[0]
+    assert eva.count("✓ Covered") == 2
+    assert last_rows(eva, 2)[0][0].startswith("Fewer than 20 words")
+
+
+def test_proposals_that_follow_the_teacher_keep_their_ideas_and_add_up(darwin, workspace):
+    darwin.adopt_file_grades(among=darwin.answers.index[:12])
+    workspace.open(darwin.id).accept_all()
+    exports = Exports(workspace.open(darwin.id))
+    accepted = exports.feedback_for(darwin.answers.index[12:])
+    assert "Adjusted to how your teacher" in accepted.page()
+    for sheet in accepted.sheets:
+        points = sum(i.share * i.worth * (1 if i.kind == "idea" else -1) for i in sheet.items)
+        points += sum(change for _, change in sheet.lines)
+        assert len(sheet.items) == len(darwin.rubric.criteria)
+        assert darwin.scale.snap(darwin.scale.mark_at(points / darwin.rubric.points)) == sheet.mark
 
 
 def test_a_sheet_leads_from_the_points_to_a_mark_on_another_scale(now):
@@ -112,6 +149,7 @@ def test_the_table_of_marks_adds_up(now):
     now().confirm(now().answers.index[0], 8, {"light": 2.5})
     row = Exports(now()).table().iloc[0]
     assert row[["axis:Light", "axis:Sugar", "adjustment", "mark"]].tolist() == [2.5, 5, 0.5, 8]
+    assert row[["points", "full_points", "adjusted_for"]].tolist() == [8, 10, "Your adjustment (+0.5)"]
 
 
 def test_the_report_of_a_reversed_scale_lists_the_best_mark_first(now):

@@ -1,7 +1,7 @@
 """What leaves an assignment. A proposal leaves only once a person has confirmed or accepted it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -13,12 +13,14 @@ from rubricspace.files.lms.quiz import OTHER, POSSIBLE, UNGRADED, WORTH
 from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.evidence import earning_sentences
+from rubricspace.grading.lines import reason_of
 from rubricspace.reports.advice import passages
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
 from rubricspace.reports.feedback import Feedback, Item, Sheet
 from rubricspace.reports.writeback import Marked
 from rubricspace.scoring import Scorer
+from rubricspace.workspace.account import NAMES, Account
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
 
@@ -41,10 +43,10 @@ class Exports:
         """By key, who drew another question and so needs no mark."""
         return (self.assignment.answers["problem"] == NOT_ASKED) & self.marks["grade"].isna()
 
-    def table(self) -> pd.DataFrame:
-        """A row a student. docs/files.md describes the columns."""
+    def outline(self) -> pd.DataFrame:
+        """A row a student, with their mark and where it came from."""
         a, marks = self.assignment, self.marks
-        table = a.answers[["id", "name"]].assign(
+        return a.answers[["id", "name"]].assign(
             mark=marks["grade"],
             out_of=a.scale.high,
             status=marks["status"].fillna("unmarked").mask(self.not_asked, "not asked"),
@@ -54,8 +56,13 @@ class Exports:
             scoring=marks["scoring"],
             comment=marks["comment"].fillna(""),
         )
+
+    def table(self) -> pd.DataFrame:
+        """The outline with each mark's account. docs/files.md describes the columns."""
+        a = self.assignment
+        points = account_table(a, self.marks.index[self.marks["grade"].notna()])
         notes = a.answers[["problem", "attempt", "attempts"]].assign(problem=a.problems)
-        return pd.concat([table, self._points(), self._scores["flags"], notes], axis="columns")
+        return pd.concat([self.outline(), points, self._scores["flags"], notes], axis="columns")
 
     @cached_property
     def feedback(self) -> Feedback:
@@ -76,11 +83,12 @@ class Exports:
         return dict(zip(answers.index, answers[["id", "name", "text"]].to_numpy().tolist(), strict=True))
 
     def _sheet(self, key: str, student: str, name: str, text: str) -> Sheet:
-        """It shows a verdict only if a person gave it, or if the verdicts add up to the mark."""
+        """It shows the mark's whole account. Where a person has overruled that, only their own verdicts."""
         a, scorer = self.assignment, self._scorer
         account, mark = a.account(key), a.marks.get(key)
         assert mark and account.mark is not None
-        adds_up, reread = account.adds_up, passages(scorer) if scorer else {}
+        stands = account.complete and not _is_overruled(account)
+        reread = passages(scorer) if scorer else {}
         items = [
             Item(
                 v.id,
@@ -93,15 +101,17 @@ class Exports:
                 a.rubric.levels_of(v.id),
             )
             for v in account.verdicts
-            if adds_up or v.own
+            if stands or v.own
         ]
-        left_out = [v for v in account.verdicts if not (adds_up or v.own)]
+        left_out = [v for v in account.verdicts if not (stands or v.own)]
         is_partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
-        alone = account.mark_for(account.earned) if items and not (adds_up or is_partial) else None
-        points, participant = (max(account.earned, 0), account.full), participant_of(a.people[key])
+        lines = [line for line in account.lines if line.name != NAMES["worked out"]]
+        reasons = [(reason_of(line, a.rubric.language), line.points) for line in lines]
+        total = sum(each.points for each in account.verdicts) + sum(line.points for line in lines)
+        points, participant = (max(total, 0), account.full), participant_of(a.people[key])
         told = (account.mark, mark.comment, mark.basis.notes)
         earning = partial(earning_sentences, a, key, mark.basis) if scorer and items else dict
-        return Sheet(student, name, participant, text, *told, items, is_partial, points, alone, earning)
+        return Sheet(student, name, participant, text, *told, items, is_partial, reasons, points, earning)
 
     @cached_property
     def _hints(self) -> dict[str, str]:
@@ -109,7 +119,7 @@ class Exports:
 
     def report(self, *, with_students: bool) -> str:
         """While names are hidden, the students go by their numbers."""
-        a, names, table = self.assignment, Names(self.assignment), self.table()
+        a, names, table = self.assignment, Names(self.assignment), self.outline()
         summary = (
             summarise_class(self._scorer, self._scores, a.shares, a.marks.judged) if self._scorer else None
         )
@@ -160,21 +170,34 @@ class Exports:
         a = self.assignment
         return pd.DataFrame({"flags": ""}, a.answers.index) if a.problem else a.idea_scores
 
-    def _points(self) -> pd.DataFrame:
-        """Each marked answer's account: the points of each criterion, and the sum of its other lines."""
-        a, blank = self.assignment, self.assignment.blank_account
-        points = pd.DataFrame(
-            {
-                _COLUMNS[v.kind].format(v.name): a.shares[v.id] * replace(v, share=1).points + 0
-                for v in blank.verdicts
-            },
-            self.marks.index,
-        )
-        if blank.verdicts:
-            points["adjustment"] = a.scale.share_of(self.marks["grade"]) * blank.full - points.sum(
-                axis=1, skipna=False
-            )
-        return points.round(4).where(self.marks["grade"].notna(), axis=0) + 0.0
+
+def account_table(assignment: Assignment, keys: pd.Index) -> pd.DataFrame:
+    """By key, the account of each answer's mark, or else of its proposal, all in the rubric's points."""
+    titles = [_COLUMNS[v.kind].format(v.name) for v in assignment.blank_account.verdicts]
+    if not titles:
+        return pd.DataFrame(index=assignment.answers.index)
+    rows = [_account_row(assignment.account(key)) for key in keys]
+    table = pd.DataFrame(rows, keys, [*titles, "adjustment", "points", "full_points", "adjusted_for"])
+    return table.round(4).reindex(assignment.answers.index)
+
+
+def _account_row(account: Account) -> list[float | str]:
+    points = [np.nan if verdict.share is None else verdict.points for verdict in account.verdicts]
+    sums = [sum(line.points for line in account.lines), account.total]
+    reasons = "; ".join(f"{line.name} ({round(line.points, 2):+g})" for line in account.lines)
+    return [
+        *points,
+        *(round(each, 4) + 0.0 if account.is_read else np.nan for each in sums),
+        account.full,
+        reasons,
+    ]
+
+
+def _is_overruled(account: Account) -> bool:
+    """Whether a person's total is so far from the verdicts that one of them may well be wrong."""
+    gap = sum(line.points for line in account.lines if line.kind in ("own", "earlier"))
+    least = min(verdict.worth for verdict in account.verdicts if verdict.kind != "misconception")
+    return abs(gap) >= least / 2 and not account.adds_up
 
 
 @lru_cache(maxsize=1)

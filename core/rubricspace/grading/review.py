@@ -13,6 +13,7 @@ from rubricspace.files import write_table
 from rubricspace.files.labels import role_of
 from rubricspace.grading.consistency import inconsistent
 from rubricspace.grading.evidence import as_marked
+from rubricspace.grading.exports import account_table
 from rubricspace.grading.groups import group_answers, nearest, place
 from rubricspace.grading.proposal_error import ProposalError, measure_error
 from rubricspace.grading.queue import DOUBTED, FIRST_GRADES, doubt, order_queue
@@ -210,11 +211,17 @@ class Review:
         return summarise_class(a.idea_scorer, a.idea_scores, a.shares, a.marks.judged)
 
     def scores_file(self) -> bytes:
-        """Every student's score with its parts, as CSV."""
-        sheet, scorer = self.assignment.sheet, self.assignment.scorer
-        parts = self.assignment.scores.filter(regex="^(axis:|detail$|adjustment$)")
-        columns = [sheet[["id", "name", "score", "proposal", "low", "high", "mark", "status"]], parts]
-        table = pd.concat(columns, axis=1).round(4)
+        """As CSV, what Grade lists: each student's mark or else their proposal, with its account."""
+        a, scorer = self.assignment, self.assignment.scorer
+        sheet = a.sheet[["id", "name", "score", "proposal", "low", "high", "mark", "status"]].copy()
+        # Today's proposal for a marked answer has learned from that very mark.
+        is_marked = sheet["mark"].notna()
+        sheet.loc[is_marked, ["low", "high"]] = np.nan
+        sheet["proposal"] = sheet["proposal"].mask(is_marked, a.marks.table["proposal"])
+        parts = (
+            account_table(a, sheet.index) if scorer.method in IDEA_METHODS else a.scores.filter(like="axis:")
+        )
+        table = pd.concat([sheet, parts], axis=1).round(4)
         origin = {"method": scorer.method, "space": scorer.space.name}
         return write_table(table.assign(flags=self.flags, problem=self.assignment.problems, **origin))
 

@@ -29,6 +29,10 @@ def number(value: float, language: str) -> str:
     return text if language == "en" else text.replace(".", ",")
 
 
+def signed(value: float, language: str) -> str:
+    return ("+" if value > 0 else "\N{MINUS SIGN}") + number(abs(value), language)
+
+
 @lru_cache(maxsize=4)
 def passages(scorer: Scorer) -> dict[str, str]:
     """By axis id, the two neighbouring sentences of the source that lie closest to the axis."""

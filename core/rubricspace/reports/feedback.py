@@ -9,7 +9,7 @@ from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 from rubricspace.files.tables.header import distinct_titles
-from rubricspace.reports.advice import flag_notes, number, phrases
+from rubricspace.reports.advice import flag_notes, number, phrases, signed
 from rubricspace.reports.html import render
 from rubricspace.rubric import Level
 from rubricspace.rubric.levels import level_of, standing
@@ -47,8 +47,8 @@ class Sheet:
     flags: Sequence[str]  # those that the teacher chose to pass on
     items: Sequence[Item]
     partial: bool  # some of the rubric's verdicts are left out
-    points: tuple[float, float]  # that all the verdicts make, and that they could make
-    alone: float | None  # the mark that the verdicts make by themselves, if all are shown and it is another
+    lines: Sequence[tuple[str, float]]  # the reason and the points of whatever else the mark holds
+    points: tuple[float, float]  # that the verdicts and the lines make, and that they could make
     earning: Callable[[], Mapping[str, Sequence[Span]]]  # by idea; slow, so it waits for a download
 
 
@@ -92,7 +92,7 @@ class Feedback:
                 "level": f"✗ {say['mistaken']}",
                 "name": item.name,
                 "description": "",
-                "points": f"\N{MINUS SIGN}{number(item.share * item.worth, self.language)}",
+                "points": signed(-item.share * item.worth, self.language),
                 "hint": item.hint,
                 "passage": "",
             }
@@ -100,7 +100,7 @@ class Feedback:
             if item.share
         ]
         points, mark = self._out_of(*sheet.points), self._out_of(sheet.mark, self.high)
-        converted = sheet.alone is None and points != mark  # by the scale, or by rounding to its step
+        converted = points != mark  # by the scale, or by rounding to its step
         return vars(sheet) | {
             "mark": f"{say['mark']}: {mark}",
             "notes": flag_notes(sheet.flags, self.language),
@@ -109,9 +109,7 @@ class Feedback:
             "best_of": self.best_of and say["best_of"].format(count=self.best_of),
             "is_assisted": self.is_assisted and bool(rows),
             "points": f"{points} → {say['mark']}: {mark}" if converted else points,
-            "alone": ""
-            if sheet.alone is None
-            else say["alone"].format(mark=self._out_of(sheet.alone, self.high)),
+            "lines": [(reason, signed(change, self.language)) for reason, change in sheet.lines],
         }
 
     def _out_of(self, value: float, high: float | None) -> str:

@@ -139,8 +139,19 @@ def test_the_download_keeps_an_unreadable_submission_unscored(darwin, workspace)
     table = pd.read_csv(io.BytesIO(Review(assignment, assignment).scores_file()), index_col="id")
     assert table.loc["X1", ["score", "proposal", "mark"]].isna().all()
     assert table.loc["X1", "problem"] == "No text in the PDF." and table.loc["X1", "name"][0] != "="
-    parts = table.filter(regex="^axis:|adjustment").sum(axis=1)
-    assert parts[:60].tolist() == pytest.approx(assignment.scores["score"][:60].tolist(), abs=1e-3)
+    assert table.loc["X1", ["adjustment", "points"]].isna().all()
+
+
+def test_the_download_does_not_count_the_scale_as_an_adjustment(darwin, workspace):
+    darwin.adopt_file_grades(among=darwin.answers.index[:12])
+    workspace.open(darwin.id).set_scale(Scale(0, 100, 1))
+    assignment = workspace.open(darwin.id)
+    table = pd.read_csv(io.BytesIO(Review(assignment, assignment).scores_file()))
+    points = table.filter(regex="^axis:|^misconception:|adjustment").sum(axis=1)
+    assert assignment.scorer.calibration and points.tolist() == pytest.approx(table["points"].tolist())
+    result = table["mark"].fillna(table["proposal"])
+    assert (100 * points / darwin.rubric.points).tolist() == pytest.approx(result.tolist(), abs=0.01)
+    assert table["adjusted_for"][12:].str.contains("To match how you mark").any()
 
 
 def test_removing_a_file_first_names_what_goes(open_page, darwin, workspace):

@@ -90,17 +90,17 @@ def accept_all(exports: Exports) -> None:
     questions.buttons("Accept all", lambda: assignment.accept_all(by=author), "export.accept_all")
 
 
-def table_buttons(table: pd.DataFrame, name: str) -> None:
+def table_buttons(table: Callable[[], pd.DataFrame], name: str) -> None:
     with st.container(horizontal=True):
         show.download(
-            "Download for Excel", lambda: write_table(table, "xlsx"), f"{name}.xlsx", type="primary"
+            "Download for Excel", lambda: write_table(table(), "xlsx"), f"{name}.xlsx", type="primary"
         )
-        show.download("Download CSV", lambda: write_table(table), f"{name}.csv")
+        show.download("Download CSV", lambda: write_table(table()), f"{name}.csv")
 
 
 def marks_table(exports: Exports) -> None:
-    assignment, table = exports.assignment, exports.table()
-    table_buttons(table, f"{assignment.title} marks")
+    assignment, table = exports.assignment, exports.outline()
+    table_buttons(exports.table, f"{assignment.title} marks")
     show.caption("The files also hold each criterion's points, the flags, and the rubric version and method.")
     shown = table[["id", "name", "mark", "status", "proposal", "comment"]].replace({"status": _STATUS})
     if (names := Names(assignment)).hidden:
@@ -141,8 +141,8 @@ def _feedback(exports: Exports) -> None:
     )
     if lacking := sum(sheet.partial for sheet in sheets):
         show.info(
-            f"{lacking:,} of {len(sheets):,} lack some or all of the ideas, because the program's levels "
-            "do not add up to the mark. A level that you set on Review is always shown."
+            f"On {show.count(lacking, 'sheet')}, ideas are left out, since the program's levels do not "
+            "explain the mark. Set the levels on Review to show them."
         )
     feedback_buttons(lambda: feedback, title)
     unknown = sum(not sheet.participant for sheet in sheets)

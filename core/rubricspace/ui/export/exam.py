@@ -59,7 +59,7 @@ def _list_waiting(totals: Totals) -> None:
 
 
 def _table(totals: Totals) -> None:
-    downloads.table_buttons(totals.table(), f"{totals.exam.title} totals")
+    downloads.table_buttons(totals.table, f"{totals.exam.title} totals")
     if totals.exam.names.hidden:
         show.caption("Names are hidden here, but are in the files.")
     papers.table(totals)

@@ -10,11 +10,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from rubricspace.grading.lines import reason_of
 from rubricspace.practice.feedback import WRONG, Criterion, Feedback, Task
 from rubricspace.practice.submissions import MAX_CHARACTERS, spaced
 from rubricspace.reports import advice
 from rubricspace.ui import highlight
-from rubricspace.workspace.account import FLOOR, NAMES, Line
 
 PAGE = Path(__file__).with_name("page")
 _TEMPLATES = Environment(
@@ -24,17 +24,6 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# By how the name of a line of the account begins, its phrase and the setting that the phrase counts.
-_LINES = {
-    "Only the best": ("line_best_of", "best_of"),
-    "Too much is copied": ("line_copied", ""),
-    "Fewer than": ("line_short", "min_words"),
-    "More than": ("line_long", "max_words"),
-    "Off-topic": ("line_off-topic", ""),
-    FLOOR: ("line_floor", ""),
-    NAMES["learned"]: ("line_learned", ""),
-    NAMES["worked out"]: ("line_rounding", ""),
-}
 
 
 @cache
@@ -65,14 +54,17 @@ def feedback_html(feedback: Feedback, drafts: Sequence[str], estimates: Mapping[
         say=say,
         heading=say["draft"].format(number=len(drafts)),
         estimate=_estimate(feedback, feedback.estimate),
-        change=_signed(change, task) if round(change, 2) else "",
+        change=advice.signed(change, task.language) if round(change, 2) else "",
         covered=f"{sum(idea.standing in ('covered', 'nearly') for idea in feedback.ideas)} / {len(names)}",
         words=feedback.words,
         by_hand=say["by_hand"].format(names=", ".join(feedback.by_hand)) if feedback.by_hand else "",
         notes=advice.flag_notes(feedback.flags, task.language),
         best_of=say["best_of"].format(count=task.best_of) if task.best_of else "",
         cards=[_card(feedback, criterion, names, n) for n, criterion in enumerate(feedback.criteria)],
-        lines=[(_reason(line, task), _signed(line.points, task)) for line in feedback.lines],
+        lines=[
+            (reason_of(line, task.language), advice.signed(line.points, task.language))
+            for line in feedback.lines
+        ],
         points=_out_of(task, feedback.points, feedback.full),
         marked=_marked_text(feedback, names),
         history=[_step(feedback, n, text, estimates.get(text)) for n, text in enumerate(drafts, 1)],
@@ -94,7 +86,7 @@ def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number
         "tag": Markup(highlight.tag(number, names[number])) if is_idea and criterion.name else "",
         "name": names[number] if is_idea else say["detail"] * (criterion.kind == "detail"),
         "badge": say[standing] if is_wrong else criterion.level or say[standing],
-        "points": _signed(criterion.points, task)
+        "points": advice.signed(criterion.points, task.language)
         if criterion.kind == "misconception"
         else _out_of(task, criterion.points, criterion.worth),
         "why": say["why_mixed"] if criterion.is_mixed else "" if standing == "covered" else say[why],
@@ -129,13 +121,6 @@ def _step(feedback: Feedback, number: int, text: str, estimate: float | None) ->
     }
 
 
-def _reason(line: Line, task: Task) -> str:
-    for opening, (key, setting) in _LINES.items():
-        if line.name.startswith(opening):
-            return phrases(task.language)[key].format(count=getattr(task, setting, None))
-    return line.name
-
-
 def _estimate(feedback: Feedback, value: float) -> str:
     """A mark stands alone where the lowest is best, since "1 / 6" would read as a failure."""
     task = feedback.task
@@ -146,7 +131,3 @@ def _estimate(feedback: Feedback, value: float) -> str:
 
 def _out_of(task: Task, *values: float) -> str:
     return " / ".join(advice.number(round(value, 2) + 0, task.language) for value in values)
-
-
-def _signed(value: float, task: Task) -> str:
-    return ("+" if value > 0 else "\N{MINUS SIGN}") + advice.number(abs(value), task.language)
