@@ -62,6 +62,7 @@ def _install(model: Model, copy: Path | None, advance: Callable[[float], None]) 
         if model.is_installed:  # by another process, meanwhile
             return
         scratch = model.folder / "unfinished"
+        # huggingface_hub resumes no part of a file that an earlier process left, so that only takes up room.
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         for name, checksum in model.checksums.items():
