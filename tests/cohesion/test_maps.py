@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 import rubricspace as rs
 from rubricspace import Axis, InputError
 from rubricspace.cohesion import advice, concept_map, load_analyser, missing_links, phrases
-from rubricspace.grammar.sentences import split
+from rubricspace.grammar.sentences import split, split_each
 from rubricspace.text import LANGUAGES
 
 
@@ -118,6 +118,11 @@ def test_every_language_has_nouns_for_concepts(language, text, expected):
 )
 def test_sentences_survive_short_forms_and_wrapped_lines(text, language, count):
     assert len(split(text, language)) == count
+
+
+@given(st.lists(st.lists(st.sampled_from([*"aB1.,- \n\u200b", "Dr.", "e.g", "ships"])).map("".join)))
+def test_texts_split_together_as_they_do_alone(texts):
+    assert list(split_each(texts, "en")) == [split(text, "en") for text in texts]
 
 
 def test_invisible_characters_change_no_concept():

@@ -39,6 +39,9 @@ def missing_links(concept_map: ConceptMap, astray: Sequence[Span] = ()) -> list[
 
 
 def _fragments(concept_map: ConceptMap, astray: Sequence[Span]) -> list[list[Concept]]:
+    if not astray:
+        return concept_map.fragments
+
     def kept(concept: Concept) -> Concept:
         return replace(concept, spans=tuple(span for span in concept.spans if not span.overlaps(astray)))
 

@@ -1,6 +1,7 @@
 """Which words name a concept: nouns, and the pronouns and unsaid subjects that stand for them."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 
 from rubricspace.cohesion.analysers import Sentence
 from rubricspace.grammar import pronouns
@@ -58,7 +59,7 @@ class Reader:
         if self.grammar.code == "de" and any(token.text.istitle() for token in words[1:]):
             void |= {i for i, token in enumerate(words) if token.text.islower()}  # its nouns have capitals
         for i, (node, token) in enumerate(zip(sentence, words, strict=True)):
-            if i in void or not _is_concept(token, self.grammar):
+            if i in void or not token.is_noun or not _is_concept(token, self.grammar):
                 continue
             label = lemma(token, self.grammar)
             key, span = fold(canonical(label)), Span(node.start, node.end, label)
@@ -184,12 +185,11 @@ def _heads(words: Words, nouns: dict[int, Mention], grammar: Grammar) -> dict[in
     phrases = noun_phrases(words, grammar)
     owners = [range(p.start, i) for p in phrases for i in p if words[i].word in ("'s", "'") and i > p.start]
     for span in phrases + owners:
-        phrase = words[span.start : span.stop]
-        at, before = span.start + pronouns.head_of(phrase, grammar), words[max(span.start - 1, 0)]
+        head, kind, agreement = _described(tuple(words[span.start : span.stop]), grammar)
+        at, before = span.start + head, words[max(span.start - 1, 0)]
         is_leading = span.start == subject.start and bool(subject)
         if at not in nouns or (before.word in grammar.copulas and subject and not is_leading):
             continue  # in "Darwin was a scientist" there is only one man
-        kind, agreement = pronouns.kind_of(phrase, grammar), pronouns.offered(phrase, grammar)
         link = words[span.start - 2] if before.word == "a" and span.start > 1 else before  # "vio a Ana"
         if words[at].pos == "PROPN" and agreement == "mfn" and link.word in lexicon_of(grammar.code).meeting:
             kind = PERSON
@@ -199,17 +199,37 @@ def _heads(words: Words, nouns: dict[int, Mention], grammar: Grammar) -> dict[in
     return found
 
 
-def _is_concept(token: Token, grammar: Grammar) -> bool:
-    word = token.word
+@lru_cache(50_000)
+def _described(phrase: tuple[Token, ...], grammar: Grammar) -> tuple[int, str, str]:
+    """A noun phrase's head, kind and agreement. A class uses the same phrases again and again."""
+    words = list(phrase)
+    return (
+        pronouns.head_of(words, grammar),
+        pronouns.kind_of(words, grammar),
+        pronouns.offered(words, grammar),
+    )
+
+
+@lru_cache(100_000)
+def _is_concept(noun: Token, grammar: Grammar) -> bool:
+    word = noun.word
     spelled = len(word) > 1 and word[-1].isalnum() and any(map(str.isalpha, word)) and "'" not in word
     language = grammar.language  # an auxiliary can be a noun too: "el ser", "l'été"
     is_small = word in language.stop_words and not (grammar.is_romance and word in language.auxiliaries)
-    if not token.is_noun or not spelled or is_small:
+    if not spelled or is_small:
         return False
-    return lexicon_of(grammar.code).not_concepts.isdisjoint([word, lemma(token, grammar)])
+    return lexicon_of(grammar.code).not_concepts.isdisjoint([word, lemma(noun, grammar)])
 
 
 def _in_idioms(words: Words, grammar: Grammar) -> set[int]:
     """Two sentences are not linked by both giving an example."""
+    idioms, first_words = _idioms(grammar)
+    starts = (at for at, token in enumerate(words) if token.word.partition("_")[0] in first_words)
+    return {at + i for at in starts for i in range(phrase_at(words, at, idioms))}
+
+
+@cache
+def _idioms(grammar: Grammar) -> tuple[frozenset[str], frozenset[str]]:
+    """The set phrases, and the words that they start with."""
     idioms = grammar.language.idioms | lexicon_of(grammar.code).idioms
-    return {at + i for at in range(len(words)) for i in range(phrase_at(words, at, idioms))}
+    return idioms, frozenset(idiom.partition("_")[0] for idiom in idioms)

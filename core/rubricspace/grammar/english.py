@@ -5,6 +5,7 @@ is always a noun, and "giraffe" could be anything. But a clause needs a verb, an
 """
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from rubricspace.grammar.lexicon import RARE, is_known, listed, zipf
@@ -63,6 +64,7 @@ def _by_capital(words: Words, at: int) -> Token:
     return token
 
 
+@lru_cache(100_000)
 def is_foreign_plural(word: str) -> bool:
     """As "bacteria" and "nuclei" are. The singular of "data" is hardly in use."""
     lemma = listed(word, "en")
@@ -72,10 +74,10 @@ def is_foreign_plural(word: str) -> bool:
 
 def _with_forms(words: Words) -> Words:
     """Tell a past tense from a participle, and a present from an infinitive."""
-    words, last_verb = list(words), Token("")
+    words, last_verb = list(words), NOTHING
+    before = NOTHING  # the last word that is no adverb
     for i, token in enumerate(words):
-        before = next((t for t in reversed(words[:i]) if t.pos not in ("ADV", "X")), Token(""))
-        after = words[i + 1] if i + 1 < len(words) else Token("", "PUNCT")
+        after = words[i + 1] if i + 1 < len(words) else NOTHING
         if token.pos in ("NOUN", "ADJ", "PROPN") and before.word in _MODALS and after.pos == "DET":
             token = replace(token, pos="VERB", form="infinitive")
         elif (
@@ -108,6 +110,7 @@ def _with_forms(words: Words) -> Words:
             governed = last_verb.word in ("make", "makes", "made", "let", "lets", "help", "helps", "helped")
             token = replace(token, form="finite") if takes_object and not governed else token
         words[i], last_verb = token, token if token.is_verb else last_verb
+        before = before if token.pos in ("ADV", "X") else token
     return words
 
 
@@ -208,6 +211,7 @@ def _has_plural(word: str) -> bool:
     return max(zipf(plural, "en") for plural in plurals) > zipf(word, "en") - 1.5 or not is_known(word, "en")
 
 
+@lru_cache(100_000)
 def _verb_frequency(word: str) -> float:
     """How common the -ing form of a word is, which only a verb has."""
     if word.endswith("ing"):

@@ -28,9 +28,12 @@ def agree(first: str, second: str) -> bool:
 
 def wanted(words: Words, at: int, grammar: Grammar) -> str:
     """The agreement of the word at `at`, if it is a pronoun or possessive that stands for something."""
-    token, ahead = words[at], [token.word for token in words[at : at + 8]]
+    token = words[at]
+    if token.pos not in ("PRON", "DET"):
+        return ""
+    ahead = [each.word for each in words[at : at + 8]]
     word, after = token.word, "".join(ahead[1:2])
-    if token.pos not in ("PRON", "DET") or _EMPTY_IT.match("".join(f"{each} " for each in ahead)):
+    if _EMPTY_IT.match("".join(f"{each} " for each in ahead)):
         return ""
     if word in ("es", "il") and (
         after in grammar.impersonal or listed(after, grammar.code) in lexicon_of(grammar.code).weather

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from rubricspace.text import Span, sentences
+from rubricspace.text import Gap, Span, tokenize
+from rubricspace.text.tokens import sentence_spans
 from rubricspace.text.words import is_invisible
 
 _LONGEST_SENTENCE = 150  # words; a longer run is cut, since taggers and parsers lose their way in it
@@ -25,8 +27,7 @@ _INITIALS = re.compile(r"(?<![\w'’])[^\W\d]\. ?[^\W\d]\.")
 _SHORT_WORD = re.compile(r"(?:\b\w{1,4}|\d\w*)\.\W*$")
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     start: int
     end: int
     text: str
@@ -37,18 +38,24 @@ Sentence = list[Word]
 
 def split(text: str, language: str) -> list[Sentence]:
     """The words and punctuation of each sentence."""
+    return next(split_each([text], language))
+
+
+def split_each(texts: Sequence[str], language: str) -> Iterator[list[Sentence]]:
+    """`split` for many texts, whose sentences are found faster together."""
     pattern = re.compile(rf"(?i){_SHORT_FORM}|{_CLITICS.get(language, '')}{_WORD}|[^\w\s]{{4,}}|\S")
-    found = []
-    for span in _whole_sentences(text):
-        matches = pattern.finditer(text, span.start, span.end)
-        words = [Word(*match.span(), spelling) for match in matches if (spelling := plain(match[0]))]
-        found += [words[i : i + _LONGEST_SENTENCE] for i in range(0, len(words), _LONGEST_SENTENCE)]
-    return found
+    tokens = tokenize(texts)
+    for text, (first, stop) in zip(texts, pairwise(tokens.bounds), strict=True):
+        starts, found = tokens.starts[first:stop][tokens.gaps[first:stop] == Gap.SENTENCE], []
+        for span in _whole_sentences(text, sentence_spans(text, starts.tolist())):
+            matches = pattern.finditer(text, span.start, span.end)
+            words = [Word(*match.span(), spelling) for match in matches if (spelling := plain(match[0]))]
+            found += [words[i : i + _LONGEST_SENTENCE] for i in range(0, len(words), _LONGEST_SENTENCE)]
+        yield found
 
 
-def _whole_sentences(text: str) -> list[Span]:
+def _whole_sentences(text: str, pieces: list[Span]) -> list[Span]:
     """Sentences, rejoined where a full stop only shortens a word or a line was merely wrapped."""
-    pieces = sentences(text)
     uses_capitals = 2 * sum(text[piece.start].isupper() for piece in pieces) > len(pieces)
     whole = pieces[:1]
     for before, after in pairwise(pieces):

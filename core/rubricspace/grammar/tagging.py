@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from rubricspace.grammar import english, hanta, romance
 from rubricspace.grammar.lexicon import listed, singular, zipf
 from rubricspace.grammar.phrases import main_verb
 from rubricspace.grammar.sentences import Sentence, split
-from rubricspace.grammar.tokens import NOTHING, Form, Grammar, Token, Words, phrase_at
+from rubricspace.grammar.tokens import NOTHING, Form, Grammar, Token, Words, phrase_at, shared_token
 
 # The beginnings of HanTa's tags, tried in order, and what each means.
 _TAGS = {
@@ -38,7 +38,7 @@ def tagged(text: str, grammar: Grammar) -> list[Words]:
 
 def tag(text: str, sentence: Sentence, grammar: Grammar, *, quickly: bool = False) -> Words:
     """One token for each word of a sentence of `text`. `quickly` only tells small words from the rest."""
-    words = [_small(token, grammar) for token in _tokens(text, sentence)]
+    words = list(_tokens(text, sentence, grammar))
     if quickly:
         return words
     if grammar.code != "de" and words[0].pos == "NOUN" and words[0].text in _names_in(text):
@@ -55,17 +55,20 @@ def _names_in(text: str) -> frozenset[str]:
     return frozenset(word for word in inner if word.istitle() and word.lower() not in words)
 
 
-def _tokens(text: str, sentence: Sentence) -> Iterator[Token]:
+def _tokens(text: str, sentence: Sentence, grammar: Grammar) -> Iterator[Token]:
     spaced, depth = [True, *(a.end < b.start for a, b in pairwise(sentence)), True], 0
     for i, word in enumerate(sentence):
         depth += word.text in "([" and any(later.text in ")]" for later in sentence[i:])
         inside_number = word.text in ",.:" and not spaced[i + 1] and text[word.end].isdigit()
-        yield Token(text[word.start : word.end], spaced=spaced[i], nested=depth > 0 or inside_number)
+        written, nested = text[word.start : word.end], depth > 0 or inside_number
+        yield shared_token(written, _listed_class(written, grammar), "", False, spaced[i], nested)
         depth -= word.text in ")]" and depth > 0
 
 
-def _small(token: Token, grammar: Grammar) -> Token:
-    language, word = grammar.language, token.word.rstrip("'")
+@lru_cache(100_000)
+def _listed_class(written: str, grammar: Grammar) -> str:
+    """The class of a mark, a number or a small word. Any other word counts as a noun."""
+    language, word = grammar.language, Token(written).word.rstrip("'")
     classes = (
         ("DET", language.articles),
         ("ADP", language.prepositions),
@@ -77,10 +80,10 @@ def _small(token: Token, grammar: Grammar) -> Token:
         ("ADV", language.stop_words | language.vague),
     )
     if not word[:1].isalnum():
-        return replace(token, pos="PUNCT")
+        return "PUNCT"
     if word[0].isdigit() or grammar.numbers.get(word, 0) > 1:
-        return replace(token, pos="NUM")
-    return replace(token, pos=next((pos for pos, listed in classes if word in listed), "NOUN"))
+        return "NUM"
+    return next((pos for pos, listed in classes if word in listed), "NOUN")
 
 
 def _uncapitalised(first: Token, grammar: Grammar) -> Token:
@@ -95,9 +98,9 @@ def _uncapitalised(first: Token, grammar: Grammar) -> Token:
 
 def _by_hanta(words: Words, grammar: Grammar) -> Words:
     names, code = hanta.tags([token.spelling for token in words], grammar.code), grammar.code
-    pairs, found = [pair.rsplit(":", 1) for pair in _TAGS[code].split()], list[Token]()
+    found: Words = []
     for token, name in zip(words, names, strict=True):
-        pos = next((pos for prefix, pos in pairs if name.startswith(prefix)), "X")
+        pos = _class(name, code)
         if token.pos in ("PUNCT", "NUM", "PROPN") and name != "POS":
             pos = token.pos
         elif token.pos == "AUX" and pos == "VERB":
@@ -129,10 +132,17 @@ def _by_hanta(words: Words, grammar: Grammar) -> Words:
             lemma = hanta.lemma(token.spelling, "NN", code)
             plural = not token.word.endswith((lemma.lower(), "s"))
         form = _form(name, code) if pos in ("VERB", "AUX") else ""
-        found.append(replace(token, pos=pos, form=form, plural=plural))
+        found.append(shared_token(token.text, pos, form, plural, token.spaced, token.nested))
     return _with_verb(english.mended(found) if code == "en" else _mended_verb_second(found, grammar), grammar)
 
 
+@cache
+def _class(name: str, code: str) -> str:
+    pairs = (pair.rsplit(":", 1) for pair in _TAGS[code].split())
+    return next((pos for prefix, pos in pairs if name.startswith(prefix)), "X")
+
+
+@cache
 def _form(name: str, code: str) -> Form:
     if code == "en":
         return _ENGLISH_FORMS.get(name[-1], "finite")
@@ -187,6 +197,7 @@ def telling(words: Words, grammar: Grammar) -> list[bool]:
     return found
 
 
+@lru_cache(100_000)
 def lemma(noun: Token, grammar: Grammar) -> str:
     """A noun's singular, with a capital only if it always has one."""
     spelling, code = noun.spelling, grammar.code

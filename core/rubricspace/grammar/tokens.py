@@ -2,8 +2,8 @@
 
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -36,14 +36,12 @@ class Token(Tagged):
     plural: bool = False
     spaced: bool = True  # whether a space comes before it
     nested: bool = False  # inside brackets or a number, where nothing is cut
+    spelling: str = field(init=False, repr=False, compare=False)  # the text, made `plain`
+    word: str = field(init=False, repr=False, compare=False)  # the spelling in lower case
 
-    @property
-    def spelling(self) -> str:
-        return plain(self.text)
-
-    @property
-    def word(self) -> str:
-        return plain(self.text).lower()
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "spelling", plain(self.text))
+        object.__setattr__(self, "word", self.spelling.lower())
 
     @property
     def is_finite(self) -> bool:
@@ -58,6 +56,7 @@ class Token(Tagged):
 
 
 Words = list[Token]
+shared_token = lru_cache(100_000)(Token)  # most words recur, and finding a token is quicker than making it
 NOTHING = Token("", "PUNCT")  # before the first word and after the last
 
 
@@ -123,8 +122,8 @@ def grammar_of(code: str) -> Grammar:
     entry = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))[code]
     words = entry.pop("words")
     numbers = {w: n for n, forms in enumerate(words.pop("numbers").split(), 1) for w in forms.split("/")}
-    for field in ("relational", "infinitives", "endings", "participles", "gerunds"):
-        entry[field] = tuple(entry.get(field, "").split())
+    for name in ("relational", "infinitives", "endings", "participles", "gerunds"):
+        entry[name] = tuple(entry.get(name, "").split())
     entry |= {group: frozenset(listed.split()) for group, listed in words.items()}
     return Grammar(get_language(code), numbers=numbers, **entry)
 

@@ -9,9 +9,9 @@ from functools import partial
 
 from rubricspace.cohesion.analysers import chunks, parser
 from rubricspace.cohesion.analysers.tree import ROOT, Node, Sentence
-from rubricspace.grammar.sentences import split
+from rubricspace.grammar.sentences import Word, split_each
 from rubricspace.grammar.tagging import tag
-from rubricspace.grammar.tokens import grammar_of
+from rubricspace.grammar.tokens import Words, grammar_of
 from rubricspace.text import get_language
 
 __all__ = ["ROOT", "Analyser", "Node", "Sentence", "load_analyser"]
@@ -25,16 +25,17 @@ class Analyser:
     parses: bool = False
 
     def read(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        documents = [self._tagged(text) for text in texts]
+        grammar = grammar_of(self.language)
+        documents = [
+            [_nodes(words, tag(text, words, grammar)) for words in sentences]
+            for text, sentences in zip(texts, split_each(texts, self.language), strict=True)
+        ]
         self.attach([sentence for document in documents for sentence in document])
         return documents
 
-    def _tagged(self, text: str) -> list[Sentence]:
-        grammar = grammar_of(self.language)
-        return [
-            [Node(w.start, w.end, t, t.pos) for w, t in zip(words, tag(text, words, grammar), strict=True)]
-            for words in split(text, self.language)
-        ]
+
+def _nodes(words: list[Word], tokens: Words) -> Sentence:
+    return [Node(word.start, word.end, token, token.pos) for word, token in zip(words, tokens, strict=True)]
 
 
 def load_analyser(language: str, *, parse: bool = True) -> Analyser:

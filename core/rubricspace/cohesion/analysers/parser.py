@@ -25,9 +25,12 @@ def installed(language: str) -> str | None:
 
 @cache
 def load(name: str) -> Any:
+    """The pipeline, without what finds names and lemmas."""
     import spacy
+    from thinc.api import use_ops
 
-    return spacy.load(name, exclude=["ner", "lemmatizer"])
+    with use_ops("numpy", use_blis=False):  # NumPy multiplies matrices twice as fast as spaCy's own BLIS
+        return spacy.load(name, exclude=["ner", "lemmatizer", "senter"])
 
 
 def parse(sentences: list[Sentence], name: str) -> None:
@@ -44,7 +47,7 @@ def parse(sentences: list[Sentence], name: str) -> None:
         )
         for sentence in sentences
     )
-    for sentence, doc in zip(sentences, pipeline.pipe(docs, batch_size=64), strict=True):
+    for sentence, doc in zip(sentences, pipeline.pipe(docs, batch_size=128), strict=True):
         for word, token in zip(sentence, doc, strict=True):
             _copy(token, word)
 
