@@ -14,7 +14,7 @@ WORDS = {"short": 60, "long": 300}  # in the mean answer
 METHODS = ("coverage", "inbuilt", "golden")  # those that need no grades
 GRADED = 30  # answers to calibrate on
 _PASSAGE = 10  # words
-_MOST_PARSED = 150_000  # words: parsing every sentence of more would take minutes
+_MOST_PARSED = 600_000  # words, as in 2,000 long answers: parsing more would take minutes
 
 Timing = tuple[str, float | str]
 

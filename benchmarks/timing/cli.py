@@ -46,6 +46,7 @@ def features(group: Class) -> Iterator[Timing]:
     yield "`space build`", seconds(lambda: _run("space", "build", group.folder / uuid4().hex, group.file))
     if group.is_parsed:
         yield "`cohesion`", seconds(lambda: _run("cohesion", group.file))
+        yield "`cohesion --no-parse`", seconds(lambda: _run("cohesion", group.file, "--no-parse"))
 
 
 def _run(*arguments: str | Path) -> None:
