@@ -42,9 +42,12 @@ def near_copies(texts: Iterable[str | None], rubric: Rubric | None = None) -> li
     shares = shared / np.minimum(sizes[first], sizes[second])
     close = np.flatnonzero((shared >= _MIN_GRAMS) & (shares >= _MIN_SHARE))
     close = close[np.argsort(-shares[close], kind="stable")]
-    pairs = list(zip(first[close].tolist(), second[close].tolist(), shares[close].tolist(), strict=True))
-    spans = _shared_spans({text: answers[text] for a, b, _ in pairs for text in (a, b)}, given)
-    return [NearCopy(a, b, share, spans(a, b), spans(b, a)) for a, b, share in pairs]
+    pairs = zip(first[close].tolist(), second[close].tolist(), shares[close].tolist(), strict=True)
+    found = []
+    for batch in batches(pairs, size=lambda pair: len(answers[pair[0]]) + len(answers[pair[1]])):
+        spans = _shared_spans({text: answers[text] for a, b, _ in batch for text in (a, b)}, given)
+        found += [NearCopy(a, b, share, spans(a, b), spans(b, a)) for a, b, share in batch]
+    return found
 
 
 def _holds(texts: Sequence[str], given: Ints) -> sparse.csr_array:

@@ -160,6 +160,13 @@ def test_many_equal_answers_are_all_found_in_few_pairs(answers):
     assert len(pairs) < 1000
 
 
+def test_every_pair_in_a_large_class_shows_its_own_passage():
+    passages = [" ".join(f"p{pair}w{word}" for word in range(300)) for pair in range(400)]
+    texts = [text for passage in passages for text in (passage, f"I think that {passage}")]
+    pairs = rs.near_copies(texts)
+    assert [span.of(texts[pair.second]) for pair in pairs for span in pair.second_spans] == passages
+
+
 def test_a_rubric_of_a_few_words_does_not_take_honest_answers_for_cheats(darwin, answers):
     axes = [{"name": axis.name, "descriptors": axis.descriptors[:3]} for axis in darwin.axes]
     scorer = rs.Scorer(rs.Rubric.from_dict({"kind": "summary", "axes": axes}), "coverage")
