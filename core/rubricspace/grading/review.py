@@ -266,11 +266,11 @@ def _impersonal(_assignment: Records, _version: int) -> dict[Hashable, list[str]
 
 
 @lru_cache(maxsize=scorers.SIDE_BY_SIDE)
-def _picks(idea_scorer: Scorer, texts: scorers.Texts) -> Ints:
+def _picks(idea_scorer: Scorer, texts: scorers.Texts) -> list[int]:
     """The answers most worth grading first, among those that no flag sets apart."""
     scores = scorers.scores_of(idea_scorer, texts)
     rows = np.flatnonzero(scores["score"].notna() & (scores["flags"] == ""))
-    return rows[idea_scorer.pick([texts[row] for row in rows], FIRST_GRADES)] if len(rows) else rows
+    return idea_scorer.pick(texts, FIRST_GRADES, among=rows.tolist())
 
 
 @lru_cache(maxsize=1)

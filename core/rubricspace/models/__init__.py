@@ -3,7 +3,7 @@
 from rubricspace.models.catalogue import Model, Models, models_for
 from rubricspace.models.install import ModelMissing, install
 from rubricspace.models.reader import NOBODY, RUBRIC, Judgements, Reader
-from rubricspace.models.runtime import Readings, remember
+from rubricspace.models.runtime import Readings, read_in_background, remember
 from rubricspace.models.session import Pair
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "Readings",
     "install",
     "models_for",
+    "read_in_background",
     "remember",
 ]

@@ -7,8 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from threading import Lock
+from threading import Lock, local
 
+from rubricspace import foreground
 from rubricspace.models.catalogue import GRAPH, Model
 from rubricspace.models.install import ModelMissing, install
 from rubricspace.models.session import Pair, Session
@@ -17,7 +18,10 @@ Input = str | Pair  # for an encoder, and for an entailment model
 Readings = dict[bytes, bytes]  # outputs as 16-bit floats, by a hash of the model and its input
 
 _MOST_REMEMBERED = 400_000
-_WORKERS = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "reading")
+_CORES = min(os.cpu_count() or 1, 8)
+# The background has workers of its own, so that someone who waits for a text does not queue behind a class.
+_WORKERS, _BACKGROUND_WORKERS = ThreadPoolExecutor(_CORES, "reading"), ThreadPoolExecutor(_CORES, "class")
+_THREAD = local()
 _REMEMBERED: Readings = {}
 _RUNNING: dict[bytes, Future[bytes]] = {}
 _MEMORY_LOCK, _LOADING_LOCK = Lock(), Lock()
@@ -37,6 +41,11 @@ def run(model: Model, inputs: Sequence[Input]) -> tuple[list[bytes], list[bytes]
     return keys, [found[key] for key in keys]
 
 
+def read_in_background() -> None:
+    """From now on, what this thread has read gives way to pages."""
+    _THREAD.is_background = True
+
+
 def remember(readings: Mapping[bytes, bytes]) -> None:
     """Take in outputs that were saved earlier. The oldest are forgotten once there are very many."""
     with _MEMORY_LOCK:
@@ -50,9 +59,12 @@ def _read(model: Model, inputs: dict[bytes, Input]) -> Readings:
     install([model])
     with _LOADING_LOCK:
         session = _session(model.folder)
+    is_background = getattr(_THREAD, "is_background", False)
 
     def read(key: bytes) -> bytes:
         try:
+            if is_background:
+                foreground.give_way()
             if not (output := _REMEMBERED.get(key)):
                 item = inputs[key]
                 values = session.judge(item) if isinstance(item, Pair) else session.encode(item)
@@ -69,7 +81,7 @@ def _read(model: Model, inputs: dict[bytes, Input]) -> Readings:
         with _MEMORY_LOCK:
             for key in some:
                 if key not in _RUNNING:
-                    _RUNNING[key] = _WORKERS.submit(read, key)
+                    _RUNNING[key] = (_BACKGROUND_WORKERS if is_background else _WORKERS).submit(read, key)
             futures = {key: _RUNNING[key] for key in some}
         found |= {key: future.result() for key, future in futures.items()}
     return found

@@ -51,15 +51,21 @@ class Scorer:
         weighting: str | None = None,
         descriptors: int | None = None,
         space: Space | str | Path | None = None,
+        *,
+        keep: bool = False,
     ) -> None:
-        """Options left out are the rubric's. `descriptors` uses only the first few of each axis."""
+        """Options left out are the rubric's. `descriptors` uses only the first few of each axis.
+
+        With `keep`, what is found in a class stays in memory for a while, so that scoring the same class
+        again is quick, also after `corrected` and `calibrate`.
+        """
         if descriptors is not None and descriptors < 1:
             raise InputError(f"descriptors is {descriptors}. Use 1 or more, or leave it out to use them all.")
         rubric = rubric.replace(
             method=method or rubric.method, weighting=weighting or rubric.weighting
         ).check()
         self.rubric, self.method, self.weighting = rubric, rubric.method, rubric.weighting
-        self.descriptors, self.space = descriptors, resolve_space(rubric, space)
+        self.descriptors, self.space, self._keeps = descriptors, resolve_space(rubric, space), keep
         self.axes = rubric.axes or tuple(ideas_of(rubric.golden, rubric.language))
         self.points = round(
             float(best_sum([axis.points for axis in self.axes], rubric.best_of)) + rubric.detail, 9
@@ -71,7 +77,7 @@ class Scorer:
     @cached_property
     def _ideas(self) -> IdeaMethod:
         """It reads with the model only if the method is `meaning`."""
-        return IdeaMethod(self.rubric, self.space, self.axes, self.descriptors)
+        return IdeaMethod(self.rubric, self.space, self.axes, self.descriptors, keep=self._keeps)
 
     @cached_property
     def statements(self) -> dict[str, Statement]:
@@ -230,20 +236,22 @@ class Scorer:
             return features.SCORE_ONLY
         return features.SUMMARY if self.rubric.is_summary else features.SHORT
 
-    def pick(self, texts: Iterable[str | None], n: int = 10) -> list[int]:
+    def pick(self, texts: Iterable[str | None], n: int = 10, among: Iterable[int] | None = None) -> list[int]:
         """The positions of the `n` answers most worth grading next, the most telling first.
 
-        Blanks, repeats of another answer and answers that are graded already are passed over.
+        Blanks, repeats of another answer and answers that are graded already are passed over, and so are
+        those that are not at the positions `among`.
         """
-        known = list(self.calibration.texts[:_MOST_CANDIDATES]) if self.calibration else []
-        places = {
-            text: row for row, text in reversed(list(enumerate(listed(texts)))) if text and text.strip()
-        }
-        graded = set(self.calibration.texts) if self.calibration else set()
-        fresh = sorted((row, text) for text, row in places.items() if text not in graded)
+        given = [text or "" for text in listed(texts)]
+        graded = self.calibration.texts if self.calibration else ()
+        known, passed = graded[:_MOST_CANDIDATES], set(graded)
+        places = {given[row]: row for row in sorted(range(len(given)) if among is None else among)[::-1]}
+        fresh = sorted(row for text, row in places.items() if text.strip() and text not in passed)
         fresh = fresh[:: max(1, len(fresh) // max(_MOST_CANDIDATES, n))][:MOST_FITTED]
         if not fresh:
             return []
-        result = (self._plain or self._ideas).read(tokenize([*known, *(text for _, text in fresh)]))
-        found = features.Features.of(result)
-        return [fresh[i][0] for i in most_telling(found, self._prior, len(known), n)]
+        read = range(len(given)) if self._keeps and len(given) <= MOST_FITTED else fresh  # as it was kept
+        result = (self._plain or self._ideas).read(tokenize([*known, *(given[row] for row in read)]))
+        rows = [*range(len(known)), *(len(known) + np.searchsorted(read, fresh))]
+        found = features.Features.of(result).take(rows)
+        return [fresh[i] for i in most_telling(found, self._prior, len(known), n)]

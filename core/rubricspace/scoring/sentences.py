@@ -90,14 +90,16 @@ class Sentences:
         if kept is not None:
             stop -= int(np.argmax(kept[first:stop][::-1]))
         tokens, text = self.tokens, self.tokens.texts[self.owners[row]]
-        pieces, done = [], int(tokens.starts[first])
-        for at, word in enumerate(tokens.ids[first:stop].tolist(), first):
-            gap, typed = text[done : tokens.starts[at]], text[tokens.starts[at] : tokens.ends[at]]
-            spelling, done = self.whole.words.spelling[word], int(tokens.ends[at])
-            if masked is None or not masked[at]:
-                pieces += [gap, typed if typed.lower() == spelling else spelling]
-            elif at == first or not masked[at - 1] or gap.strip():
+        starts, ends, ids = (each[first:stop].tolist() for each in (tokens.starts, tokens.ends, tokens.ids))
+        hidden = [False] * len(ids) if masked is None else masked[first:stop].tolist()
+        pieces, done, was_hidden, spellings = [], starts[0], False, self.whole.words.spelling
+        for start, end, word, is_hidden in zip(starts, ends, ids, hidden, strict=True):
+            gap, typed = text[done:start], text[start:end]
+            if not is_hidden:
+                pieces += [gap, typed if typed.lower() == spellings[word] else spellings[word]]
+            elif not was_hidden or gap.strip():
                 pieces += [gap, "X"]
+            done, was_hidden = end, is_hidden
         closing = _CLOSING.match(text, done)
         return plain("".join(pieces) + (closing[0] if closing else "")) + "."
 

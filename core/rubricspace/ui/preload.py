@@ -5,16 +5,15 @@ page. The rest follows once that page is drawn, in short steps between clicks. N
 is drawn: it would slow the page down, and the page could meet a library that is half imported.
 """
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from rubricspace import foreground
+
 _REST = 1.0  # seconds without a click, after which the next is unlikely to come during a step
 _STEP = threading.Lock()
-_DRAWING: set[object] = set()
-_drawn = math.inf  # when a page was last finished
 
 
 def start() -> None:
@@ -24,15 +23,10 @@ def start() -> None:
 @contextmanager
 def paused() -> Iterator[None]:
     """For drawing a page. It waits for the step that is under way, and no other starts meanwhile."""
-    global _drawn
-    _DRAWING.add(page := object())
-    try:
+    with foreground.drawing():
         with _STEP:
             pass
         yield
-    finally:
-        _drawn = time.monotonic()
-        _DRAWING.remove(page)
 
 
 def between_pages(steps: Iterator[object], rest: float, unless: Callable[[], bool] = lambda: False) -> None:
@@ -40,7 +34,7 @@ def between_pages(steps: Iterator[object], rest: float, unless: Callable[[], boo
     with suppress(StopIteration):
         while True:
             with _STEP:
-                if not _DRAWING and time.monotonic() >= _drawn + rest and not unless():
+                if foreground.is_idle(rest) and not unless():
                     next(steps)
                     continue
             time.sleep(0.05)

@@ -1,5 +1,6 @@
 """Reading an assignment's texts with the model, at once or in the background, and keeping the readings."""
 
+import atexit
 import hashlib
 import sys
 import threading
@@ -175,15 +176,18 @@ class _Worker:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._readings: dict[Records, ClassReading] = {}
-        self._running = False
+        self._idle = threading.Event()
+        self._idle.set()
+        # Python must not shut down under a library's native code. A download is not waited for.
+        atexit.register(self._idle.wait, 2 * _STEP)
 
     def take_up(self, reading: ClassReading) -> None:
         """It takes the place of the assignment's reading under an earlier rubric."""
         with self._lock:
             self._readings.pop(reading.records, None)
             self._readings[reading.records] = reading
-            if reading.busy and not self._running:
-                self._running = True
+            if reading.busy and self._idle.is_set():
+                self._idle.clear()
                 threading.Thread(target=self._run, name="background reading", daemon=True).start()
 
     def drop(self, records: Records) -> None:
@@ -191,14 +195,15 @@ class _Worker:
             self._readings.pop(records, None)
 
     def is_running(self) -> bool:
-        return self._running
+        return not self._idle.is_set()
 
     def _run(self) -> None:
+        models.read_in_background()
         while True:
             with self._lock:
                 self._readings = {records: each for records, each in self._readings.items() if each.busy}
-                if not self._readings:
-                    self._running = False
+                if not (self._readings and threading.main_thread().is_alive()):
+                    self._idle.set()
                     return
                 reading = next(reversed(self._readings.values()))
             reading.step()

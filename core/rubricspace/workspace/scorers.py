@@ -27,7 +27,7 @@ def scorer_for(rubric: Rubric, folder: Path | None = None) -> Scorer:
 
 @lru_cache(maxsize=SIDE_BY_SIDE)
 def _scorer(rubric: Rubric, folder: Path, _saved: Space | None) -> Scorer:
-    return Scorer(rubric.check(), space=resolve_space(rubric, folder=folder))
+    return Scorer(rubric.check(), space=resolve_space(rubric, folder=folder), keep=True)
 
 
 @lru_cache(maxsize=SIDE_BY_SIDE)

@@ -1,6 +1,7 @@
 """How alike two answers are, for a calibration: in what they cover, in size and in wording."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,6 +64,9 @@ class Features:
             unit_rows(bags @ (words.vectors * words.weights[:, None])).astype(float),
             targets.astype(float) * 2 / np.sqrt(targets.shape[1]),
         )
+
+    def take(self, rows: Sequence[int]) -> "Features":
+        return Features(*(getattr(self, each.name)[rows] for each in fields(self)))
 
     @property
     def _curves(self) -> list[Floats]:

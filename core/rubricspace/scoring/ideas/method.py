@@ -7,7 +7,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from rubricspace.scoring.flags import screen_flags, word_counts
 from rubricspace.scoring.ideas.corrections import Correction, Corrections, space_vectors
 from rubricspace.scoring.ideas.detail import Detail
 from rubricspace.scoring.ideas.finder import Answers, Finder, Found
+from rubricspace.scoring.ideas.recent import Recent
 from rubricspace.scoring.ideas.rule import inferred, undecided
 from rubricspace.scoring.lexicon import Lexicon
 from rubricspace.scoring.results import BatchFlag, BatchResult, Credited, Findings
@@ -31,8 +32,22 @@ from rubricspace.text import Gap, Tokens, tokenize
 from rubricspace.text import sentences as sentence_spans
 
 
+class _Uncorrected(NamedTuple):
+    """The slow part of scoring. No correction or calibration changes it."""
+
+    answers: Answers
+    own: Found  # in the text that counts
+    with_quotation: Found | None  # in the texts that quote too much, if any does
+
+
+_RECENT = Recent[_Uncorrected]()
+
+
 class IdeaMethod:
-    def __init__(self, rubric: Rubric, space: Space, axes: Sequence[Axis], descriptors: int | None) -> None:
+    def __init__(
+        self, rubric: Rubric, space: Space, axes: Sequence[Axis], descriptors: int | None, keep: bool = False
+    ) -> None:
+        self._keeps = keep
         if rubric.axes:
             axes = [axis.model_copy(update={"descriptors": axis.descriptors[:descriptors]}) for axis in axes]
             rubric = rubric.model_copy(update={"axes": tuple(axes)})
@@ -75,7 +90,18 @@ class IdeaMethod:
         return answers._replace(seen=replace(seen, remarks=remarks)), found
 
     def read(self, tokens: Tokens) -> BatchResult:
+        if self._keeps:
+            return self._result(*_RECENT.get(self.finder, tokens.texts, partial(self._uncorrected, tokens)))
+        return self._result(*self._uncorrected(tokens))
+
+    def _uncorrected(self, tokens: Tokens) -> _Uncorrected:
         answers, own = self.find(tokens)
+        whole, seen = answers.sentences.whole, answers.seen
+        quoting = _quoting(answers)
+        full = self.finder.find(answers, seen.prose & quoting[whole.owners]) if quoting.any() else None
+        return _Uncorrected(answers, own, full)
+
+    def _result(self, answers: Answers, own: Found, with_quotation: Found | None) -> BatchResult:
         sentences, seen, reader, ideas = answers.sentences, answers.seen, answers.reader, len(self.points)
         if self.corrections.said:
             own = self.corrections.apply(
@@ -86,22 +112,23 @@ class IdeaMethod:
                 self.finder.own_part,
             )
             own.shares[:, ideas:] = own.shares[:, ideas:] >= 0.5
+        unsure = own.unsure.copy()
         if own.signals:
             verdicts = own.shares[:, :ideas], inferred(own.ideas, own.signals)[:, :ideas]
-            own.unsure[:, :ideas] |= undecided(*verdicts, self.points, self.rubric.best_of)
-        shown = self._with_all_quotation(answers, own)
+            unsure[:, :ideas] |= undecided(*verdicts, self.points, self.rubric.best_of)
+        shown = self._shown(answers, own, with_quotation) if with_quotation else own
         detail = self.detail.measure(answers, own)
 
         matched = seen.prose & ~seen.remarks[sentences.numbers]
         result = BatchResult(
             at_levels(shown.shares[:, :ideas], self.rubric.axes) * self.points,
-            lambda: self.finder.matcher.parts(answers.similarity)[tokens.ids] * matched[:, None],
+            lambda: self.finder.matcher.parts(answers.similarity)[sentences.whole.ids] * matched[:, None],
         )
         result.findings = Findings(
             sentences,
             shown.evidence,
             own.contradicted,
-            own.unsure,
+            unsure,
             own.shares[:, ideas:],
             detail.words,
             detail.shares,
@@ -120,7 +147,7 @@ class IdeaMethod:
 
     def readings(self, texts: Sequence[str]) -> dict[int, Readings]:
         """The model's outputs for some texts, with all that a later correction of them can ask for."""
-        found = self.read(tokenize(texts)).readings
+        found = self._result(*self._uncorrected(tokenize(texts))).readings
         if self.rubric.method == "meaning":
             reader = Reader(self.rubric.language)
             reader.readings.update(found)
@@ -144,14 +171,9 @@ class IdeaMethod:
         owners = [kept_by[owner] for owner in sentences.owners.tolist()]
         return reader.vectors([sentences.wording(row) for row in range(len(sentences))], owners)
 
-    def _with_all_quotation(self, answers: Answers, own: Found) -> Found:
+    def _shown(self, answers: Answers, own: Found, full: Found) -> Found:
         """The axes show what an answer holds, copied or not. A named line takes back what is overquoted."""
-        whole, seen = answers.sentences.whole, answers.seen
-        quoting = whole.total(seen.overquoted & seen.prose) > 0
-        if not quoting.any():
-            return own
-        full = self.finder.find(answers, seen.prose & quoting[whole.owners])
-        better = quoting[:, None] & (full.shares > own.shares)
+        better = _quoting(answers)[:, None] & (full.shares > own.shares)
         better[:, len(self.points) :] = False
         evidence = np.where(better[answers.sentences.owners], full.evidence, own.evidence)
         return replace(own, shares=np.where(better, full.shares, own.shares), evidence=evidence)
@@ -200,3 +222,8 @@ class IdeaMethod:
             kept = whole.total(seen.prose & relevant) / np.maximum(whole.total(~seen.repeated), 1)
             kept **= 2 if self.rubric.weighting == "multiply" else 1
             result.deduct("Off-topic text costs points", result.score * (1 - kept))
+
+
+def _quoting(answers: Answers) -> Bools:
+    """Which texts quote more than counts."""
+    return answers.sentences.whole.total(answers.seen.overquoted & answers.seen.prose) > 0
