@@ -74,7 +74,7 @@ def test_the_steps_load_the_slow_libraries_and_not_the_model(bees):
 import sys
 from rubricspace.ui import preload_steps
 
-list(preload_steps.scoring()), list(preload_steps.other_pages())
+list(preload_steps.short_steps()), list(preload_steps.long_steps())
 print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
@@ -82,6 +82,6 @@ print(*sys.modules)
 
 
 def test_the_steps_take_an_empty_workspace_and_an_unfinished_rubric(workspace):
-    assert not list(preload_steps.scoring()) and list(preload_steps.other_pages())
+    assert list(preload_steps.short_steps()) and list(preload_steps.long_steps())
     workspace.create("New")
-    assert not list(preload_steps.scoring()) and list(preload_steps.other_pages())
+    assert list(preload_steps.short_steps()) and list(preload_steps.long_steps())

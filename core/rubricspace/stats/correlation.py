@@ -1,7 +1,7 @@
 """Correlations with Fisher's interval."""
 
 import numpy as np
-import scipy  # loads scipy.stats, which takes a second, at its first use
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from rubricspace.arrays import Floats
@@ -45,7 +45,7 @@ def correlations(rows: Floats, y: Floats) -> Floats:
 def spearman(x: ArrayLike, y: ArrayLike) -> Estimate:
     """Pearson's r of the mid-ranks, with the variance (1 + r²/2) / (n - 3) of Bonett and Wright (2000)."""
     pair = complete(x, y)
-    r = _r(scipy.stats.rankdata(pair, axis=1))
+    r = _r(pd.DataFrame(pair.T).rank().to_numpy().T)
     return _estimate(r, pair.shape[1], variance=1 + r**2 / 2)
 
 

@@ -34,7 +34,8 @@ def step_of(grades: ArrayLike, strays: float = _STRAYS) -> float | None:
 
     if (fine := next(filter(fits, _STEPS), None)) is None:
         return None
-    coarser = ((round(fine * times, 9), times) for times in range(100, 1, -1))
+    most = min(round(np.abs(levels).max(initial=0) / fine), 100)
+    coarser = ((round(fine * times, 9), times) for times in range(most, 1, -1))
     return next((step for step, times in coarser if fits(step) and is_shown(step, times)), fine)
 
 

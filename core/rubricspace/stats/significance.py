@@ -36,7 +36,7 @@ def williams(first: float, second: float, between: float, n: int) -> Outcome:
     if spread <= 0:
         return Outcome()
     t = float((first - second) * np.sqrt((n - 1) * max(1 + between, 0) / spread))
-    return Outcome(t, n - 3, float(2 * scipy.stats.t.sf(abs(t), n - 3)))
+    return Outcome(t, n - 3, float(2 * scipy.special.stdtr(n - 3, -abs(t))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,7 @@ def _wald(gaps: Floats, covariance: Floats) -> Outcome:
     if not real.any():
         return Outcome(0.0, 0, 1.0)
     statistic = float(((gaps @ axes[:, real]) ** 2 / variances[real]).sum())
-    return Outcome(statistic, int(real.sum()), float(scipy.stats.chi2.sf(statistic, real.sum())))
+    return Outcome(statistic, int(real.sum()), float(scipy.special.chdtrc(real.sum(), statistic)))
 
 
 def holm(p_values: ArrayLike) -> Floats:

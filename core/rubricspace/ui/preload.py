@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 from rubricspace import foreground
 
-_REST = 1.0  # seconds without a click, after which the next is unlikely to come during a step
+_REST = 1.0  # seconds without a click, after which the next is unlikely to come during a long step
 _STEP = threading.Lock()
 
 
@@ -45,6 +45,6 @@ def _run() -> None:
         from rubricspace.ui import preload_steps as steps
         from rubricspace.workspace.reading import is_reading
 
-    between_pages(steps.scoring(), rest=0)
-    # While the model has every core, a step takes so long that a click would feel it.
-    between_pages(steps.other_pages(), rest=_REST, unless=is_reading)
+    between_pages(steps.short_steps(), rest=0)
+    # While the model has every core, a long step takes so long that a click would feel it.
+    between_pages(steps.long_steps(), rest=_REST, unless=is_reading)
