@@ -10,6 +10,7 @@ from rubricspace.studies.design import suggest_axes
     [
         ("Ice melts (2 marks).", "Ice melts.", [Note(2)]),
         ("Eis schmilzt [0,5 BE].", "Eis schmilzt.", [Note(0.5)]),
+        ("It needs the sun(1) and air(1).", "It needs the sun and air.", [Note(1), Note(1)]),
         ("Ice, snow (1 mark each)", "Ice, snow", [Note(1, each=True)]),
         (
             "Ice melts(1) in the sun (2) and runs off.(1)",

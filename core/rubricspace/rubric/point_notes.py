@@ -10,7 +10,7 @@ _EACH, _NUMBER = pattern("text", "each").pattern, r"\d{1,3}(?:[.,]\d{1,3})?"
 _NOTE = re.compile(
     rf"\s?[(\[](?P<before>{_EACH} )?(?P<points>{_NUMBER}) ?{UNIT}(?P<after> {_EACH})?[)\]]", re.I
 )
-_AFTER_NO_SYMBOL = r"(?<!\b\w)(?<!\b\w\w)(?<!\b\w\w\w)"  # as in "O(1)", "log(2)" and "a[1]"
+_AFTER_NO_SYMBOL = r"(?<!\b\w)(?<!\b\w\w)(?<!\b(?:log|exp|sin|cos|tan))"  # as in "O(1)", "log(2)" and "a[1]"
 _BARE_NOTE = re.compile(rf"(?<=\S)(?: |{_AFTER_NO_SYMBOL})[(\[]([1-5]|\d?[.,]\d\d?)[)\]]")
 
 
