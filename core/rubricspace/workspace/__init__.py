@@ -10,7 +10,6 @@ from rubricspace.lazy_names import lazy_getattr
 _HOMES = {
     "Added": "storage.uploads",
     "Assignment": "assignment",
-    "Draft": "storage.drafts",
     "EXAMPLES": "examples",
     "Entry": "store",
     "Exam": "exams.exam",
@@ -38,7 +37,6 @@ if TYPE_CHECKING:
     from rubricspace.workspace.sharing import export_assignment as export_assignment
     from rubricspace.workspace.sharing import import_assignment as import_assignment
     from rubricspace.workspace.storage.database import StaleEdit as StaleEdit
-    from rubricspace.workspace.storage.drafts import Draft as Draft
     from rubricspace.workspace.storage.runs import Run as Run
     from rubricspace.workspace.storage.uploads import Added as Added
     from rubricspace.workspace.storage.uploads import Roles as Roles

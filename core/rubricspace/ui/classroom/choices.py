@@ -20,7 +20,7 @@ from rubricspace.workspace import Assignment
 _OPTION, _CUT, _SCHEME = "class_topics", "class_clusters", "class_scheme"
 _VIEW, _LAST_VIEW = "classroom.view", "classroom.last_view"
 _RUBRIC, _SUGGESTED, _TYPED = "From the rubric", "Suggested from the answers", "My own"
-_SOURCE, _LINES = "classroom.source", "classroom.lines"
+_SOURCE = "classroom.source"
 
 
 def class_map(assignment: Assignment) -> ClassMap:
