@@ -141,3 +141,13 @@ def test_what_is_typed_next_names_the_new_card(page, label, group):
     expect(tab.get_by_text(f'The {label.split()[-1]} "{added.name}" has no')).to_be_visible()
     tab.keyboard.type("Water\n")
     page.until(lambda rubric: getattr(rubric, group)[-1].name == "Water")
+
+
+@pytest.mark.parametrize("delay", [0, 60])
+def test_keys_that_come_before_the_new_card_are_in_its_name(page, delay):
+    tab = page()
+    tab.get_by_role("button", name="Add an axis").click()
+    tab.keyboard.type("Water froo", delay=delay)
+    tab.keyboard.press("Backspace")
+    tab.keyboard.type("m the soil\n", delay=delay)
+    assert len(page.until(lambda rubric: rubric.axes[-1].name == "Water from the soil").axes) == 3

@@ -98,7 +98,7 @@ def _assets() -> dict[str, Any]:
     here = Path(__file__).parent
     scripts = [
         here.parents[1] / "grading" / "panel" / "dom.js",
-        *(here / f"{name}.js" for name in ("store", "boxes", "form")),
+        *(here / f"{name}.js" for name in ("store", "type_ahead", "boxes", "form")),
     ]
     return {
         "js": "\n".join(path.read_text("utf-8") for path in scripts),

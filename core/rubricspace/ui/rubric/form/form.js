@@ -102,9 +102,10 @@ class Form {
   // The focus is taken from the button that made this form, and not from a box that is being typed in.
   offerFocus() {
     const view = [...this.boxes.values()].find(({ box }) => box.takes_focus);
-    if (!view || !document.activeElement.matches("body, button")) return;
-    view.input.node.focus();
-    view.input.node.select();
+    if (!view) return;
+    const [input, typed] = [view.input.node, globalThis.rubricspaceTypeAhead.end()];
+    if (document.activeElement.matches("body, button")) (input.focus(), input.select());
+    if (typed) ((input.value = typed), input.oninput());
   }
 
   // A box stays in place for as long as it is of the same kind, and so keeps the focus.
@@ -139,6 +140,7 @@ class Form {
 }
 
 export default function (component) {
+  globalThis.rubricspaceTypeAhead ??= new TypeAhead();
   const stores = (globalThis.rubricspaceDrafts ??= {});
   const store = (stores[component.data.assignment] ??= new Drafts(component.data.assignment));
   const { parentElement } = component;
