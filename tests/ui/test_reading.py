@@ -98,3 +98,16 @@ def test_detail_is_offered_only_to_a_teacher_who_rewards_length(open_page, works
         assert "Add **Detail**" not in words_on(press(app, "Add Detail"))
         changed = workspace.open(darwin.id)
         assert changed.rubric.detail > 0 and changed.marks.confirmed.to_dict() == grades[:20].to_dict()
+
+
+@pytest.mark.browser
+def test_a_page_follows_a_class_that_is_read_all_at_once(bees, serve, tab, settled):
+    from playwright.sync_api import expect
+
+    tab.goto(f"{serve().url}/rubric?assignment={bees().id}")
+    expect(tab.get_by_text("Mean score, of 2")).to_be_visible()
+    expect(tab.locator(".st-key-reading-bar")).to_have_count(0)
+    tab.get_by_role("tab", name="Settings").click()
+    settled(tab)
+    tab.get_by_label("Full points need").select_option("1")  # the model has nothing new to read
+    expect(tab.get_by_text("Mean score, of 1")).to_be_visible()

@@ -40,7 +40,8 @@ def _in_view(assignment: Assignment | None, first_only: bool) -> object:
         return None
     if first_only:
         return reading, assignment.unread & {RUBRIC, *assignment.texts[:1]}
-    return reading, assignment.unread or reading.ready  # practice drafts are read after the answers
+    # Practice drafts are read after the answers. The flag keeps "all unread" apart from "all ready".
+    return reading, bool(assignment.unread), assignment.unread or reading.ready
 
 
 def _watch(shown: object, first_only: bool, ticks: list[None]) -> None:

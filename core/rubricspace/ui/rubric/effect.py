@@ -63,7 +63,9 @@ def _figures(effect: Effect, assignment: Assignment, count: int) -> None:
     was, now = effect.agreements
     with st.container(horizontal=True):
         note = f"Of {count:,} answers, from the rubric alone: your grades play no part."
-        _metric("Mean score", *effect.means, delta_color="off", help=note)
+        scale = assignment.base_scorer.scale
+        label = f"Mean score, of {show.number(scale[1])}" if scale else "Mean score"
+        _metric(label, *effect.means, delta_color="off", help=note)
         if math.isfinite(now.value):
             note = f"The correlation (r) between the scores and {now.n:,} grades. 1 is perfect."
             if assignment.example:

@@ -40,8 +40,9 @@ def draw(editor: Editor) -> None:
         Box("best_of", "Full points need", "select", options=best_of),
         Box("min_words", "Fewest words", "number", "No limit"),
         Box("max_words", "Most words", "number", "No limit"),
-        Box("detail", "Points for Detail", "number", "0", _DETAIL),
     )
+    st.caption("An answer outside the word limits is flagged, and loses up to half its points.")
+    editor.boxes(Box("detail", "Points for Detail", "number", "0", _DETAIL))
     spaces = space_choices(rubric.language)
     spaces.setdefault(rubric.space, f"{rubric.space} (not available)")
     st.subheader("How it is scored", anchor=False)
