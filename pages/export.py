@@ -28,4 +28,4 @@ parts = {
     "Feedback and report": export.documents,
     "Whole assignment": lambda _: export.whole_assignment(assignment.id, assignment.title),
 }
-show.tabs(parts, "export.tab", exports)
+show.tabs(parts, "export.tab", exports, in_address=True)

@@ -43,10 +43,19 @@ def header(title: str, lead: str = "") -> DeltaGenerator:
 
 
 def tabs(
-    views: Mapping[str, Callable[..., None]], key: str, *arguments: object, default: str | None = None
+    views: Mapping[str, Callable[..., None]],
+    key: str,
+    *arguments: object,
+    default: str | None = None,
+    in_address: bool = False,
 ) -> None:
-    """Tabs of which only the open one is drawn, by calling its view with `arguments`."""
-    made = st.tabs(list(views), default=default, key=key, on_change="rerun")
+    """Tabs of which only the open one is drawn, by calling its view with `arguments`.
+
+    If the open one is named `in_address`, a reload comes back to it.
+    """
+    made = st.tabs(
+        list(views), default=default, key=key, on_change="rerun", bind="query-params" if in_address else None
+    )
     for tab, view in zip(made, views.values(), strict=True):
         if tab.open:
             with tab:

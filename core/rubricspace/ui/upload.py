@@ -64,6 +64,7 @@ def choose_encoding(key: str) -> str | None:
     return st.selectbox(
         "Encoding", _ENCODINGS, format_func=_ENCODINGS.__getitem__, key=f"{key}.encoding",
         placeholder="Automatic", help="Change this if accents or quotation marks look wrong.",
+        persist_state="session",
     )  # fmt: skip
 
 

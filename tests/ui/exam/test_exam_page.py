@@ -160,6 +160,7 @@ def test_any_question_exports_the_exams_totals(open_page, exam):
     changes, kept = (table.value for table in app.dataframe)
     assert changes["Becomes"].tolist() == ["15.00"]
     assert kept["Why"].tolist() == ["Question 3: no mark yet"] * 2
+    next(each for each in app.button if each.label == "Use another file").click().run()
     app.file_uploader[0].set_value(("book.csv", book.replace(b",15\n", b",100\n"), "text/csv")).run()
     assert not app.dataframe  # until the teacher says whether 15 is 100
     assert app.radio[0].set_value(15).run().dataframe[0].value["Becomes"].tolist() == ["100.00"]
@@ -193,3 +194,13 @@ def test_proposals_are_accepted_a_question_at_a_time(open_page, exam, darwin):
     app = open_page("export", exam.assignments[0])
     app.menu_button(key="export.accept_of").click("Question 3: 2 without a mark").run()
     assert "3 of 3 totals ready" in said(app.button(key="export.accept_all").click().run())
+
+
+@pytest.mark.browser
+def test_a_paper_shows_its_evidence_by_itself_once_it_is_read(workspace, exam, serve, tab):
+    first, second = exam.assignments
+    axes = [{"name": "Sugar", "examples": "Plants make sugar from light."}]
+    first.save_rubric(first.rubric.replace(method="meaning", kind="short", axes=axes))
+    tab.goto(f"{serve().url}/exam?assignment={second.id}&student={exam.record.answers.index[0]}")
+    expect(tab.locator("mark").first).to_contain_text("Plants")
+    expect(tab.get_by_text("The mark stands")).to_have_count(0)

@@ -166,3 +166,25 @@ def test_students_who_drew_another_question_need_no_mark(open_page, workspace, c
     new.add_answers(canvas_quiz({"Explain natural selection.": 5}, rows))
     said = "0 of 1 marks ready**: 1 to mark by hand. 2 students drew another question."
     assert any(said in each.value for each in open_page("export", new).markdown)
+
+
+@pytest.mark.browser
+def test_the_gradebook_outlasts_a_look_at_another_tab_and_the_tab_a_reload(marked, serve, tab, settled):
+    from playwright.sync_api import expect
+
+    tab.goto(f"{serve().url}/export?assignment={marked.id}")
+    tab.locator("input[type=file]").set_input_files(EXPORTS / "canvas_gradebook.csv")
+    tab.get_by_role("combobox", name="Column to fill").click()
+    tab.get_by_role("option", name="Evolution quiz").click()
+    tab.get_by_text("Replace marks").click()
+    expect(tab.get_by_text("Cells that will change (2)")).to_be_visible()
+    for name in (*TABS[1:3], TABS[0]):
+        tab.get_by_role("tab", name=name).click()
+        settled(tab)
+    expect(tab.get_by_text("Cells that will change (2)")).to_be_visible()
+    tab.get_by_role("button", name="Use another file").click()
+    expect(tab.get_by_text("freshly downloaded")).to_be_visible()
+    tab.get_by_role("tab", name="Table of marks").click()
+    settled(tab)
+    tab.reload()
+    expect(tab.get_by_role("button", name="Download CSV")).to_be_visible()

@@ -6,12 +6,14 @@ from streamlit.delta_generator import DeltaGenerator
 from rubricspace.grading.evidence import evidence_of
 from rubricspace.grading.totals import Part, State, Total, Totals
 from rubricspace.ui import errors, explanation, show, state
+from rubricspace.ui.exam import rereading
 from rubricspace.ui.exam.marking import PAPER
 from rubricspace.workspace import Assignment, Exam
 from rubricspace.workspace.background import follow
 from rubricspace.workspace.names import Names
 
 _STUDENT = "student"
+_READING = "The mark stands. Its sentences are shown once the answer is read under the present rubric."
 
 
 def draw(totals: Totals) -> None:
@@ -70,7 +72,9 @@ def _reasons(own: Assignment, key: str, text: str, written: DeltaGenerator, besi
     with beside:
         explanation.draw_account(own.rubric, own.account(key))
     if text and not own.problem and (mark := own.marks.get(key)):
-        written.html(explanation.text_html(text, evidence_of(own, key, mark.basis)))
+        with written.container():
+            st.html(explanation.text_html(text, evidence_of(own, key, mark.basis)))
+            rereading.wait_for(own, [own.attempts["text"][key]], _READING)
 
 
 def _attempts(exam: Exam, total: Total) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from rubricspace.grading.exports import exports_of
 from rubricspace.grading.totals import Totals, totals_of
 from rubricspace.ui import reading, show, state
-from rubricspace.ui.exam import papers, progress
+from rubricspace.ui.exam import papers, progress, rereading
 from rubricspace.ui.export import downloads, writeback
 from rubricspace.ui.grading import questions, status
 from rubricspace.ui.upload import short_table
@@ -31,7 +31,7 @@ def exam_totals(totals: Totals) -> None:
         f"{current.label} alone": _question,
         "Whole exam": lambda _: downloads.whole_assignment(exam.id, exam.title, "exam"),
     }
-    show.tabs(parts, "export.exam_tab", totals)
+    show.tabs(parts, "export.exam_tab", totals, in_address=True)
 
 
 def _offer_proposals(totals: Totals) -> None:
@@ -76,9 +76,8 @@ def _feedback(totals: Totals) -> None:
     )
     for question, own in totals.exam.marked_here.items():
         if question.counts and (unread := reading.unread_note(own)):
-            show.warning(
-                f"{question.label}: {unread}. Their sheets show only the levels saved with the mark."
-            )
+            note = f"{question.label}: {unread}. Their sheets show only the levels saved with the mark."
+            rereading.wait_for(own, own.unread, note)
     downloads.feedback_buttons(lambda: totals.feedback, totals.exam.title)
 
 

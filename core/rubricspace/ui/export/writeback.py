@@ -1,7 +1,9 @@
 """Filling in the teacher's own gradebook, with every change shown first."""
 
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import PurePath
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -18,6 +20,7 @@ from rubricspace.workspace.names import Names
 from rubricspace.workspace.uploads.students import rival_classes, take_names
 from rubricspace.workspace.uploads.worksheets import SavedWorksheet, saved_worksheets
 
+_GIVEN, _TURN = "export.given", "export.turn"
 _REPLACE = {
     "marks": "Replace marks that are already there",
     "excused": "Give marks to excused students",
@@ -28,6 +31,13 @@ _REPLACE = {
 _Points = (
     tuple[dict[str, Marked], tuple[float, float] | None] | None
 )  # the students and `Choices.quiz`, once chosen
+
+
+class _Given(NamedTuple):
+    id: str
+    name: str
+    content: bytes
+    time: datetime
 
 
 def gradebook(exports: Exports) -> None:
@@ -57,7 +67,15 @@ def _choose_conversion(exam: float, column: float, key: str) -> float | None:
         return column
     ways = {column: "Write the totals as they are", exam: f"Convert them: {exam:g} earns {column:g}"}
     label = f"The exam is out of {exam:g}, and this column out of {column:g}"
-    return st.radio(label, ways, None, format_func=ways.__getitem__, horizontal=True, key=f"{key}.way")
+    return st.radio(
+        label,
+        ways,
+        None,
+        format_func=ways.__getitem__,
+        horizontal=True,
+        key=f"{key}.way",
+        persist_state="session",
+    )
 
 
 def _fill_in(assignment: Assignment, names: Names, points: Callable[[float, str], _Points]) -> None:
@@ -83,40 +101,60 @@ def _choose_class(assignment: Assignment, key: str) -> set[str] | None:
     if not (classes := rival_classes(assignment)):
         return set()
     label = "Several classes here have the same ids. This gradebook is for the students of"
-    chosen = st.selectbox(label, classes, None, placeholder="Choose one", key=f"{key}.class")
+    chosen = st.selectbox(
+        label, classes, None, placeholder="Choose one", key=f"{key}.class", persist_state="session"
+    )
     return None if chosen is None else classes[chosen]
 
 
 def _choose_gradebook(assignment: Assignment) -> tuple[str, str, Gradebook] | None:
     """An uploaded gradebook, or else the worksheet that the answers came in."""
     saved = _worksheets(assignment, assignment.id, tuple(each.number for each in assignment.uploads.list()))
+    if _GIVEN in st.session_state:
+        return _given_gradebook(assignment, st.session_state[_GIVEN])
     label = "Graded anything in Moodle since you downloaded the answers? Use a fresh worksheet"
     with st.expander(label, type="compact") if saved else st.container():
-        file = st.file_uploader(
+        key = f"export.file.{st.session_state.get(_TURN, 0)}"
+        st.file_uploader(
             "Your Moodle grading worksheet, or Canvas or Blackboard gradebook, freshly downloaded",
-            key="export.file",
+            key=key,
             help="Moodle: the assignment's submissions, Download grading worksheet. Canvas: Grades, Export.",
+            on_change=_keep,
+            args=(key,),
         )
-        if not file:
-            st.caption("For any other system, download the table in the next tab.")
-        encoding = choose_encoding(f"export.{file.file_id}") if file else None
-    if not file:
-        return _choose_worksheet(saved) if saved else None
-    book = _read(file.name, file.getvalue(), encoding)
-    if saved:
-        st.text(f"Filling in {file.name}: {show.count(len(book.students), 'student')}.")
-    if st.session_state.get("export.names_taken") != file.file_id:  # once for each file that is given
-        st.session_state["export.names_taken"] = file.file_id
+        st.caption("For any other system, download the table in the next tab.")
+    return _choose_worksheet(saved) if saved else None
+
+
+def _keep(key: str) -> None:
+    """An uploader forgets its file as soon as another tab or page is opened."""
+    if file := st.session_state[key]:
+        st.session_state[_GIVEN] = _Given(
+            file.file_id, file.name, file.getvalue(), datetime.now().astimezone()
+        )
+        st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
+
+
+def _given_gradebook(assignment: Assignment, file: _Given) -> tuple[str, str, Gradebook]:
+    key = f"export.{file.id}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(f"Filling in {file.name}, uploaded on {file.time.day} {file.time:%B at %H:%M}.")
+        st.button("Use another file", on_click=st.session_state.pop, args=(_GIVEN, None))
+        with st.popover("Encoding", type="tertiary"):
+            encoding = choose_encoding(key)
+    book = _read(file.name, file.content, encoding)
+    if st.session_state.get("export.names_taken") != file.id:  # once for each file that is given
+        st.session_state["export.names_taken"] = file.id
         if taken := take_names(assignment, book):
             show.flash(f"Took {show.count(taken, 'name')} from the gradebook.")
             st.rerun()
-    return file.name, f"export.{file.file_id}", book
+    return file.name, key, book
 
 
 def _check_and_download(result: Plan, name: str, key: str, *, has_marks: bool) -> None:
     with st.container(horizontal=True):
         for kind in (kind for kind in _REPLACE if kind in result.conflicts):
-            st.checkbox(_REPLACE[kind], key=f"{key}.{result.choices.target}.{kind}")
+            st.checkbox(_REPLACE[kind], key=f"{key}.{result.choices.target}.{kind}", persist_state="session")
     if result.warning:
         show.warning(result.warning)
     if result.changes:
@@ -177,14 +215,25 @@ def _choose_column(assignment: Assignment, book: Gradebook, key: str) -> tuple[s
     own = book.own_target([assignment.title, assignment.rubric.title])
     place = list(book.targets).index(own) if own else None
     target = left.selectbox(
-        "Column to fill", list(book.targets), place, placeholder="Choose one", key=f"{key}.target"
+        "Column to fill",
+        list(book.targets),
+        place,
+        placeholder="Choose one",
+        key=f"{key}.target",
+        persist_state="session",
     )
     if target is None:
         return None
     book.check(target)
     key, stated = f"{key}.{target}", book.targets[target]
     maximum = right.number_input(
-        "Out of", 0.0, value=stated, format="%g", disabled=stated is not None, key=f"{key}.maximum"
+        "Out of",
+        0.0,
+        value=stated,
+        format="%g",
+        disabled=stated is not None,
+        key=f"{key}.maximum",
+        persist_state="session",
     )
     if not maximum:
         show.info("The file does not give this column's maximum. Enter it under “Out of”.")
@@ -198,12 +247,19 @@ def _choose_quiz(exports: Exports, maximum: float, key: str) -> tuple[float, flo
         return None
     worth, possible = exports.quiz
     label = "This column is the whole quiz: add the points earned in its other questions"
-    if not st.checkbox(label, possible in (None, maximum), key=f"{key}.quiz"):
+    if not st.checkbox(label, possible in (None, maximum), key=f"{key}.quiz", persist_state="session"):
         return None
     left, right, _ = st.columns([1, 1, 2])
-    worth = left.number_input("This question is worth", 0.0, value=worth, format="%g", key=f"{key}.worth")
+    worth = left.number_input(
+        "This question is worth", 0.0, value=worth, format="%g", key=f"{key}.worth", persist_state="session"
+    )
     possible = right.number_input(
-        "The quiz is worth", 0.0, value=possible or maximum, format="%g", key=f"{key}.possible"
+        "The quiz is worth",
+        0.0,
+        value=possible or maximum,
+        format="%g",
+        key=f"{key}.possible",
+        persist_state="session",
     )
     if worth is None:
         raise InputError("The file does not say what this question is worth. Enter its points above.")
