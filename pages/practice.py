@@ -13,5 +13,8 @@ views = {
 assignment = state.assignment()
 # Open practice can be stopped, even while an edit leaves the rubric unable to score.
 show.tabs(
-    views, "practice.tab", assignment if assignment.records in server.running() else state.with_rubric()
+    views,
+    "practice.tab",
+    assignment if assignment.records in server.running() else state.with_rubric(),
+    in_address=True,
 )

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from rubricspace.practice.drafts import list_class
+from rubricspace.ui import show
 from rubricspace.ui.practice import server
 from rubricspace.workspace import Scale
 from rubricspace.workspace.storage.writers import Writers
@@ -137,3 +139,41 @@ def test_the_teacher_says_who_a_writer_is_and_deletes_a_students_drafts(open_pag
     app.selectbox(key="practice.student").set_value("Joker")
     press(press(rerun(app, "Drafts"), "Delete their drafts…", "Drafts"), "Delete the drafts", "Drafts")
     assert [draft.text for draft in darwin.drafts.all()] == ["One.", "Two."]
+
+
+def test_a_second_click_on_an_emptied_list_reports_nothing(open_page, darwin):
+    app = open_part(open_page, darwin, "Codes")
+    app.text_area[0].set_value("Ann New")
+    assert [each.value for each in press(app, "Give them codes", "Codes").toast] == ["Added 1 student."]
+    assert not press(app, "Give them codes", "Codes").toast
+
+
+def test_slips_carry_the_address_while_practice_is_open_to_the_network(open_page, darwin, monkeypatch):
+    listen, files = server.server.listen, []
+    monkeypatch.setattr(server.server, "listen", lambda _, port: listen("127.0.0.1", port))
+    monkeypatch.setattr(server.server, "_own_names", lambda: ["192.0.2.7", "laptop"])
+    monkeypatch.setattr(show, "download", lambda _, content, __: files.append(content()))
+    list_class(darwin)
+    app = open_part(open_page, darwin, "Codes")
+    assert "http://" not in files[-1]
+    rerun(app, "Start").radio[0].set_value(server.NETWORK)
+    address = press(rerun(app, "Start"), "Start practice", "Start").main.selectbox[0].options[1]
+    app.main.selectbox[0].set_value(address)
+    rerun(rerun(app, "Start"), "Codes")
+    assert files[-1].count(address) == len(darwin.answers)
+
+
+@pytest.mark.browser
+def test_new_drafts_appear_by_themselves_but_close_no_dialog(darwin, serve, tab):
+    from playwright.sync_api import expect
+
+    tab.goto(f"{serve().url}/practice?assignment={darwin.id}&practice.tab=Drafts")
+    expect(tab.get_by_text("No drafts yet")).to_be_visible()
+    darwin.drafts.add("Ana", "Ana", 1, "Darwin was a man.")
+    tab.get_by_role("button", name="Say who this is").click()
+    tab.get_by_label("Or correct the name").fill("Ana Ru")
+    darwin.drafts.add("Ana", "Ana", 1, VOYAGE)
+    tab.wait_for_timeout(6000)  # longer than the page takes to look again
+    expect(tab.get_by_label("Or correct the name")).to_have_value("Ana Ru")
+    tab.keyboard.press("Escape")
+    expect(tab.get_by_text("Draft 2 ·")).to_be_visible()

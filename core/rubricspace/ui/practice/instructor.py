@@ -11,7 +11,7 @@ from rubricspace.practice import drafts as work
 from rubricspace.practice.feedback import provider_for
 from rubricspace.practice.submissions import checked_text
 from rubricspace.text import fold
-from rubricspace.ui import errors, show, state
+from rubricspace.ui import errors, show, state, watch
 from rubricspace.ui.grading.questions import buttons
 from rubricspace.ui.highlight import highlight
 from rubricspace.ui.practice import wording
@@ -21,7 +21,8 @@ from rubricspace.workspace.names import Names
 from rubricspace.workspace.storage.drafts import Refused
 from rubricspace.workspace.storage.writers import Writers
 
-_PREVIEWS = "practice.previews"
+_PREVIEWS, _IDENTIFY, _DELETE = "practice.previews", "practice.ask_who", "practice.ask_delete"
+_LOOK = 4.0  # seconds between looks for new drafts
 _MERGES = {
     True: "Their latest attempt. The earlier one is kept, and so is any mark on it.",
     False: "A separate answer, as if from another student.",
@@ -43,7 +44,7 @@ def preview(assignment: Assignment) -> None:
     with st.container(border=True, width=760):
         highlight(say["question"])
         with st.form("practice.form", border=False):
-            text = st.text_area(say["answer"], key="practice.text", height=200)
+            text = st.text_area(say["answer"], key="practice.text", height=200, persist_state="page")
             submitted = st.form_submit_button(say["submit"], type="primary")
         try:
             if submitted and [checked_text(text)] != texts[-1:]:
@@ -64,11 +65,17 @@ def preview(assignment: Assignment) -> None:
 
 
 def drafts(assignment: Assignment) -> None:
-    table = work.draft_table(assignment)
-    st.button("Check for new drafts", icon=":material/refresh:")
+    """New drafts come in by themselves, except under a dialog, which a redraw would close."""
+    seen, table = assignment.drafts.all(), work.draft_table(assignment)
     if table.empty:
         show.empty("No drafts yet. They appear here as soon as students submit them.")
-        return
+    else:
+        _drafts(assignment, table)
+    if not any(map(st.session_state.get, (_IDENTIFY, _DELETE))):
+        watch.rerun_when(lambda: assignment.drafts.all() != seen, _LOOK)
+
+
+def _drafts(assignment: Assignment, table: pd.DataFrame) -> None:
     with st.spinner("Scoring the drafts…"):
         table["estimate"] = _estimates(assignment, table["text"].tolist())
     students = work.progress(table)
@@ -83,10 +90,13 @@ def drafts(assignment: Assignment) -> None:
         with st.container(horizontal=True):
             hidden = Names(assignment).hidden
             if st.button(
-                "Say who this is…", disabled=hidden, help="Show the names first." if hidden else None
+                "Say who this is…",
+                _IDENTIFY,
+                disabled=hidden,
+                help="Show the names first." if hidden else None,
             ):
                 _identify(assignment, chosen)
-            if st.button("Delete their drafts…"):
+            if st.button("Delete their drafts…", _DELETE):
                 _delete(assignment, chosen, who[chosen], own)
         _history(own, Names(assignment))
 
@@ -108,21 +118,22 @@ def _students(assignment: Assignment, students: pd.DataFrame) -> None:
     writers = work.students_of(assignment)
     titles = {"who": "Student", "drafts": "Drafts", "first": "First estimate", "last": "Last estimate"}
     table = students.rename(columns=titles)
-    table.insert(
-        1, "Name from", ["You" if writers[str(each)].listed else "The student" for each in table.index]
-    )
+    sources = ["You" if writers[str(each)].listed else "The student" for each in table.index]
+    if any_typed := "The student" in sources:
+        table.insert(1, "Name from", sources)
     show.table(
         table, column_config={"time": st.column_config.DatetimeColumn("Last draft", format="distance")}
     )
-    st.caption(
-        "Check the names that students typed. “(2)” is the same name with another code."
-        + " Estimates are points, without the criteria that you mark by hand."
-        * bool(assignment.rubric.by_hand)
-    )
+    if any_typed:
+        st.caption("Check the names that students typed. “(2)” is the same name with another code.")
+    if assignment.rubric.by_hand:
+        st.caption("Estimates are points, without the criteria that you mark by hand.")
 
 
 def _bring_in(assignment: Assignment, table: pd.DataFrame, who: dict[str, str]) -> None:
-    skipped = st.multiselect("Leave out", who, format_func=who.__getitem__, placeholder="Nobody")
+    skipped = st.multiselect(
+        "Leave out", who, format_func=who.__getitem__, key="practice.left_out", placeholder="Nobody"
+    )
     wanted, known = table[~table["student"].isin(skipped)], work.namesakes(assignment, table)
     matched, merge = wanted["who"][wanted["student"].isin(known)].unique(), None
     if len(matched):
@@ -148,7 +159,7 @@ def _history(own: pd.DataFrame, names: Names) -> None:
             st.caption(f"{when:%d %b, %H:%M} · rubric version {draft['version']}")
 
 
-@st.dialog("Who is this?")
+@st.dialog("Who is this?", on_dismiss="rerun")
 def _identify(assignment: Assignment, person: str) -> None:
     writers, names = Writers(assignment.records), work.names_of(assignment)
     others: dict[str | Person, str] = {other: name for other, name in names.items() if other != person}
@@ -174,7 +185,7 @@ def _identify(assignment: Assignment, person: str) -> None:
                 st.rerun()
 
 
-@st.dialog("Delete these drafts?")
+@st.dialog("Delete these drafts?", on_dismiss="rerun")
 def _delete(assignment: Assignment, person: str, who: str, own: pd.DataFrame) -> None:
     st.markdown(show.plain(f"This erases {show.count(len(own), 'draft')} of {who} for good."))
     with_name = st.checkbox("Erase their name and code too")

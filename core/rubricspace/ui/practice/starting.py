@@ -26,7 +26,7 @@ _REACH = {
     ),
 }
 _ADDRESS = "font-size:clamp(1.3rem,3.4vw,3.2rem);font-weight:650;line-height:1.2;overflow-wrap:anywhere"
-_NAMES = "practice.names"
+_NAMES, _CHOSEN = "practice.names", "practice.address"
 
 
 def start(assignment: Assignment) -> None:
@@ -67,15 +67,22 @@ def _serving(serving: server.PracticeServer) -> None:
         st.caption(f"Practice is open {reach}, for as long as Rubricspace runs.")
     if problem := serving.practice.queue.problem:
         show.warning(f"Students' drafts are saved, but the last one got no feedback. {problem}")
-    place, address = st.container(border=True, horizontal_alignment="center"), addresses[0]
+    place, address = st.container(border=True, horizontal_alignment="center"), _address(serving)
     if len(addresses) > 1:
-        address = st.selectbox("If students cannot reach it, try another address", addresses, width=360)
+        label = "If students cannot reach it, try another address"
+        st.selectbox(label, addresses, key=_CHOSEN, width=360, persist_state="session")
     link = f'<a href="{escape(address)}" target="_blank" style="color:inherit">{escape(address)}</a>'
     place.html(f'<div style="{_ADDRESS};text-align:center">{link}</div>')
     if not serving.is_local:
         picture = io.BytesIO()
         segno.make_qr(address).save(picture, kind="png", scale=24)
         place.image(picture.getvalue(), width=400, output_format="PNG")
+
+
+def _address(serving: server.PracticeServer) -> str:
+    """The one that the teacher has chosen, or else the likeliest."""
+    addresses, chosen = serving.addresses, str(st.session_state.get(_CHOSEN))
+    return chosen if chosen in addresses else addresses[0]
 
 
 def _others(running: list[server.PracticeServer]) -> None:
@@ -118,8 +125,12 @@ def codes(assignment: Assignment) -> None:
         if not rows:
             show.empty("Nobody has a code yet.")
             return
-        task = Task.of(assignment)
-        show.download("Codes to print", lambda: wording.code_slips(task, rows), f"{task.title} codes.html")
+        task, serving = Task.of(assignment), server.running().get(assignment.records)
+        address = _address(serving) if serving and not serving.is_local else ""
+        slips = partial(wording.code_slips, task, rows, address)
+        show.download("Codes to print", slips, f"{task.title} codes.html")
+        if not address:
+            st.caption("While practice is open to the network, the slips also show its address.")
         if Names(assignment).hidden:
             st.caption("Names are hidden, so they are only in that file.")
         else:  # without the codes, since this page may be on the projector
@@ -128,9 +139,12 @@ def codes(assignment: Assignment) -> None:
 
 def _add_students(assignment: Assignment) -> None:
     def add_typed() -> None:
-        added = list_names(assignment, st.session_state[_NAMES].splitlines())
+        names = [line for line in st.session_state[_NAMES].splitlines() if line.strip()]
+        if added := list_names(assignment, names):
+            show.flash(f"Added {show.count(added, 'student')}.")
+        elif names:
+            show.flash("Everyone on that list has a code.")
         st.session_state[_NAMES] = ""
-        show.flash(f"Added {show.count(added, 'student')}.")
 
     if lacking := len(without_code(assignment)):
         label = f"Give codes to the {show.count(lacking, 'student')} of this class"

@@ -71,10 +71,10 @@ def feedback_html(feedback: Feedback, drafts: Sequence[str], estimates: Mapping[
     )
 
 
-def code_slips(task: Task, codes: Sequence[tuple[str, str]]) -> str:
+def code_slips(task: Task, codes: Sequence[tuple[str, str]], address: str = "") -> str:
     """A page to print and cut up, from names and codes."""
     slips = [(name, spaced(code)) for name, code in codes]
-    return _TEMPLATES.get_template("codes.html").render(say=task_phrases(task), slips=slips)
+    return _TEMPLATES.get_template("codes.html").render(say=task_phrases(task), slips=slips, address=address)
 
 
 def _card(feedback: Feedback, criterion: Criterion, names: Sequence[str], number: int) -> dict[str, Any]:
