@@ -7,4 +7,4 @@ show.header("Experiments", "Find out which way of scoring comes closest to peopl
 assignment = state.with_answers()
 key = grade_sets.choose(assignment)
 views = {"Scoring methods": experiments.draw, "Coherence windows": sweep.draw}
-show.tabs(views, "experiments.tab", assignment, key)
+show.tabs(views, "experiments.tab", assignment, key, in_address=True)

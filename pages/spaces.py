@@ -18,4 +18,4 @@ show.header(
 )
 with st.container():
     making.jobs(home="Your spaces")
-show.tabs(TABS, making.TAB)
+show.tabs(TABS, making.TAB, in_address=True)

@@ -24,7 +24,7 @@ with st.spinner("Comparing scores with grades…"):
         st.stop()
     controls.source_line(study.provenance)
     validation.verdict(study)
-validation.offer_calibration(assignment, key, study)
+validation.level(assignment, key, study)
 with bar:
     validation.downloads(assignment, study)
 show.tabs(
@@ -39,6 +39,7 @@ show.tabs(
         "All statistics": lambda: validation.statistics(study),
     },
     "validate.tab",
+    in_address=True,
 )
 controls.left_out(assignment, study.left_out)
 controls.source(study.provenance, study.notes)

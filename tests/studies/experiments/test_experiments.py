@@ -142,6 +142,12 @@ def test_the_learning_curve_is_of_held_out_answers():
     assert real.query("graded == 40")["value"].min() > 0.4 > random["value"].max()
 
 
+def test_a_learning_curves_intervals_end_where_a_correlation_does():
+    run = compare(RUBRIC, ANSWERS.head(21), method="coverage", learning_curve=True, draws=2)
+    ends = run.section("learning").query("statistic != 'rmse'")[["low", "high"]]
+    assert ends.abs().max(axis=None) == 1
+
+
 def test_a_calibrated_method_is_judged_by_left_out_predictions():
     run = compare(RUBRIC, ANSWERS, method="coverage", graded=ANSWERS.assign(grade=GRADES))
     left_out = rs.Scorer(RUBRIC, space="lsa").calibrate(ANSWERS["text"], GRADES).calibration.left_out

@@ -183,3 +183,21 @@ def test_a_click_opens_an_answer_and_a_downloaded_run_reruns(serve, tab, settled
         tab.get_by_role("button", name="Run file").click()
     saved = Experiment.load(download.value.path())
     pd.testing.assert_frame_equal(saved.rerun().table, saved.table, atol=1e-4)
+
+
+def test_validate_says_why_it_cannot_judge_the_level_of_grades_on_another_scale(open_page, workspace, darwin):
+    darwin.adopt_file_grades(among=darwin.answers.index[:12])
+    table = darwin.answers[["id"]].assign(grade=darwin.file_grades["grade"] * 10)
+    add(workspace.open(darwin.id), "percent.csv", table.to_csv(index=False).encode())
+    said = words(open_page("validate", darwin))
+    assert "Neither harsh" not in said and "Only their order is judged" in said
+
+
+def test_a_design_starts_from_the_last_and_counts_no_descriptors_that_are_not_there(open_page, darwin):
+    axes = [{"name": axis.name, "examples": axis.examples} for axis in darwin.rubric.axes]
+    darwin.save_rubric(darwin.rubric.replace(axes=axes))
+    app = box(open_page("experiments", darwin).toggle, "Design your own").set_value(True).run()
+    box(app.number_input, "Seed").set_value(7)
+    assert "1 descriptor" not in words(press(app, "Run")) and not app.number_input
+    box(app.toggle, "Design your own").set_value(True).run()
+    assert box(app.number_input, "Seed").value == 7

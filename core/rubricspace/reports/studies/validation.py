@@ -152,7 +152,7 @@ def raters(study: Validation) -> Part:
 
 def axes(study: Validation) -> Part:
     among = [(RATERS, name) for name in ("icc_single", "icc_mean", "qwk")]
-    caption = "Each axis's points against the grades for that axis. A low r marks descriptors to rework."
+    caption = "Each axis's points against the grades for that axis. Reword an axis whose r is low."
     return Part("Axis by axis", caption, _by(study.axes, "axis", "Axis", _BESIDE + _LEVEL + among))
 
 

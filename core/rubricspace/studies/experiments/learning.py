@@ -13,6 +13,7 @@ from rubricspace.studies.sample import Sample
 
 _SIZES = (MIN_GRADES, 15, 30, 60, 120, 250, 500)
 _MOST_HELD_OUT = 400
+_LIMITS = {"r": (-1, 1), "qwk": (-1, 1), "rmse": (0, np.inf)}
 
 
 def sizes(answers: int) -> list[int]:
@@ -33,8 +34,17 @@ def learning_curve(scorers: Sequence[Scorer], sample: Sample, draws: int, seed: 
         about = {"label": METHOD_NAMES[scorer.method], "method": scorer.method, "space": scorer.space.name}
         for size in sizes(len(sample)):
             trials = [_trial(scorer, sample, order[:size], order[-held_out:]) for order in orders]
-            measures = zip(("r", "qwk", "rmse"), np.transpose(trials), strict=True)
-            yield [row(name, stats.mean(values), graded=size, **about) for name, values in measures]
+            measures = zip(_LIMITS, np.transpose(trials), strict=True)
+            yield [
+                row(name, _mean(values, *_LIMITS[name]), graded=size, **about) for name, values in measures
+            ]
+
+
+def _mean(values: Floats, least: float, most: float) -> stats.Estimate:
+    """Its interval keeps to the values that the statistic can take."""
+    mean = stats.mean(values)
+    low, high = np.clip([mean.low, mean.high], least, most).tolist()
+    return mean._replace(low=low, high=high)
 
 
 def _trial(scorer: Scorer, sample: Sample, graded: Ints, held_out: Ints) -> Floats:

@@ -43,7 +43,9 @@ def _pick(rubric: Rubric) -> Space:
 @st.fragment
 def _nearest(space: Space) -> None:
     st.subheader("Nearest words", anchor=False)
-    text = st.text_input("A word or phrase", key="spaces.word", placeholder="Type one and press Enter")
+    text = st.text_input(
+        "A word or phrase", key="spaces.word", placeholder="Type one and press Enter", persist_state="page"
+    )
     if text.strip():
         with errors.refusals(), st.spinner("Searching…"):
             bar = st.column_config.ProgressColumn(
@@ -64,8 +66,8 @@ def _nearest(space: Space) -> None:
 def _similarity(space: Space) -> None:
     st.subheader("Similarity of two texts", anchor=False)
     with st.form("spaces.pair", border=False):
-        first = st.text_area("First text", height=68, key="spaces.first")
-        second = st.text_area("Second text", height=68, key="spaces.second")
+        first = st.text_area("First text", height=68, key="spaces.first", persist_state="page")
+        second = st.text_area("Second text", height=68, key="spaces.second", persist_state="page")
         asked = st.form_submit_button("Compare")
     if first.strip() and second.strip():
         with errors.refusals():
@@ -92,7 +94,11 @@ def _vocabulary(space: Space, current: Assignment | None) -> None:
             else "An unknown word has no meaning here. It earns points only if the rubric has the same word, "
             "and never under the published methods."
         )
-        show.table(known.unknown, column_config={"word": "Unknown word", "uses": "Uses"}, height=215)
+        show.table(
+            known.unknown,
+            column_config={"word": "Unknown word", "uses": "Uses"},
+            height=215 if len(known.unknown) > 5 else "content",
+        )
 
 
 def _spectrum(space: Space) -> None:

@@ -9,9 +9,10 @@ import streamlit as st
 from rubricspace import files
 from rubricspace.reports.studies import parts
 from rubricspace.reports.studies.parts import Part
+from rubricspace.scoring import Explanation
 from rubricspace.studies.experiments.grid import Progress
 from rubricspace.studies.provenance import Provenance
-from rubricspace.ui import show
+from rubricspace.ui import explanation, highlight, show
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 
@@ -45,6 +46,14 @@ def draw(part: Part, *, titled: bool = True) -> None:
         st.markdown(f"**{show.plain(part.title)}**")
     show.table(part.table, height="content" if len(part.table) <= _ROWS else "auto")
     show.caption(part.caption)
+
+
+def answer(text: str, found: Explanation, height: str) -> None:
+    """With the key to its numbers, since these pages show no list of the ideas beside it."""
+    explanation.draw_text(text, found, height)
+    earning = [each.axis.name for each in found.axes if each.earning]
+    if legend := highlight.legend([each.axis.name for each in found.axes], earning):
+        st.html(legend)
 
 
 def left_out(assignment: Assignment, rows: pd.DataFrame) -> None:

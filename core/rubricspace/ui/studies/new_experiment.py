@@ -60,10 +60,21 @@ def _form(assignment: Assignment) -> tuple[str, dict[str, Any]] | None:
         return (name.strip() or _UNNAMED, settings) if row.form_submit_button("Run", type="primary") else None
 
 
+def _kept(name: str) -> dict[str, Any]:
+    """A box's options, so that the next design starts from the last."""
+    return {"key": f"experiments.design.{name}", "persist_state": "session"}
+
+
 def _levels(label: str, names: Mapping[Any, str], chosen: int = 1) -> list[Any]:
     default = list(names)[:chosen]
     return st.pills(
-        label, list(names), selection_mode="multi", default=default, format_func=names.__getitem__, wrap=True
+        label,
+        list(names),
+        selection_mode="multi",
+        default=default,
+        format_func=names.__getitem__,
+        wrap=True,
+        **_kept(label),
     )
 
 
@@ -74,7 +85,11 @@ def _main_factors(assignment: Assignment) -> dict[str, Any]:
         factors = {
             "methods": _levels("Methods", {m: METHOD_NAMES[m] for m in ("inbuilt", *IDEA_METHODS)}),
             "descriptors": st.text_input(
-                "Descriptors per axis", f"1-{min(max(most, 1), 12)}", help=_COUNTS, width=180
+                "Descriptors per axis",
+                f"1-{min(most, 12)}" if most > 1 else "many",
+                help=_COUNTS,
+                width=180,
+                **_kept(f"descriptors.{most}"),
             ),
             "weighting": _levels("Off-topic weighting", {name: name.capitalize() for name in WEIGHTINGS}, 3),
             "space": st.pills(
@@ -83,12 +98,13 @@ def _main_factors(assignment: Assignment) -> dict[str, Any]:
                 selection_mode="multi",
                 default="lsa",
                 format_func=lambda s: show.plain(spaces[s]),
+                **_kept("space"),
             ),
         }
     with st.container(horizontal=True, gap="medium"):
         return factors | {
-            "ablation": st.checkbox("What each descriptor adds"),
-            "learning_curve": st.checkbox("Learning curve over the number of grades"),
+            "ablation": st.checkbox("What each descriptor adds", disabled=not most, **_kept("ablation")),
+            "learning_curve": st.checkbox("Learning curve over the number of grades", **_kept("learning")),
         }
 
 
@@ -103,19 +119,25 @@ def _other_factors(assignment: Assignment) -> dict[str, Any]:
         }
     with st.container(horizontal=True, gap="medium"):
         return factors | {
-            "dimensions": st.text_input("LSA dimensions", "all", help='Such as "25, 50, all".'),
+            "dimensions": st.text_input(
+                "LSA dimensions", "all", help='Such as "25, 50, all".', **_kept("dimensions")
+            ),
             "method": st.selectbox(
                 "Method to study",
                 methods,
                 methods.index(own if own in methods else "coverage"),
                 format_func=METHOD_NAMES.__getitem__,
                 help="For what each descriptor adds, the learning curve and a calibration.",
+                **_kept("method"),
             ),
             "graded": st.selectbox(
                 "Also calibrate it on",
                 ["", *grades.sets],
                 format_func=lambda key: grades.name(key) if key else "Nothing",
+                **_kept("graded"),
             ),
-            "draws": st.number_input("Random draws", 1, 99, ExperimentPlan().draws),
-            "seed": st.number_input("Seed", 0, 2**31, 0, help="The same seed gives the same random draws."),
+            "draws": st.number_input("Random draws", 1, 99, ExperimentPlan().draws, **_kept("draws")),
+            "seed": st.number_input(
+                "Seed", 0, 2**31, 0, help="The same seed gives the same random draws.", **_kept("seed")
+            ),
         }

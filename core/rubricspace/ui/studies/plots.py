@@ -9,7 +9,8 @@ from rubricspace.reports.studies import validation as tables
 from rubricspace.studies.basis_change import STAGES, basis_change, closest_axes
 from rubricspace.studies.results import interval, number
 from rubricspace.studies.validation import Validation
-from rubricspace.ui import charts, explanation, palette, show
+from rubricspace.ui import charts, palette, show
+from rubricspace.ui.studies import controls
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
 from rubricspace.workspace.studies.validation import beside_golden
@@ -186,5 +187,5 @@ def _answer(assignment: Assignment, study: Validation, keys: list[str]) -> None:
             key = st.selectbox(f"{len(keys):,} answers", list(labels), format_func=labels.__getitem__)
         grade, score = (round(float(answers[column][key]), 2) for column in ("grade", "score"))
         st.markdown(f"**{show.plain(names.labels[key])}** · grade {grade:g} · score {score:g}")
-        explanation.draw_text(names.text(key), assignment.explain(key), "19rem")
+        controls.answer(names.text(key), assignment.explain(key), "19rem")
         show.link("review", "Mark this answer", answer=key)

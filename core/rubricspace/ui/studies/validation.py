@@ -8,7 +8,7 @@ from rubricspace.reports.studies import validation as tables
 from rubricspace.studies.results import interval
 from rubricspace.studies.validation import Validation
 from rubricspace.studies.validation.verdict import on_groups
-from rubricspace.ui import errors, explanation, show, state
+from rubricspace.ui import errors, show, state
 from rubricspace.ui.studies import controls, grade_sets
 from rubricspace.workspace import Assignment
 from rubricspace.workspace.names import Names
@@ -44,14 +44,16 @@ def verdict(study: Validation) -> None:
     st.markdown(show.plain(" ".join(found.remarks)))
 
 
-def offer_calibration(assignment: Assignment, key: str, study: Validation) -> None:
-    """The way to mend scores that are too harsh or too lenient."""
-    if study.verdict.off_level and not study.scorer.calibration:
-        with st.container(horizontal=True, vertical_alignment="center"):
+def level(assignment: Assignment, key: str, study: Validation) -> None:
+    """Where the scores' level is off or cannot be judged: how they were put on the grades' scale."""
+    if not (study.verdict.off_level or study.paired.equated):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if study.verdict.off_level and not study.scorer.calibration:
             calibrate = errors.guarded(calibrate_on)
             st.button("Calibrate on these grades", on_click=calibrate, args=(assignment, key))
-            is_guess = not study.sample.ratings.range
-            show.caption(study.paired.note + " You can state their range under Edit grades." * is_guess)
+        is_guess = study.scorer.scale is not None and not study.sample.ratings.range
+        show.caption(study.paired.note + " You can state the grades' range under Edit grades." * is_guess)
 
 
 def calibration(assignment: Assignment, key: str) -> None:
@@ -147,7 +149,7 @@ def _misses(assignment: Assignment, study: Validation) -> None:
         grade, score = (show.number(misses[column][key]) for column in ("grade", "score"))
         show.caption(f"For this idea the grade is {grade} and the score is {score}.")
         found = (study.plain or study.scorer).explain(str(assignment.answers["text"][key]))
-        explanation.draw_text(names.text(key), found, "16rem")
+        controls.answer(names.text(key), found, "16rem")
         show.link("review", "Mark this answer", answer=key)
 
 
