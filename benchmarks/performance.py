@@ -18,7 +18,7 @@ from tasks import print_table
 from timing import api, app, cli
 from timing.classes import WORDS, Class, Timing
 
-FEATURES = {"app": app.features, "cli": cli.features, "api": api.features}
+FEATURES = {"app": app.features, "cli": cli.features, "api": api.features, "meaning": cli.meaning}
 TARGETS = {"edit": app.edits, "impatient": app.impatient, "million": cli.million, "reading": app.reading}
 SIZES = {"edit": 200, "impatient": 300, "million": 1_000_000, "reading": 300}
 
@@ -37,11 +37,12 @@ def main() -> None:
     parts = FEATURES | TARGETS
     parser.add_argument("task", type=Path)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--sizes", nargs="+", type=int, default=[30, 300, 2000])
+    parser.add_argument("--sizes", nargs="+", type=int)
     parser.add_argument("--lengths", nargs="+", choices=WORDS, default=list(WORDS))
     options = parser.parse_args()
     for part in options.parts:
-        classes = [("short", SIZES[part])] if part in TARGETS else product(options.lengths, options.sizes)
+        lengths, sizes = (["short"], [SIZES[part]]) if part in TARGETS else (options.lengths, [30, 300, 2000])
+        classes = product(lengths, options.sizes or sizes)
         columns = [column(parts[part], options.task, size, length) for length, size in classes]
         print_table(pd.concat(columns, axis=1).rename_axis(part))
 

@@ -55,7 +55,16 @@ def _run(*arguments: str | Path) -> None:
 
 
 def million(group: Class) -> Iterator[Timing]:
-    command = [PROGRAM, "score", group.rubric, group.file, "-o", group.folder / "scores.csv", _COVERAGE]
+    yield from _score(group, _COVERAGE)
+    yield "The CSV, GB", group.file.stat().st_size / 1e9
+
+
+def meaning(group: Class) -> Iterator[Timing]:
+    yield from _score(group, "--method=meaning")
+
+
+def _score(group: Class, method: str) -> Iterator[Timing]:
+    command = [PROGRAM, "score", group.rubric, group.file, "-o", group.folder / "scores.csv", method]
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command)
     while process.poll() is None:
@@ -65,4 +74,3 @@ def million(group: Class) -> Iterator[Timing]:
         sys.exit(process.returncode)
     yield "`score`, seconds", time.perf_counter() - start
     yield "Peak memory, GB", peak / 1e9
-    yield "The CSV, GB", group.file.stat().st_size / 1e9
