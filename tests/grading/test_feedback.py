@@ -101,33 +101,27 @@ def last_rows(sheet, count):
     return [[cell.text_content() for cell in row[1:]] for row in rows]
 
 
-def test_a_total_that_is_nudged_keeps_the_ideas(now):
-    now().confirm(now().answers.index[0], 9)
+@pytest.mark.parametrize(
+    ("notes", "reason"), [((), "Your teacher's adjustment"), (("too-short",), "Fewer than 20 words")]
+)
+def test_a_deduction_is_named_only_if_its_flag_is_passed_on(now, notes, reason):
+    now().save_rubric(now().rubric.replace(min_words=20))
+    seen = now().seen(now().answers.index[0])
+    now().apply(Give((Edit(seen, shares={"light": 1, "sugar": 1}, notes=notes),)))
+    now().save_rubric(now().rubric.replace(min_words=5))
     (eva,) = sheets(now())
     assert eva.count("✓ Covered") == 2
-    assert last_rows(eva, 2) == [["Your teacher's adjustment", "\N{MINUS SIGN}1"], ["9 out of 10"]]
+    assert last_rows(eva, 2)[0][0].startswith(reason)
 
 
-def test_a_sheet_names_the_word_limit_that_cost_points_when_it_was_marked(now):
-    now().save_rubric(now().rubric.replace(min_words=20))
-    now().accept_all()
-    now().save_rubric(now().rubric.replace(min_words=5))
-    eva = sheets(now())[0]
-    assert eva.count("✓ Covered") == 2
-    assert last_rows(eva, 2)[0][0].startswith("Fewer than 20 words")
-
-
-def test_proposals_that_follow_the_teacher_keep_their_ideas_and_add_up(darwin, workspace):
+def test_a_sheet_shows_the_programs_verdicts_only_where_they_make_the_mark(darwin, workspace):
     darwin.adopt_file_grades(among=darwin.answers.index[:12])
     workspace.open(darwin.id).accept_all()
-    exports = Exports(workspace.open(darwin.id))
-    accepted = exports.feedback_for(darwin.answers.index[12:])
-    assert "Adjusted to how your teacher" in accepted.page()
-    for sheet in accepted.sheets:
+    accepted = Exports(workspace.open(darwin.id)).feedback_for(darwin.answers.index[12:]).sheets
+    assert {bool(sheet.items) for sheet in accepted} == {True, False}
+    for sheet in (each for each in accepted if each.items):
         points = sum(i.share * i.worth * (1 if i.kind == "idea" else -1) for i in sheet.items)
-        points += sum(change for _, change in sheet.lines)
-        assert len(sheet.items) == len(darwin.rubric.criteria)
-        assert darwin.scale.snap(darwin.scale.mark_at(points / darwin.rubric.points)) == sheet.mark
+        assert darwin.scale.snap(darwin.scale.mark_at(max(points, 0) / darwin.rubric.points)) == sheet.mark
 
 
 def test_a_sheet_leads_from_the_points_to_a_mark_on_another_scale(now):

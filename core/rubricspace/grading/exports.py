@@ -13,14 +13,14 @@ from rubricspace.files.lms.quiz import OTHER, POSSIBLE, UNGRADED, WORTH
 from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.evidence import earning_sentences
-from rubricspace.grading.lines import reason_of
+from rubricspace.grading.lines import lines_to_tell, reason_of
 from rubricspace.reports.advice import passages
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
 from rubricspace.reports.feedback import Feedback, Item, Sheet
 from rubricspace.reports.writeback import Marked
 from rubricspace.scoring import Scorer
-from rubricspace.workspace.account import NAMES, Account
+from rubricspace.workspace.account import Account
 from rubricspace.workspace.assignment import Assignment
 from rubricspace.workspace.names import Names
 
@@ -83,12 +83,11 @@ class Exports:
         return dict(zip(answers.index, answers[["id", "name", "text"]].to_numpy().tolist(), strict=True))
 
     def _sheet(self, key: str, student: str, name: str, text: str) -> Sheet:
-        """It shows the mark's whole account. Where a person has overruled that, only their own verdicts."""
+        """It shows a verdict only if a person gave it, or if the verdicts add up to the mark."""
         a, scorer = self.assignment, self._scorer
         account, mark = a.account(key), a.marks.get(key)
         assert mark and account.mark is not None
-        stands = account.complete and not _is_overruled(account)
-        reread = passages(scorer) if scorer else {}
+        adds_up, reread = account.adds_up, passages(scorer) if scorer else {}
         items = [
             Item(
                 v.id,
@@ -101,11 +100,11 @@ class Exports:
                 a.rubric.levels_of(v.id),
             )
             for v in account.verdicts
-            if stands or v.own
+            if adds_up or v.own
         ]
-        left_out = [v for v in account.verdicts if not (stands or v.own)]
+        left_out = [v for v in account.verdicts if not (adds_up or v.own)]
         is_partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
-        lines = [line for line in account.lines if line.name != NAMES["worked out"]]
+        lines = lines_to_tell(account, mark.basis.notes)
         reasons = [(reason_of(line, a.rubric.language), line.points) for line in lines]
         total = sum(each.points for each in account.verdicts) + sum(line.points for line in lines)
         points, participant = (max(total, 0), account.full), participant_of(a.people[key])
@@ -191,13 +190,6 @@ def _account_row(account: Account) -> list[float | str]:
         account.full,
         reasons,
     ]
-
-
-def _is_overruled(account: Account) -> bool:
-    """Whether a person's total is so far from the verdicts that one of them may well be wrong."""
-    gap = sum(line.points for line in account.lines if line.kind in ("own", "earlier"))
-    least = min(verdict.worth for verdict in account.verdicts if verdict.kind != "misconception")
-    return abs(gap) >= least / 2 and not account.adds_up
 
 
 @lru_cache(maxsize=1)

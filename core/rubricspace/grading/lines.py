@@ -1,24 +1,39 @@
 """The lines of an account as a student reads them, on a feedback sheet or in Practice."""
 
 import re
+from collections.abc import Container
 
 from rubricspace.reports.advice import phrases
-from rubricspace.workspace.account import FLOOR, NAMES, Line
+from rubricspace.workspace.account import FLOOR, NAMES, Account, Line
 
 _OF_KIND = {"learned": "line_learned", "own": "line_own", "earlier": "line_own"}
+# By how a line's name begins: its phrase, and the flag that it would tell of.
 _OF_OPENING = {
-    "Only the best": "line_best_of",
-    "Too much is copied": "line_copied",
-    "Fewer than": "line_short",
-    "More than": "line_long",
-    "Off-topic": "line_off-topic",
-    FLOOR: "line_floor",
-    NAMES["worked out"]: "line_rounding",
+    "Only the best": ("line_best_of", ""),
+    "Too much is copied": ("line_copied", "copied"),
+    "Fewer than": ("line_short", "too-short"),
+    "More than": ("line_long", "too-long"),
+    "Off-topic": ("line_off-topic", "off-topic"),
+    FLOOR: ("line_floor", ""),
+    NAMES["worked out"]: ("line_rounding", ""),
 }
 
 
 def reason_of(line: Line, language: str) -> str:
     """A limit is taken from the line's name, since the rubric's may have changed since the mark was given."""
-    openings = (key for opening, key in _OF_OPENING.items() if line.name.startswith(opening))
-    key = _OF_KIND.get(line.kind) or next(openings, None)
+    key = _OF_KIND.get(line.kind) or _phrase_and_flag(line)[0]
     return phrases(language)[key].format(count=re.sub(r"\D", "", line.name)) if key else line.name
+
+
+def lines_to_tell(account: Account, flags: Container[str]) -> list[Line]:
+    """For a sheet. A rule is named only if its flag is passed on, and all else is the teacher's adjustment."""
+    if account.adds_up:
+        return list(account.with_lines([]).lines)
+    lines = [line for line in account.lines if line.name != NAMES["worked out"]]
+    named = [line for line in lines if line.kind == "worked out" or _phrase_and_flag(line)[1] in flags]
+    rest = round(sum(line.points for line in lines if line not in named), 4)
+    return named + [Line(NAMES["own"], rest, "own")] * bool(rest)
+
+
+def _phrase_and_flag(line: Line) -> tuple[str, str]:
+    return next((each for opening, each in _OF_OPENING.items() if line.name.startswith(opening)), ("", ""))
