@@ -50,7 +50,8 @@ def test_left_out_predictions_equal_refitting_without_the_answer(scorer, answers
 def test_a_blank_gets_the_worst_grade_of_the_scale(scorer, answers):
     good = answers[answers["grade"] >= 4]
     assert scorer.calibrate(good["text"], good["grade"]).score([""])["score"][0] == 4
-    assert scorer.calibrate(good["text"], good["grade"], scale=(0, 10)).score([""])["score"][0] == 0
+    blank = scorer.calibrate(good["text"], good["grade"], scale=(0, 10)).score([""])
+    assert blank.loc[0, ["score", "low", "high"]].tolist() == [0, 0, 0]
 
 
 def test_a_graded_blank_or_a_doubled_answer_distorts_nothing(scorer, answers):

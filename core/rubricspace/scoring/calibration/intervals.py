@@ -36,7 +36,7 @@ class Calibration:
 
     def interval(self, scores: Floats, doubt: Floats) -> tuple[Floats, Floats]:
         """The 90% interval: as wide, for its doubt, as nine in ten left-out errors (the jackknife)."""
-        errors = np.abs(self.grades - self.left_out) / self.doubt
+        errors = np.abs(self.grades - self.left_out)[self.doubt > 0] / self.doubt[self.doubt > 0]
         margin = doubt * np.quantile(errors, 0.9, method="weibull")
         margin *= 1 + 1 / len(errors)  # the scale and stretch were learnt from the left-out grades too
         ranked = np.sort(self.grades)

@@ -51,7 +51,8 @@ class CalibratedMethod:
     def read(self, tokens: Tokens) -> BatchResult:
         result = self.method.read(tokens)
         features = Features.of(result)
-        guess, result.doubt = self.process.predict(features)
+        guess, doubt = self.process.predict(features)
+        result.doubt = doubt * (tokens.lengths > 0)  # a blank gets the worst mark
         standing = self._standing(result, tokens)
         if result.credited and not np.allclose(self._ends, (0, self.points)):
             result.settle("Converted to your scale", rescale(result.score, (0, self.points), self._ends))
