@@ -9,6 +9,7 @@ from rubricspace.arrays import Floats
 from rubricspace.studies.sample import Range
 
 _WHOLE_SCALE = 100  # a class this large is taken to reach both ends of its scale
+_NEAR_TOP = 0.6  # the share of its scale that the best grade of any class is taken to reach
 _USUAL_TOPS = (1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 25, 30, 40, 50, 100)
 
 
@@ -57,7 +58,7 @@ def from_calibration(scores: Floats, scale: Range, ratings: Floats, stated: Rang
     if stated and stated != scale:
         note = "Scores of {:g} to {:g} were converted in proportion to these grades' range, {:g} to {:g}."
         return Paired(stats.rescale(scores, scale, stated), ratings, note.format(*scale, *stated))
-    if 0.5 <= np.nanmax(np.abs(ratings)) / np.abs(scale).max() <= 2:
+    if _NEAR_TOP <= np.nanmax(np.abs(ratings)) / np.abs(scale).max() <= 1 / _NEAR_TOP:
         return Paired(scores, ratings, "Scores are on the scale of the grades that calibrated them.")
     return equated(
         scores, ratings, "These grades are on another scale than the ones that calibrated the scores"
@@ -75,7 +76,7 @@ def apparent_range(ratings: Floats, points: float) -> Range:
     """Up to the rubric's points or another usual top, if the best grade nears it, or else to that."""
     low, high = float(np.nanmin(ratings)), float(np.nanmax(ratings))
     whole = np.isfinite(ratings).any(axis=1).sum() >= _WHOLE_SCALE
-    near = [top for top in (points, *_USUAL_TOPS) if (0.9 if whole else 0.6) * top <= high <= top]
+    near = [top for top in (points, *_USUAL_TOPS) if (0.9 if whole else _NEAR_TOP) * top <= high <= top]
     if low == high:
         return 0, points
     if low < 0 or not near:
