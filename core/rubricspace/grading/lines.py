@@ -26,7 +26,7 @@ def reason_of(line: Line, language: str) -> str:
 
 
 def lines_to_tell(account: Account, flags: Container[str]) -> list[Line]:
-    """For a sheet. A rule is named only if its flag is passed on, and all else is the teacher's adjustment."""
+    """For a sheet. A rule is named only if its flag is passed on; the rest is the teacher's adjustment."""
     if account.adds_up:
         return list(account.with_lines([]).lines)
     lines = [line for line in account.lines if line.name != NAMES["worked out"]]
