@@ -69,7 +69,8 @@ def test_only_unmarked_answers_show_a_calibrated_proposal_and_its_range(open_pag
         darwin.confirm(key, grade)
     table = open_page("grade", darwin).dataframe[0].value
     assert table["Proposed"][:10].tolist() == darwin.proposals["proposal"][:10].tolist()
-    assert table["Likely"].str.fullmatch(r"\d+(\.5)? to \d+(\.5)?").tolist() == [False] * 10 + [True] * 50
+    assert set(table["Likely"][:10]) == {""} and table["Likely"][13] == "0"  # a blank's mark is certain
+    assert table["Likely"][10:].drop(13).str.fullmatch(r"\d+(\.5)? to \d+(\.5)?").all()
 
 
 def test_a_course_systems_zeros_are_not_taken_for_marks_unasked(open_page, darwin, workspace):

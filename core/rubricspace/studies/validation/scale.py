@@ -58,7 +58,7 @@ def from_calibration(scores: Floats, scale: Range, ratings: Floats, stated: Rang
     if stated and stated != scale:
         note = "Scores of {:g} to {:g} were converted in proportion to these grades' range, {:g} to {:g}."
         return Paired(stats.rescale(scores, scale, stated), ratings, note.format(*scale, *stated))
-    if _NEAR_TOP <= np.nanmax(np.abs(ratings)) / np.abs(scale).max() <= 1 / _NEAR_TOP:
+    if stated or _NEAR_TOP <= np.nanmax(np.abs(ratings)) / np.abs(scale).max() <= 1 / _NEAR_TOP:
         return Paired(scores, ratings, "Scores are on the scale of the grades that calibrated them.")
     return equated(
         scores, ratings, "These grades are on another scale than the ones that calibrated the scores"
