@@ -27,6 +27,6 @@ if not totals.students:
     st.stop()
 
 with bar:
-    state.next_button("Export the totals", "export", disabled=not totals.ready)
+    show.next_step("Export the totals", "export", disabled=not totals.ready)
 progress.headline(totals)
 show.tabs(TABS, "exam.tab", totals, default="Papers" if "student" in st.query_params else None)

@@ -54,7 +54,7 @@ with bar:
     settings.scale_editor(assignment)
     settings.offer_file_grades(assignment)
     show.download("Download scores", review.scores_file, f"{assignment.title} scores.csv")
-    state.next_button(*status.next_step(assignment))
+    show.next_step(*status.next_step(assignment))
 
 with st.spinner("Comparing the answers…", show_time=True):
     summary = f"**{status.census(review)}** {show.plain(status.calibration(review))}"

@@ -39,7 +39,7 @@ def toolbar(editor: Editor) -> None:
     with show.header("Rubric", f"{status} Changes are saved as you make them."):
         editor.undo_button()
         step = "Upload answers" if editor.assignment.answers.empty else "See the scores"
-        state.next_button(step, "grade", disabled=not (count or rubric.by_hand or rubric.golden))
+        show.next_step(step, "grade", disabled=not (count or rubric.by_hand or rubric.golden))
 
 
 def side(editor: Editor) -> None:

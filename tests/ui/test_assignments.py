@@ -58,7 +58,7 @@ def test_a_click_meant_for_a_deleted_assignment_lands_on_no_other(open_page, wor
     kept, doomed = workspace.create("Kept"), workspace.create("Doomed")
     app = open_page("assignments", doomed)
     workspace.delete(doomed.id)
-    press(app, "Write the rubric")
+    app.run()
     assert app.title[0].value == "Assignments"
     assert "no longer in this workspace" in app.error[0].value
     assert app.query_params["assignment"] == kept.id

@@ -69,7 +69,7 @@ def test_five_steps_from_an_empty_workspace_to_scores_and_their_download(
     tab.get_by_label("Source", exact=True).fill(rs.Rubric.load(EXAMPLE / "rubric.toml").source)
     tab.get_by_role("button", name="Suggest axes").click()
     settled(tab)
-    tab.get_by_role("button", name="Upload answers").click()
+    tab.get_by_role("link", name="Upload answers").click()
     expect(tab.get_by_role("heading", name="Grade", exact=True)).to_be_visible()
     settled(tab)
     pd.read_csv(EXAMPLE / "answers.csv", nrows=4).to_csv(file := tmp_path / "answers.csv", index=False)

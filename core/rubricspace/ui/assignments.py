@@ -102,15 +102,15 @@ def card(entry: Entry, *, current: bool) -> None:
 def next_step(assignment: Assignment) -> None:
     """A button to the first page whose work is not done."""
     if state.workspace().exam_of(assignment.id):
-        state.next_button("Go to the exam", "exam")
+        show.next_step("Go to the exam", "exam")
     elif not (assignment.rubric.criteria or assignment.rubric.golden):
-        state.next_button("Write the rubric", "rubric")
+        show.next_step("Write the rubric", "rubric")
     elif assignment.answers.empty:
-        state.next_button("Upload answers", "grade")
+        show.next_step("Upload answers", "grade")
     elif assignment.marks.table.empty:
-        state.next_button("See the scores", "grade")
+        show.next_step("See the scores", "grade")
     else:
-        state.next_button(*status.next_step(assignment))
+        show.next_step(*status.next_step(assignment))
 
 
 def carried_note(current: Assignment) -> None:

@@ -16,6 +16,15 @@ _SYNTAX = re.compile(r"[\\`*_\[\]<>#|~$&]|:(?=[A-Za-z])|^[-+=:]|(?<=\d)[.)](?= )
 # Streamlit finds links, emoji codes and arrows after it has removed the escapes: a word joiner parts them.
 _REWRITTEN = re.compile(r":(?=//|[\w+/-]+:)|www(?=\.)|@|[-<>~](?=[->=])", re.IGNORECASE)
 _FLASH = "shell.flash"
+_ARROW = ":material/arrow_forward:"
+_NEXT_STEP = """<style>
+.st-key-next-step a {{ min-height: 2.5rem; margin: 0; padding: 0 .75rem; background: {ground} !important }}
+.st-key-next-step a * {{ color: #fff !important; font-weight: 400 !important }}
+.st-key-next-step a:is(:hover, :focus-visible) {{ filter: brightness(.85) }}
+.st-key-next-step a:focus-visible {{ outline: 2px solid {ground}; outline-offset: 2px }}
+.st-key-next-step a[disabled] {{ filter: grayscale(1); opacity: .45 }}
+.st-key-next-step [data-testid="stElementContainer"] {{ margin: 0 }}
+</style>"""
 
 
 def plain(text: object) -> str:
@@ -108,10 +117,22 @@ def flashes() -> None:
             st.toast(plain(text))
 
 
-def link(page: str, label: str, *, icon: str | None = ":material/arrow_forward:", **query: str) -> None:
+def link(page: str, label: str, *, icon: str | None = _ARROW, **query: str) -> None:
     """A link to a page, by its name, that keeps the current assignment."""
+    _link(page, label, query, icon=icon)
+
+
+def next_step(label: str, page: str, *, disabled: bool = False, **query: str) -> None:
+    """The way on from a page. It looks like a button but is a link, which no redraw can undo or swallow."""
+    light, dark = (st.get_option(f"theme.{theme}.primaryColor") for theme in ("light", "dark"))
+    st.html(_NEXT_STEP.format(ground=f"light-dark({light}, {dark})"))
+    with st.container(key="next-step", width="content"):
+        _link(page, label, query, icon=_ARROW, icon_position="right", disabled=disabled)
+
+
+def _link(page: str, label: str, query: dict[str, str], **options: Any) -> None:
     kept = {name: value for name, value in st.query_params.items() if name == "assignment"}
-    st.page_link(f"pages/{page}.py", label=plain(label), icon=icon, query_params=kept | query)
+    st.page_link(f"pages/{page}.py", label=plain(label), query_params=kept | query, **options)
 
 
 def empty(text: str, page: str | None = None, label: str = "") -> None:

@@ -60,13 +60,6 @@ def go(page: str, **query: str) -> NoReturn:
     st.switch_page(f"pages/{page}.py", query_params=({_PARAMETER: current} if current else {}) | query)
 
 
-def next_button(label: str, page: str, *, disabled: bool = False, **query: str) -> None:
-    """The button that leads to the next step of the work."""
-    arrow = ":material/arrow_forward:"
-    if st.button(label, type="primary", icon=arrow, icon_position="right", disabled=disabled):
-        go(page, **query)
-
-
 def current() -> Assignment | None:
     """The current assignment as far as it is read, for a page that also works without one."""
     opened = workspace()

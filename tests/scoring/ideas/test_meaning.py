@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import rubricspace as rs
 from rubricspace import models
 from rubricspace.models import runtime
+from rubricspace.rubric.levels import MOST
 from rubricspace.scoring import Correction
 from rubricspace.scoring.ideas.rule import undecided
 
@@ -408,7 +409,7 @@ def test_detail_is_earned_by_true_sentences_about_the_subject_and_by_no_others()
 )
 def test_other_languages(language, descriptors, statement, paraphrase, denial):
     right, wrong = short("", (descriptors, statement), language=language).score([paraphrase, denial])["score"]
-    assert right > 0.8 and wrong < 0.1
+    assert right > MOST and wrong < 0.1
 
 
 @pytest.mark.parametrize(

@@ -82,13 +82,13 @@ def test_review_leads_along_a_paper_and_on_to_the_next_question(open_page, exam)
     first, second = exam.assignments
     app = open_page("review", first)
     assert "**Question 2.** Explain photosynthesis." in said(app)
-    assert "Mark question 3" in [button.label for button in app.button]
+    assert "Mark question 3" in [link.label for link in app.main.get("page_link")]
     app = open_page("review", first, answer=first.answers.index[1], paper=exam.record.answers.index[1])
     back, on = (link.proto for link in app.main.get("page_link"))
     assert exam.record.answers.index[1] in back.query_string
     assert second.id in on.query_string and second.answers.index[1] in on.query_string
     second.confirm(second.answers.index[1:], 1)
-    assert "Export the totals" in [button.label for button in open_page("review", first).button]
+    assert "Export the totals" in [link.label for link in open_page("review", first).main.get("page_link")]
 
 
 @pytest.mark.browser

@@ -99,7 +99,7 @@ def test_a_changed_mark_survives_refresh_and_restart_and_reaches_the_worksheet(
     tab.goto(f"{server.url}/grade?assignment={new.id}")
     tab.locator("input[type=file]").set_input_files(worksheet)
     tab.get_by_role("button", name="Add 5 answers").click()
-    expect(tab.get_by_role("button", name="Review the answers")).to_be_visible()
+    expect(tab.get_by_role("link", name="Review the answers")).to_be_visible()
 
     answers = workspace.open(new.id).answers
     tab.goto(f"{server.url}/review?assignment={new.id}&answer={answers.index[0]}")
@@ -141,7 +141,7 @@ def test_markup_in_file_names_titles_and_cells_stays_text(workspace, darwin, ser
     tab.goto(f"{server.url}/grade?assignment={new.id}")
     give("**bold** <img src=x>.csv", f"id,name,{markup}\n1,{markup},Finches survive {markup}")
     tab.get_by_role("button", name="Add 1 answer").click()
-    expect(tab.get_by_role("button", name="Review the answers")).to_be_visible()
+    expect(tab.get_by_role("link", name="Review the answers")).to_be_visible()
     workspace.open(new.id).accept_all()
 
     tab.goto(f"{server.url}/export?assignment={new.id}")

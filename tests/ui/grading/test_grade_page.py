@@ -95,7 +95,7 @@ def test_a_new_scale_converts_the_marks_given(open_page, darwin, workspace):
 
 def test_the_next_step_is_ten_marks_then_the_rest_then_the_export(open_page, darwin, workspace):
     def step():
-        return open_page("grade", darwin).button[-1].label
+        return open_page("grade", darwin).main.get("page_link")[0].label
 
     assert step() == "Mark 10 answers"
     darwin.confirm(darwin.answers.index[0], 7)

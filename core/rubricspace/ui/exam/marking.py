@@ -48,8 +48,8 @@ def answer_on_paper(assignment: Assignment) -> str | None:
 def next_step(assignment: Assignment) -> None:
     """Once its answers are marked: on to a question that still needs marks, or else to the export."""
     if (exam := state.exam()) is None:
-        state.next_button("Export the marks", "export")
+        show.next_step("Export the marks", "export")
     elif question := totals_of(exam).next_to_mark(assignment.id):
-        state.next_button(f"Mark {question.label.lower()}", "review", assignment=question.assignment)
+        show.next_step(f"Mark {question.label.lower()}", "review", assignment=question.assignment)
     else:
-        state.next_button("Export the totals", "export")
+        show.next_step("Export the totals", "export")
