@@ -60,8 +60,13 @@ def reading(group: Class) -> Iterator[Timing]:
         tab.page.locator('[role="group"] button[aria-pressed="true"]').first.wait_for()
         yield "The first answer is ready to mark", time.perf_counter() - start
         yield from _marking(tab, _GRADES[:7])
+        for title in ("Grade", "Rubric", "Export", "Review"):
+            yield f"{title}: open while reading", tab.go(title)
         tab.page.locator(".st-key-reading-bar").wait_for(state="detached", timeout=3_600_000)
         yield "All are read", time.perf_counter() - start
+        for title in ("Grade", "Rubric", "Export", "Class", "Review"):
+            tab.rest()
+            yield f"{title}: open once all are read", tab.go(title)
         yield "The server's memory then, GB", tab.server.memory_info().rss / 1e9
     with open_app(group.folder) as tab:
         tab.settle()
@@ -132,9 +137,9 @@ def _review(tab: Tab, _: Class) -> Iterator[Timing]:
 
 def _marking(tab: Tab, grades: Sequence[int]) -> Iterator[Timing]:
     time_moves(tab.page)
-    settled = tab.time(*(partial(tab.page.keyboard.type, f"{grade}\n") for grade in grades))
+    tab.time(*(partial(tab.page.keyboard.type, f"{grade}\n") for grade in grades))
     yield "Save and next: the next answer shows", median(tab.page.evaluate("window.moves"))
-    yield "Save and next: the page is at rest", settled
+    yield "Save and next: the mark is saved", median(tab.page.evaluate("window.saves"))
 
 
 def _space(tab: Tab, group: Class) -> Iterator[Timing]:

@@ -29,6 +29,14 @@ _STOPWATCH = """panel => {
     requestAnimationFrame(() => window.moves.push((performance.now() - start) / 1000));
   }).observe(panel, { childList: true, subtree: true });
   window.pressed = null; // an earlier Enter was no move
+  window.saves = [];
+  let sent = null;
+  const keep = Storage.prototype.setItem;
+  Storage.prototype.setItem = function (key, value) { // the panel keeps a mark here until it is saved
+    keep.call(this, key, value);
+    if (!value.includes('"outbox":[]')) sent ??= window.pressed;
+    else if (sent) window.saves.push((performance.now() - [sent, (sent = null)][0]) / 1000);
+  };
   addEventListener("keyup", ({ key }) => key !== "Enter" && (before = name()), true);
 }"""
 _PRESS = 'addEventListener("keydown", (e) => e.key === "Enter" && (window.pressed = e.timeStamp), true)'
@@ -111,7 +119,7 @@ def new_page(chromium: Browser) -> Page:
 
 
 def time_moves(page: Page) -> None:
-    """From now on, `window.moves` gets the seconds from each Enter in Review until the next answer shows."""
+    """Keep the seconds from each Enter to the next answer (`window.moves`) and the receipt (`saves`)."""
     page.locator(".panel .head b").wait_for()
     page.locator(".panel").evaluate(_STOPWATCH)
 
