@@ -9,6 +9,7 @@ import pytest
 from rubricspace.grading.exports import Exports
 from rubricspace.grading.previews import Outdated
 from rubricspace.workspace import Workspace, import_assignment
+from rubricspace.workspace.uploads.removal import Removal
 
 FORMATS = Path(__file__).with_name("formats")
 RELEASED = json.loads((FORMATS / "1-marks.json").read_text("utf-8"))
@@ -61,3 +62,21 @@ def test_old_axis_points_can_be_recomputed(old):
     assignment.save_rubric(assignment.rubric.replace(axes=[light.model_copy(update={"points": 7}), sugar]))
     now = old.find("Axes")
     assert Outdated(now, now).preview().to_numpy().tolist()[0] == ["Student a", 8, 14]
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_what_is_erased_leaves_the_upgrades_backup_too(tmp_path, whole):
+    workspace = Workspace(shutil.copy(FORMATS / "1.sqlite", tmp_path / "term [2].sqlite"))
+    (backup,), plants = tmp_path.glob("*.backup"), workspace.find("Plants")
+    assert "Zoë".encode() in backup.read_bytes()
+    if whole:
+        workspace.delete(plants.id)
+    else:
+        Removal(plants, 1).carry_out()
+    assert "Zoë".encode() not in backup.read_bytes()
+
+
+def test_the_backup_keeps_the_assignments_that_were_left_alone(old, tmp_path):
+    old.delete(old.find("Golden").id)
+    (backup,) = tmp_path.glob("*.backup")
+    assert read(Workspace(backup).find("Axes")) == RELEASED["Axes"]

@@ -137,8 +137,9 @@ class Workspace:
                     "This is a question of an exam, whose files hold its answers too. Leave it out of the "
                     "total on the Exam page, or delete the whole exam."
                 )
-            members = [(each,) for each in members_of(connection, assignment)]
-            connection.executemany("DELETE FROM assignments WHERE id = ?", members)
+            members = members_of(connection, assignment)
+            connection.executemany("DELETE FROM assignments WHERE id = ?", zip(members))
+        self.database.erase_from_backups(members)
 
 
 def wholes(entries: Sequence[Entry], current: str | None) -> list[Entry]:

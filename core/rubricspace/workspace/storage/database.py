@@ -1,5 +1,6 @@
 """The SQLite file: a connection an operation, whole writes or none, and plain words for what goes wrong."""
 
+import glob
 import os
 import secrets
 import sqlite3
@@ -16,6 +17,7 @@ from rubricspace.workspace.storage import schema
 
 WAIT_SECONDS = 20
 _KEPT = "Earlier work is safe, and this change was not saved."
+_BACKUP = "{name}.format-{version}.backup"
 _DAMAGED = "The workspace {path} is damaged, or is not a workspace. Restore a backup, or open another."
 _FAULTS = {
     sqlite3.SQLITE_FULL: f"The disk that holds {{path}} is full. {_KEPT} Free some space and try again.",
@@ -113,6 +115,12 @@ class Database:
             yield connection
             connection.execute("COMMIT")
 
+    def erase_from_backups(self, assignments: Sequence[str]) -> None:
+        """What is erased for good must not live on in the copy that an upgrade left."""
+        for path in self.path.parent.glob(_BACKUP.format(name=glob.escape(self.path.name), version="*")):
+            with Database(path).transaction() as connection:
+                connection.executemany("DELETE FROM assignments WHERE id = ?", zip(assignments))
+
     def _format(self, connection: sqlite3.Connection) -> int:
         return format_of(connection, f"The workspace {self.path}")
 
@@ -121,7 +129,7 @@ class Database:
         connection.execute("BEGIN IMMEDIATE")
         version = self._format(connection)
         if 0 < version < len(schema.MIGRATIONS):
-            backup = self.path.with_name(f"{self.path.name}.format-{version}.backup")
+            backup = self.path.with_name(_BACKUP.format(name=self.path.name, version=version))
             backup.touch(mode=0o600)
             with self._connect() as source, closing(sqlite3.connect(backup)) as target:
                 source.backup(target)
@@ -162,6 +170,13 @@ class Records:
         with self.database.transaction() as connection:
             self.touch(connection, revise=revise)
             yield connection
+
+    @contextmanager
+    def erasing(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
+        """An `edit` that erases something for good. The whole assignment then leaves the backups."""
+        with self.edit(revise=revise) as connection:
+            yield connection
+        self.database.erase_from_backups([self.assignment])
 
     def touch(self, connection: sqlite3.Connection, *, revise: bool = True) -> None:
         """What `edit` does first, for a transaction on several assignments."""

@@ -230,7 +230,7 @@ class Snapshot:
 
     def drop_carried(self) -> None:
         """Erase the `earlier_grades`."""
-        with self.records.edit() as connection:
+        with self.records.erasing() as connection:
             connection.execute("DELETE FROM carried WHERE assignment = ?", (self.id,))
 
     @cached_property

@@ -103,7 +103,7 @@ class Writers:
     def erase(self, person: str, last_seen: int, *, with_name: bool) -> None:
         """Erase a student's drafts for good, unless one is later than draft number `last_seen`."""
         own = (self.records.assignment, person)
-        with self.records.edit(revise=False) as connection:
+        with self.records.erasing(revise=False) as connection:
             query = (
                 f"SELECT 1 FROM drafts WHERE assignment = ?1 AND student IN ({_OF_PERSON}) AND number > ?3"
             )

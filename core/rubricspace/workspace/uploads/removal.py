@@ -109,7 +109,7 @@ class Removal:
     def carry_out(self) -> None:
         """Erase it all for good, unless more would go by now. A repeat does nothing."""
         records = self.assignment.records
-        with records.edit() as connection:
+        with records.erasing() as connection:
             current = self.check()
             chosen = [key for key in current.assignment.option("chosen", []) if key not in current.keys]
             query = "UPDATE options SET value = ? WHERE assignment = ? AND name = 'chosen'"
