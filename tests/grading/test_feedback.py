@@ -114,6 +114,14 @@ def test_a_deduction_is_named_only_if_its_flag_is_passed_on(now, notes, reason):
     assert last_rows(eva, 2)[0][0].startswith(reason)
 
 
+@pytest.mark.parametrize(("notes", "covered"), [((), 0), (("too-short",), 2)])
+def test_a_deduction_that_is_passed_on_leaves_the_programs_verdicts_on_the_sheet(now, notes, covered):
+    now().save_rubric(now().rubric.replace(min_words=20))
+    now().apply(Give((Edit(now().seen(now().answers.index[0]), notes=notes),)))
+    (eva,) = sheets(now())
+    assert eva.count("✓ Covered") == covered and ("Fewer than 20 words" in eva) == bool(notes)
+
+
 def test_a_sheet_shows_the_programs_verdicts_only_where_they_make_the_mark(darwin, workspace):
     darwin.adopt_file_grades(among=darwin.answers.index[:12])
     workspace.open(darwin.id).accept_all()

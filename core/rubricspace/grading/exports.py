@@ -13,7 +13,7 @@ from rubricspace.files.lms.quiz import OTHER, POSSIBLE, UNGRADED, WORTH
 from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.evidence import earning_sentences
-from rubricspace.grading.lines import lines_to_tell, reason_of
+from rubricspace.grading.lines import lines_to_tell, reason_of, verdicts_stand
 from rubricspace.reports.advice import passages
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
@@ -83,11 +83,11 @@ class Exports:
         return dict(zip(answers.index, answers[["id", "name", "text"]].to_numpy().tolist(), strict=True))
 
     def _sheet(self, key: str, student: str, name: str, text: str) -> Sheet:
-        """It shows a verdict only if a person gave it, or if the verdicts add up to the mark."""
+        """It shows a verdict only if a person gave it, or if all that it shows adds up to the mark."""
         a, scorer = self.assignment, self._scorer
         account, mark = a.account(key), a.marks.get(key)
         assert mark and account.mark is not None
-        adds_up, reread = account.adds_up, passages(scorer) if scorer else {}
+        stand, reread = verdicts_stand(account, mark.basis.notes), passages(scorer) if scorer else {}
         items = [
             Item(
                 v.id,
@@ -100,9 +100,9 @@ class Exports:
                 a.rubric.levels_of(v.id),
             )
             for v in account.verdicts
-            if adds_up or v.own
+            if stand or v.own
         ]
-        left_out = [v for v in account.verdicts if not (adds_up or v.own)]
+        left_out = [v for v in account.verdicts if not (stand or v.own)]
         is_partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
         lines = lines_to_tell(account, mark.basis.notes)
         reasons = [(reason_of(line, a.rubric.language), line.points) for line in lines]

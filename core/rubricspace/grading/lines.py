@@ -21,19 +21,35 @@ _OF_OPENING = {
 
 def reason_of(line: Line, language: str) -> str:
     """A limit is taken from the line's name, since the rubric's may have changed since the mark was given."""
-    key = _OF_KIND.get(line.kind) or _phrase_and_flag(line)[0]
+    key = _OF_KIND.get(line.kind) or _phrase_and_flag(line.name)[0]
     return phrases(language)[key].format(count=re.sub(r"\D", "", line.name)) if key else line.name
+
+
+def flag_of(name: str) -> str:
+    """The flag that a line of this name would tell a student of, if any."""
+    return _phrase_and_flag(name)[1]
+
+
+def verdicts_stand(account: Account, flags: Container[str]) -> bool:
+    """Whether the verdicts make the mark, alone or with the deductions whose `flags` are passed on."""
+    told = account.with_lines(_passed_on(account, flags))
+    return account.adds_up or (account.complete and account.mark_for(told.total) == account.mark)
 
 
 def lines_to_tell(account: Account, flags: Container[str]) -> list[Line]:
     """For a sheet. A rule is named only if its flag is passed on; the rest is the teacher's adjustment."""
-    if account.adds_up:
-        return list(account.with_lines([]).lines)
+    rules = _passed_on(account, flags)
+    if verdicts_stand(account, flags):
+        return list(account.with_lines([] if account.adds_up else rules).lines)
     lines = [line for line in account.lines if line.name != NAMES["worked out"]]
-    named = [line for line in lines if line.kind == "worked out" or _phrase_and_flag(line)[1] in flags]
+    named = [line for line in lines if line.kind == "worked out" or line in rules]
     rest = round(sum(line.points for line in lines if line not in named), 4)
     return named + [Line(NAMES["own"], rest, "own")] * bool(rest)
 
 
-def _phrase_and_flag(line: Line) -> tuple[str, str]:
-    return next((each for opening, each in _OF_OPENING.items() if line.name.startswith(opening)), ("", ""))
+def _passed_on(account: Account, flags: Container[str]) -> list[Line]:
+    return [line for line in account.lines if flag_of(line.name) in flags]
+
+
+def _phrase_and_flag(name: str) -> tuple[str, str]:
+    return next((each for opening, each in _OF_OPENING.items() if name.startswith(opening)), ("", ""))

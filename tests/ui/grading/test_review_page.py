@@ -258,3 +258,10 @@ def test_second_marking_is_blind_and_a_disagreement_is_settled(open_page, make, 
     app.session_state["review.team"] = "Disagreements"
     click(app, "Take 1")
     assert workspace.open(plants.id).marks.grades == {key: 1}
+
+
+def test_a_deduction_with_no_flag_can_still_be_passed_on(open_page, make):
+    assignment = make([f"{LIGHT} {LIGHT} {LIGHT} {SUGAR}"], RUBRIC | {"min_words": 12})
+    assert "too-short" not in assignment.scores["flags"].iloc[0]  # 14 words, of which 8 count
+    flags = {flag["name"]: flag for flag in card(open_page("review", assignment))["flags"]}
+    assert flags["too-short"]["reason"].startswith("Fewer than 12 words") and flags["too-short"]["told"]

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rubricspace.grading.batch import Batch
+from rubricspace.grading.lines import flag_of
 from rubricspace.grading.review import Review
 from rubricspace.reports.advice import flag_notes
 from rubricspace.rubric.levels import level_of, levels_of
@@ -139,7 +140,9 @@ def _shown(review: Review, key: str) -> Data:
     a = review.assignment
     mark, found, language = a.marks.get(key), answer.findings(review, key), a.rubric.language
     basis, counts = mark.basis if mark else Basis(), key in a.answers.index
-    reasons = dict.fromkeys(basis.notes, "") | {flag.name: flag.reason for flag in found.flags}
+    # A deduction can start below its flag's threshold, and the teacher must still be able to pass it on.
+    deductions = {flag_of(name): f"{name}." for name, _ in found.adjustments if flag_of(name)}
+    reasons = dict.fromkeys(basis.notes, "") | deductions | {flag.name: flag.reason for flag in found.flags}
     return {
         "status": mark.status if mark else "",
         "by": status.by(review, key) if mark else "",
