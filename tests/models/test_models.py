@@ -51,6 +51,16 @@ def test_any_text_can_be_read(text):
     assert np.isfinite([*judged.states, *judged.matches[0], *reader.vectors([text])[0]]).all()
 
 
+@pytest.mark.parametrize(("in_use", "loaded"), [(0, 1), (3600, 2)])
+def test_an_idle_languages_model_is_let_go_when_another_is_loaded(monkeypatch, in_use, loaded):
+    for name, value in {"_LOADED": {}, "_REMEMBERED": {}, "_IN_USE": in_use}.items():
+        monkeypatch.setattr(runtime, name, value)
+    for language in ("en", "de"):
+        Reader(language).vectors(["Otter"])
+    assert len(runtime._LOADED) == loaded
+    assert Reader("en").vectors(["Otters swim."]).any()
+
+
 def test_nothing_is_read_twice_and_a_second_reading_would_be_the_same(monkeypatch):
     pairs = [Pair(f"It rained for {days} days.", "It rained.") for days in range(4)]
     first, read, judge = Reader("en").judge(pairs).states, [], Session.judge

@@ -1,16 +1,18 @@
 """Run the models on every core, and remember each output, so that nothing is read twice."""
 
+import ctypes
 import hashlib
 import os
+import platform
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from threading import Lock, local
 
 from rubricspace import foreground
-from rubricspace.models.catalogue import GRAPH, Model
+from rubricspace.models.catalogue import ENGLISH, GRAPH, MULTILINGUAL, Model
 from rubricspace.models.install import ModelMissing, install
 from rubricspace.models.session import Pair, Session
 
@@ -18,12 +20,14 @@ Input = str | Pair  # for an encoder, and for an entailment model
 Readings = dict[bytes, bytes]  # outputs as 16-bit floats, by a hash of the model and its input
 
 _MOST_REMEMBERED = 400_000
+_IN_USE = 5  # seconds after it was last asked
 _CORES = min(os.cpu_count() or 1, 8)
 # The background has workers of its own, so that someone who waits for a text does not queue behind a class.
 _WORKERS, _BACKGROUND_WORKERS = ThreadPoolExecutor(_CORES, "reading"), ThreadPoolExecutor(_CORES, "class")
 _THREAD = local()
 _REMEMBERED: Readings = {}
 _RUNNING: dict[bytes, Future[bytes]] = {}
+_LOADED: dict[Path, tuple[Session, float]] = {}  # by folder, with the time that it was last asked
 _MEMORY_LOCK, _LOADING_LOCK = Lock(), Lock()
 
 
@@ -58,7 +62,7 @@ def remember(readings: Mapping[bytes, bytes]) -> None:
 def _read(model: Model, inputs: dict[bytes, Input]) -> Readings:
     install([model])
     with _LOADING_LOCK:
-        session = _session(model.folder)
+        session = _session(model)
     is_background = getattr(_THREAD, "is_background", False)
 
     def read(key: bytes) -> bytes:
@@ -87,8 +91,23 @@ def _read(model: Model, inputs: dict[bytes, Input]) -> Readings:
     return found
 
 
-@cache
-def _session(folder: Path) -> Session:
+def _session(model: Model) -> Session:
+    """Loading one set of models lets the other go, unless that is in use: the app would pass 2 GB."""
+    now = time.monotonic()
+    if model.folder in _LOADED:
+        session = _LOADED[model.folder][0]
+    else:
+        for other in MULTILINGUAL if model in ENGLISH else ENGLISH:
+            if other.folder in _LOADED and now - _LOADED[other.folder][1] >= _IN_USE:
+                del _LOADED[other.folder]
+        session = _load(model.folder)
+        if platform.libc_ver()[0] == "glibc":  # which keeps what was freed, unless it is asked
+            ctypes.CDLL(None).malloc_trim(0)
+    _LOADED[model.folder] = session, now
+    return session
+
+
+def _load(folder: Path) -> Session:
     try:
         return Session(folder)
     except Exception as error:  # three libraries, each with errors of its own
