@@ -151,3 +151,18 @@ def test_keys_that_come_before_the_new_card_are_in_its_name(page, delay):
     tab.keyboard.press("Backspace")
     tab.keyboard.type("m the soil\n", delay=delay)
     assert len(page.until(lambda rubric: rubric.axes[-1].name == "Water from the soil").axes) == 3
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_tab_goes_from_a_new_cards_name_to_its_statement(page, waits):
+    tab = page()
+    tab.get_by_role("button", name="Add a misconception").click()
+    if waits:
+        expect(box(tab, "Misconception 1")).to_be_focused()
+    for text in ("Soil", "Plants eat the soil.", "soil, eat"):
+        tab.keyboard.type(text)
+        tab.keyboard.press("Tab")
+    (added,) = page.until(
+        lambda rubric: any(each.descriptors == ("soil", "eat") for each in rubric.misconceptions)
+    ).misconceptions
+    assert (added.name, added.examples) == ("Soil", ("Plants eat the soil.",))

@@ -85,6 +85,26 @@ class Form {
 
   constructor(store) {
     this.store = store;
+    this.root.addEventListener("keydown", (event) => this.passButtons(event));
+  }
+
+  // The text boxes on a criterion's card, from its name down.
+  inputsOf(criterion) {
+    const host = (form) => form.root.getRootNode().host ?? form.root;
+    const precedes = (a, b) => host(a).compareDocumentPosition(host(b)) & Node.DOCUMENT_POSITION_FOLLOWING;
+    return [...this.store.forms]
+      .filter((form) => form.root.isConnected && form.data.criterion === criterion)
+      .sort((a, b) => (precedes(a, b) ? -1 : 1))
+      .flatMap((form) => [...form.boxes.values()].map((view) => view.input.node))
+      .filter((node) => node.matches("input, textarea"));
+  }
+
+  // Tab goes from a name to the next box. On the buttons between them, a typed space would move or delete
+  // the card. Shift+Tab reaches those.
+  passButtons(event) {
+    if (event.key !== "Tab" || event.shiftKey || !event.target.closest(".title-box")) return;
+    const next = this.data.criterion && this.inputsOf(this.data.criterion)[1];
+    if (next) (event.preventDefault(), next.focus());
   }
 
   receive({ data, parentElement, setStateValue }) {
@@ -101,11 +121,17 @@ class Form {
 
   // The focus is taken from the button that made this form, and not from a box that is being typed in.
   offerFocus() {
-    const view = [...this.boxes.values()].find(({ box }) => box.takes_focus);
-    if (!view) return;
-    const [input, typed] = [view.input.node, globalThis.rubricspaceTypeAhead.end()];
-    if (document.activeElement.matches("body, button")) (input.focus(), input.select());
-    if (typed) ((input.value = typed), input.oninput());
+    const ahead = globalThis.rubricspaceTypeAhead;
+    if (this.data.boxes.some((box) => box.takes_focus)) ahead.criterion = this.data.criterion;
+    if (!ahead.criterion) return;
+    const [inputs, { texts }] = [this.inputsOf(ahead.criterion), ahead];
+    if (inputs.length < 2) return; // the rest of the card is still to come
+    ahead.end();
+    const free = document.activeElement.matches("body, button");
+    inputs.slice(0, texts.length).forEach((input, index) => {
+      if (free) (input.focus(), input.select());
+      if (texts[index]) ((input.value = texts[index]), input.oninput());
+    });
   }
 
   // A box stays in place for as long as it is of the same kind, and so keeps the focus.

@@ -5,9 +5,20 @@ const GRACE = 2000; // milliseconds from the end of the page's run, after which 
 
 class TypeAhead {
   input = element("input", { "aria-label": "Name", style: "position: fixed; top: 0; opacity: 0; width: 1px" });
+  criterion = null; // of the card, once its name's box has come
 
   constructor() {
     addEventListener("click", ({ target }) => target.closest?.(ADDER) && this.begin(), true);
+    this.input.onkeydown = (event) => {
+      if (event.key !== "Tab" || event.shiftKey) return;
+      event.preventDefault();
+      this.input.value += "\t";
+    };
+  }
+
+  // What is typed for each of the card's boxes in turn.
+  get texts() {
+    return this.input.value.split("\t");
   }
 
   begin() {
@@ -21,12 +32,10 @@ class TypeAhead {
     }, 200);
   }
 
-  // Gives the text.
   end() {
-    const text = this.input.value;
     clearInterval(this.timer);
+    this.criterion = null;
     this.input.value = "";
     this.input.remove();
-    return text;
   }
 }
