@@ -30,6 +30,11 @@ def flag_of(name: str) -> str:
     return _phrase_and_flag(name)[1]
 
 
+def opening_of(flag: str) -> str:
+    """How the name of the line that this flag tells of begins, if there is such a line."""
+    return next((opening for opening, (_, each) in _OF_OPENING.items() if each == flag), "")
+
+
 def verdicts_stand(account: Account, flags: Container[str]) -> bool:
     """Whether the verdicts make the mark, alone or with the deductions whose `flags` are passed on."""
     told = account.with_lines(_passed_on(account, flags))

@@ -128,3 +128,17 @@ def test_a_page_that_was_left_is_not_another_tab(darwin, serve, tab, settled):
     second = tab.context.new_page()
     second.goto(address)
     assert warnings(second) == 1
+
+
+def test_the_warning_about_a_sheet_follows_tell_the_student(workspace, serve, tab):
+    axes = [{"name": "Light", "points": 10, "descriptors": ["sunlight", "chlorophyll"]}]
+    rubric = Rubric.from_dict({"method": "coverage", "max_words": 10, "axes": axes})
+    assignment = workspace.create("Plants", rubric)
+    assignment.add_answers(("class.csv", f'id,text\n1,"{PROSE}"\n'.encode()))
+    tab.goto(f"{serve().url}/review?assignment={assignment.id}")
+    warning = tab.get_by_text("will show only the levels that you set")
+    expect(warning).to_contain_text("Tick “Tell the student”")
+    tab.get_by_label("Tell the student").check()
+    expect(warning).to_have_count(0)
+    tab.get_by_role("textbox", name="Mark", exact=True).fill("1")
+    expect(warning).to_contain_text("The student's sheet")

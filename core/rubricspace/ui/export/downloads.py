@@ -142,7 +142,8 @@ def _feedback(exports: Exports) -> None:
     if lacking := sum(sheet.partial for sheet in sheets):
         show.info(
             f"On {show.count(lacking, 'sheet')}, ideas are left out, since the program's levels do not "
-            "explain the mark. Set the levels on Review to show them."
+            "explain the mark. To show them, set the levels on Review, or tick “Tell the student” beside "
+            "a deduction's flag."
         )
     feedback_buttons(lambda: feedback, title)
     unknown = sum(not sheet.participant for sheet in sheets)

@@ -45,6 +45,12 @@ function addsUp(account) {
   return !given(account).length || markFor(account, earned(account)) === account.mark;
 }
 
+// As in grading/lines.py: whether a sheet that passes on these flags shows the program's levels.
+function verdictsStand(account, flags, names) {
+  const told = account.lines.filter(({ name }) => flags.some(({ line }) => line && name.startsWith(line)));
+  return addsUp(account) || markFor(account, total(withLines(account, told, names))) === account.mark;
+}
+
 function withLines(account, lines, names) {
   const rules = lines.filter((line) => line.kind === "rule");
   const below = Math.min(earned(account) + sum(rules.map((line) => line.points)), 0);

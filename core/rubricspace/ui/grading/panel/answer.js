@@ -358,15 +358,22 @@ class AnswerView {
     });
     const known = complete(account) && account.mark !== null;
     const scaled = known && String(ends(account.scale)) !== `0,${figure(full(account))}`;
+    const { flags } = this.card;
+    const ticked = flags.filter(({ name }) => (this.draft.notes ?? this.card.notes).includes(name));
+    const stand = (told) => verdictsStand(account, told, this.panel.data.scale.names);
     const partial =
       known &&
-      !addsUp(account) &&
+      !stand(ticked) &&
       account.verdicts.some((v) => !v.own && (v.kind !== "misconception" || v.share));
+    const warning = () =>
+      stand(flags)
+        ? "Tick “Tell the student”, or the sheet will show only the levels that you set."
+        : "The student's sheet will show only the levels that you set.";
     fill(
       this.lines,
       rows,
       scaled && line("Points in all", `${figure(total(account))} of ${figure(full(account))}`),
-      partial && element("i", {}, "The student's sheet will show only the levels that you set."),
+      partial && element("i", {}, warning()),
     );
   }
 

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rubricspace.grading.batch import Batch
-from rubricspace.grading.lines import flag_of
+from rubricspace.grading.lines import flag_of, opening_of
 from rubricspace.grading.review import Review
 from rubricspace.reports.advice import flag_notes
 from rubricspace.rubric.levels import level_of, levels_of
@@ -155,6 +155,7 @@ def _shown(review: Review, key: str) -> Data:
                 "name": name,
                 "reason": reason or explanation.flag_names(name),
                 "told": "".join(flag_notes([name], language)),
+                "line": opening_of(name),
             }
             for name, reason in reasons.items()
         ],
