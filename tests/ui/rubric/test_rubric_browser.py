@@ -166,3 +166,17 @@ def test_tab_goes_from_a_new_cards_name_to_its_statement(page, waits):
         lambda rubric: any(each.descriptors == ("soil", "eat") for each in rubric.misconceptions)
     ).misconceptions
     assert (added.name, added.examples) == ("Soil", ("Plants eat the soil.",))
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_shift_tab_goes_from_a_new_cards_statement_back_to_its_name(page, waits):
+    tab = page()
+    tab.get_by_role("button", name="Add a misconception").click()
+    if waits:
+        expect(box(tab, "Misconception 1")).to_be_focused()
+    for text, key in (("Siol", "Tab"), ("Plants eat the soil.", "Shift+Tab"), ("Soil as food", "Enter")):
+        tab.keyboard.type(text)
+        tab.keyboard.press(key)
+    wanted = [("Soil as food", ("Plants eat the soil.",))]
+    page.until(lambda rubric: [(each.name, each.examples) for each in rubric.misconceptions] == wanted)
+    expect(box(tab, "Misconception 1")).to_be_focused()

@@ -15,9 +15,13 @@ from rubricspace.ui.rubric.form import Box
 
 _NAMES: dict[Group, str] = {"axes": "Axis", "by_hand": "Criterion", "misconceptions": "Misconception"}
 _Suggestions = Callable[[], dict[str, list[str]]]
+# A name is shown before its card's buttons, but follows them for the keyboard. Were they between the name
+# and the next box, a space typed after Tab or Shift+Tab would move or delete the card.
+_STYLE = '<style>div:has(> [class*="st-key-card-name-"]) { order: -1 }</style>'
 
 
 def draw(editor: Editor) -> None:
+    st.html(_STYLE)
     rubric = editor.rubric
     suggestions = cache(lambda: suggest_descriptors(rubric))
     if not rubric.axes:
@@ -77,42 +81,48 @@ def _head(editor: Editor, axis: Axis, group: Group, number: int) -> None:
     adding = bool(st.session_state.get(editor.key(f"add.{group}")))
     is_new = adding and number == count and axis.name.startswith(_new_name(group))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-        with st.container(width="stretch"):
+        with st.container(horizontal=True, wrap=False, gap="xsmall", width="content"):
+            _buttons(editor, axis, group, number)
+        with st.container(width="stretch", key=f"card-name-{axis.id}"):
             name = Box("name", f"{_NAMES[group]} {number}", "title", takes_focus=is_new)
             editor.boxes(name, criterion=axis.id)
-        for label, icon, by in (("Up", "upward", -1), ("Down", "downward", 1)) * (count > 1):
-            move = partial(edits.move_axis, axis=axis, by=by)
-            at_end = not 1 <= number + by <= count
-            editor.button(
-                label,
-                f"{axis.id}.{icon}",
-                move,
-                icon=f":material/arrow_{icon}:",
-                type="tertiary",
-                disabled=at_end,
-            )
-        if group != "misconceptions":
-            other: Group = "axes" if group == "by_hand" else "by_hand"
-            label, about = (
-                ("Automatic", "Let the program propose this one.")
-                if other == "axes"
-                else ("By hand", "Mark this one yourself, with no proposal.")
-            )
-            editor.button(
-                label,
-                f"{axis.id}.regroup",
-                partial(edits.regroup, axis=axis, group=other),
-                icon=f":material/{'bolt' if other == 'axes' else 'stylus'}:",
-                type="tertiary",
-                help=about,
-            )
+
+
+def _buttons(editor: Editor, axis: Axis, group: Group, number: int) -> None:
+    count = len(getattr(editor.rubric, group))
+    for label, icon, by in (("Up", "upward", -1), ("Down", "downward", 1)) * (count > 1):
+        move = partial(edits.move_axis, axis=axis, by=by)
+        at_end = not 1 <= number + by <= count
         editor.button(
-            "Delete",
-            f"{axis.id}.remove",
-            partial(edits.remove_axis, axis=axis),
-            icon=":material/delete:",
+            label,
+            f"{axis.id}.{icon}",
+            move,
+            icon=f":material/arrow_{icon}:",
             type="tertiary",
+            disabled=at_end,
         )
+    if group != "misconceptions":
+        other: Group = "axes" if group == "by_hand" else "by_hand"
+        label, about = (
+            ("Automatic", "Let the program propose this one.")
+            if other == "axes"
+            else ("By hand", "Mark this one yourself, with no proposal.")
+        )
+        editor.button(
+            label,
+            f"{axis.id}.regroup",
+            partial(edits.regroup, axis=axis, group=other),
+            icon=f":material/{'bolt' if other == 'axes' else 'stylus'}:",
+            type="tertiary",
+            help=about,
+        )
+    editor.button(
+        "Delete",
+        f"{axis.id}.remove",
+        partial(edits.remove_axis, axis=axis),
+        icon=":material/delete:",
+        type="tertiary",
+    )
 
 
 def _wording(axis: Axis, group: Group) -> list[Box]:

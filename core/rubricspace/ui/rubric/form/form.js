@@ -85,7 +85,6 @@ class Form {
 
   constructor(store) {
     this.store = store;
-    this.root.addEventListener("keydown", (event) => this.passButtons(event));
   }
 
   // The text boxes on a criterion's card, from its name down.
@@ -97,14 +96,6 @@ class Form {
       .sort((a, b) => (precedes(a, b) ? -1 : 1))
       .flatMap((form) => [...form.boxes.values()].map((view) => view.input.node))
       .filter((node) => node.matches("input, textarea"));
-  }
-
-  // Tab goes from a name to the next box. On the buttons between them, a typed space would move or delete
-  // the card. Shift+Tab reaches those.
-  passButtons(event) {
-    if (event.key !== "Tab" || event.shiftKey || !event.target.closest(".title-box")) return;
-    const next = this.data.criterion && this.inputsOf(this.data.criterion)[1];
-    if (next) (event.preventDefault(), next.focus());
   }
 
   receive({ data, parentElement, setStateValue }) {
@@ -124,7 +115,7 @@ class Form {
     const ahead = globalThis.rubricspaceTypeAhead;
     if (this.data.boxes.some((box) => box.takes_focus)) ahead.criterion = this.data.criterion;
     if (!ahead.criterion) return;
-    const [inputs, { texts }] = [this.inputsOf(ahead.criterion), ahead];
+    const [inputs, { texts, at }] = [this.inputsOf(ahead.criterion), ahead];
     if (inputs.length < 2) return; // the rest of the card is still to come
     ahead.end();
     const free = document.activeElement.matches("body, button");
@@ -132,6 +123,7 @@ class Form {
       if (free) (input.focus(), input.select());
       if (texts[index]) ((input.value = texts[index]), input.oninput());
     });
+    if (free) inputs[at]?.focus();
   }
 
   // A box stays in place for as long as it is of the same kind, and so keeps the focus.

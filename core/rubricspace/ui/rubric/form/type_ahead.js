@@ -6,19 +6,19 @@ const GRACE = 2000; // milliseconds from the end of the page's run, after which 
 class TypeAhead {
   input = element("input", { "aria-label": "Name", style: "position: fixed; top: 0; opacity: 0; width: 1px" });
   criterion = null; // of the card, once its name's box has come
+  texts = [""]; // what is typed for each of the card's boxes in turn
+  at = 0; // the box that Tab and Shift+Tab have led to
 
   constructor() {
     addEventListener("click", ({ target }) => target.closest?.(ADDER) && this.begin(), true);
     this.input.onkeydown = (event) => {
-      if (event.key !== "Tab" || event.shiftKey) return;
+      if (event.key !== "Tab") return;
       event.preventDefault();
-      this.input.value += "\t";
+      this.at = Math.max(this.at + (event.shiftKey ? -1 : 1), 0);
+      this.input.value = this.texts[this.at] ??= "";
+      if (this.at === 0) this.input.select(); // as the browser does in a name's box
     };
-  }
-
-  // What is typed for each of the card's boxes in turn.
-  get texts() {
-    return this.input.value.split("\t");
+    this.input.oninput = () => (this.texts[this.at] = this.input.value);
   }
 
   begin() {
@@ -34,7 +34,7 @@ class TypeAhead {
 
   end() {
     clearInterval(this.timer);
-    this.criterion = null;
+    Object.assign(this, { criterion: null, texts: [""], at: 0 });
     this.input.value = "";
     this.input.remove();
   }
