@@ -111,3 +111,22 @@ def test_a_page_follows_a_class_that_is_read_all_at_once(bees, serve, tab, settl
     settled(tab)
     tab.get_by_label("Full points need").select_option("1")  # the model has nothing new to read
     expect(tab.get_by_text("Mean score, of 1")).to_be_visible()
+
+
+@pytest.mark.browser
+def test_the_page_stays_still_while_the_bar_comes_and_goes(bees, serve, tab, settled):
+    from playwright.sync_api import expect
+
+    tab.goto(f"{serve().url}/rubric?assignment={bees().id}")
+    expect(tab.get_by_text("Mean score, of 2")).to_be_visible()
+    tab.get_by_role("tab", name="Settings").click()
+    settled(tab)
+    tab.evaluate("""() => {
+        globalThis.tops = new Set();
+        const note = () => tops.add(document.querySelector("h1").getBoundingClientRect().top);
+        new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+    }""")
+    tab.get_by_label("Full points need").select_option("1")
+    expect(tab.get_by_text("Mean score, of 1")).to_be_visible()
+    expect(tab.locator(".st-key-reading-bar")).to_have_count(0)
+    assert tab.evaluate("tops.size") == 1

@@ -10,7 +10,7 @@ from rubricspace.workspace.reading import RUBRIC, ClassReading, Progress
 _TICK = 1.0  # seconds
 # Out of the page's flow, so that no button moves under the pointer when the bar comes or goes.
 _ABOVE_THE_PAGE = """<style>
-[data-testid="stLayoutWrapper"]:has(> * > * > .st-key-reading-bar) {
+[data-testid="stLayoutWrapper"]:has(> .st-key-reading-bar) {
     position: fixed; top: .6rem; width: min(34rem, 70vw); z-index: 999990 }
 </style>"""
 
@@ -20,18 +20,19 @@ def draw(*, first_only: bool = False) -> None:
 
     That closes a dialog, so a page that shows one answer can ask to follow the `first_only`.
     """
-    place = st.container()  # always there, so that the page under it keeps its state when the bar goes
+    # Always there: the page under them keeps its state, and a bar on its way out keeps its style.
+    st.html(_ABOVE_THE_PAGE)
+    warning, bar = st.container(), st.container(key="reading-bar")
     assignment = state.current()
     if assignment is None or (reading := assignment.reading) is None:
         return
     progress = reading.progress
-    with place:
-        if progress.failure:
+    if progress.failure:
+        with warning:
             _failed(assignment, reading, progress)
-        elif progress.busy or assignment.unread:
-            st.html(_ABOVE_THE_PAGE)
-            with st.container(key="reading-bar"):
-                st.fragment(_watch, run_every=_TICK)(_in_view(assignment, first_only), first_only, [])
+    elif progress.busy or assignment.unread:
+        with bar:
+            st.fragment(_watch, run_every=_TICK)(_in_view(assignment, first_only), first_only, [])
 
 
 def _in_view(assignment: Assignment | None, first_only: bool) -> object:
