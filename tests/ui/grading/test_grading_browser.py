@@ -142,3 +142,13 @@ def test_the_warning_about_a_sheet_follows_tell_the_student(workspace, serve, ta
     expect(warning).to_have_count(0)
     tab.get_by_role("textbox", name="Mark", exact=True).fill("1")
     expect(warning).to_contain_text("The student's sheet")
+
+
+def test_among_several_flags_the_warning_names_the_one_that_costs_points(workspace, serve, tab):
+    axes = [{"name": "Light", "points": 10, "descriptors": ["sunlight", "chlorophyll"]}]
+    source = " ".join(f"On day {day} it is the same. {PROSE}" for day in range(6))
+    rubric = Rubric.from_dict({"method": "coverage", "max_words": 10, "source": source, "axes": axes})
+    assignment = workspace.create("Plants", rubric)
+    assignment.add_answers(("class.csv", f'id,text\n1,"{source}"\n'.encode()))
+    tab.goto(f"{serve().url}/review?assignment={assignment.id}")
+    expect(tab.get_by_text("will show only the levels")).to_contain_text("for “copied”, or")

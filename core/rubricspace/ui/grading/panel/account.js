@@ -45,9 +45,11 @@ function addsUp(account) {
   return !given(account).length || markFor(account, earned(account)) === account.mark;
 }
 
+const tellsOf = (flag, line) => Boolean(flag.line) && line.name.startsWith(flag.line);
+
 // As in grading/lines.py: whether a sheet that passes on these flags shows the program's levels.
 function verdictsStand(account, flags, names) {
-  const told = account.lines.filter(({ name }) => flags.some(({ line }) => line && name.startsWith(line)));
+  const told = account.lines.filter((line) => flags.some((flag) => tellsOf(flag, line)));
   return addsUp(account) || markFor(account, total(withLines(account, told, names))) === account.mark;
 }
 

@@ -365,9 +365,13 @@ class AnswerView {
       known &&
       !stand(ticked) &&
       account.verdicts.some((v) => !v.own && (v.kind !== "misconception" || v.share));
+    const untold = flags
+      .filter((flag) => !ticked.includes(flag) && account.lines.some((each) => tellsOf(flag, each)))
+      .map(({ name }) => `“${name.replace("-", " ")}”`);
+    const which = flags.length > 1 ? ` for ${untold.join(" and ")}` : "";
     const warning = () =>
       stand(flags)
-        ? "Tick “Tell the student”, or the sheet will show only the levels that you set."
+        ? `Tick “Tell the student”${which}, or the sheet will show only the levels that you set.`
         : "The student's sheet will show only the levels that you set.";
     fill(
       this.lines,
