@@ -13,7 +13,7 @@ from rubricspace.files.lms.quiz import OTHER, POSSIBLE, UNGRADED, WORTH
 from rubricspace.files.students import Person, participant_number
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.evidence import earning_sentences
-from rubricspace.grading.lines import lines_to_tell, reason_of, verdicts_stand
+from rubricspace.grading.lines import leaves_out_verdicts, lines_to_tell, reason_of, verdicts_stand
 from rubricspace.reports.advice import passages
 from rubricspace.reports.class_report import class_report
 from rubricspace.reports.class_summary import summarise_class
@@ -102,8 +102,7 @@ class Exports:
             for v in account.verdicts
             if stand or v.own
         ]
-        left_out = [v for v in account.verdicts if not (stand or v.own)]
-        is_partial = any(verdict.kind != "misconception" or verdict.share for verdict in left_out)
+        is_partial = leaves_out_verdicts(account, mark.basis.notes)
         lines = lines_to_tell(account, mark.basis.notes)
         reasons = [(reason_of(line, a.rubric.language), line.points) for line in lines]
         total = sum(each.points for each in account.verdicts) + sum(line.points for line in lines)

@@ -41,6 +41,13 @@ def verdicts_stand(account: Account, flags: Container[str]) -> bool:
     return account.adds_up or (account.complete and account.mark_for(told.total) == account.mark)
 
 
+def leaves_out_verdicts(account: Account, flags: Container[str]) -> bool:
+    """Whether a sheet omits any of the program's verdicts that a student would miss."""
+    return not verdicts_stand(account, flags) and any(
+        not verdict.own and (verdict.kind != "misconception" or verdict.share) for verdict in account.verdicts
+    )
+
+
 def lines_to_tell(account: Account, flags: Container[str]) -> list[Line]:
     """For a sheet. A rule is named only if its flag is passed on; the rest is the teacher's adjustment."""
     rules = _passed_on(account, flags)

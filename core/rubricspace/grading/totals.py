@@ -12,6 +12,7 @@ from rubricspace.files.lms.quiz_question import sure_points
 from rubricspace.files.students import Person
 from rubricspace.files.tables.grades import to_number
 from rubricspace.grading.exports import Exports, participant_of
+from rubricspace.grading.lines import leaves_out_verdicts
 from rubricspace.reports.feedback import ExamFeedback, ExamPart, ExamSheet
 from rubricspace.reports.writeback import Marked
 from rubricspace.workspace.exams.exam import BLANK, NOT_DRAWN, Exam, Paper
@@ -181,6 +182,19 @@ class Totals:
         ]  # fmt: skip
         languages = Counter(own.rubric.language for own in self.exam.assignments)
         return ExamFeedback(self.exam.title, languages.most_common(1)[0][0], sheets)
+
+    @property
+    def partial_sheets(self) -> int:
+        """How many of the sheets leave out verdicts on some question."""
+
+        def is_partial(part: Part) -> bool:
+            if not part.key:
+                return False
+            own = self.exam.marked_here[part.question]
+            mark = own.marks.get(part.key)
+            return mark is not None and leaves_out_verdicts(own.account(part.key), mark.basis.notes)
+
+        return sum(any(map(is_partial, each.parts)) for each in self.ready)
 
     def _parts(self, paper: Paper) -> tuple[Part, ...]:
         at_odds = self.exam.at_odds(paper)

@@ -111,6 +111,13 @@ def test_a_paper_shows_the_sentences_that_earned_its_points(open_page, exam):
     assert any("<mark" in each.proto.body and "frost" in each.proto.body for each in app.get("html"))
 
 
+def test_a_paper_gives_reasons_where_a_golden_summary_stands_in_for_axes(open_page, exam):
+    own = exam.assignments[1]
+    own.save_rubric(own.rubric.replace(method="coverage", kind="short", golden=["Leaves lose water."]))
+    app = open_page("exam", own, student=exam.record.answers.index[0])
+    assert any("In all" in each.proto.body for each in app.get("html"))
+
+
 def test_whoever_gives_the_blanks_no_points_can_undo_it(open_page, exam, monkeypatch):
     monkeypatch.setattr(Grader, "author", "Ana")
     app = open_page("exam", exam.assignments[0])
@@ -204,3 +211,12 @@ def test_a_paper_shows_its_evidence_by_itself_once_it_is_read(workspace, exam, s
     tab.goto(f"{serve().url}/exam?assignment={second.id}&student={exam.record.answers.index[0]}")
     expect(tab.locator("mark").first).to_contain_text("Plants")
     expect(tab.get_by_text("The mark stands")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("descriptor", "notes"), [("lose water", 0), ("abscission", 1)])
+def test_export_says_how_many_of_an_exams_sheets_leave_ideas_out(open_page, exam, descriptor, notes):
+    own = exam.assignments[1]
+    axes = [{"name": "Water", "descriptors": [descriptor], "points": 3}]
+    own.save_rubric(own.rubric.replace(method="coverage", kind="short", axes=axes))
+    app = in_tab(open_page("export", own), "export.exam_tab", "Feedback")
+    assert sum("On 1 sheet, ideas are left out" in each.value for each in app.info) == notes

@@ -139,17 +139,21 @@ def _feedback(exports: Exports) -> None:
         f"**{show.count(len(sheets), 'sheet')}**, with the mark, your comment, each idea's level, and a "
         f"hint for what is missing.{unmarked}"
     )
-    if lacking := sum(sheet.partial for sheet in sheets):
-        show.info(
-            f"On {show.count(lacking, 'sheet')}, ideas are left out, since the program's levels do not "
-            "explain the mark. To show them, set the levels on Review, or tick “Tell the student” beside "
-            "a deduction's flag."
-        )
+    note_left_out(sum(sheet.partial for sheet in sheets))
     feedback_buttons(lambda: feedback, title)
     unknown = sum(not sheet.participant for sheet in sheets)
     if unknown < len(sheets):
         by_hand = f" It will pass over {unknown:,} whose answers did not come from Moodle." * bool(unknown)
         show.caption(f"In Moodle, give the zip to “Upload multiple feedback files in a zip”.{by_hand}")
+
+
+def note_left_out(sheets: int) -> None:
+    if sheets:
+        show.info(
+            f"On {show.count(sheets, 'sheet')}, ideas are left out, since the program's levels do not "
+            "explain the mark. To show them, set the levels on Review, or tick “Tell the student” beside "
+            "a deduction's flag."
+        )
 
 
 def feedback_buttons(feedback: Callable[[], Feedback | ExamFeedback], title: str) -> None:

@@ -78,6 +78,7 @@ def _feedback(totals: Totals) -> None:
         if question.counts and (unread := reading.unread_note(own)):
             note = f"{question.label}: {unread}. Their sheets show only the levels saved with the mark."
             rereading.wait_for(own, own.unread, note)
+    downloads.note_left_out(totals.partial_sheets)
     downloads.feedback_buttons(lambda: totals.feedback, totals.exam.title)
 
 
