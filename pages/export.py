@@ -20,6 +20,8 @@ exports = exports_of(assignment)
 export.progress(exports)
 if incomplete := status.incomplete(assignment):
     show.empty(incomplete, "review", "Complete them in Review")
+if unsettled := status.unsettled(assignment):
+    show.warning(unsettled)
 questions.offer_recompute(assignment)
 
 parts = {

@@ -220,3 +220,10 @@ def test_export_says_how_many_of_an_exams_sheets_leave_ideas_out(open_page, exam
     own.save_rubric(own.rubric.replace(method="coverage", kind="short", axes=axes))
     app = in_tab(open_page("export", own), "export.exam_tab", "Feedback")
     assert sum("On 1 sheet, ideas are left out" in each.value for each in app.info) == notes
+
+
+def test_export_names_the_question_on_which_two_graders_disagree(open_page, exam):
+    own = exam.assignments[1]
+    own.second_mark(own.answers.index[0], 1, by="Ben")
+    (warning,) = open_page("export", exam.assignments[0]).warning
+    assert "Question 3" in warning.value and "disagree on 1 answer" in warning.value

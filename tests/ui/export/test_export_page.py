@@ -188,3 +188,10 @@ def test_the_gradebook_outlasts_a_look_at_another_tab_and_the_tab_a_reload(marke
     settled(tab)
     tab.reload()
     expect(tab.get_by_role("button", name="Download CSV")).to_be_visible()
+
+
+@pytest.mark.parametrize(("second", "warnings"), [(5, 0), (1, 1)])
+def test_it_warns_while_a_second_mark_differs(open_page, workspace, marked, second, warnings):
+    workspace.open(marked.id).second_mark(marked.answers.index[0], second, by="Ben")
+    app = open_page("export", marked)
+    assert sum("disagree on 1 answer" in each.value for each in app.warning) == warnings

@@ -17,8 +17,8 @@ def exam_totals(totals: Totals) -> None:
     progress.headline(totals)
     _offer_proposals(totals)
     for question, own in exam.marked_here.items():
-        if question.counts and (incomplete := status.incomplete(own)):
-            show.warning(f"{question.label}: {incomplete}")
+        if question.counts and (notes := f"{status.incomplete(own)} {status.unsettled(own)}".strip()):
+            show.warning(f"{question.label}: {notes}")
     if waiting := len(totals.students) - len(totals.ready):
         show.expander(
             f"Students without a total ({waiting:,})", "export.waiting", lambda: _list_waiting(totals)

@@ -7,6 +7,7 @@ import numpy as np
 
 from rubricspace.grading.queue import FIRST_GRADES
 from rubricspace.grading.review import Review
+from rubricspace.grading.second_marking import disagreements
 from rubricspace.scoring import MIN_GRADES
 from rubricspace.ui.show import count, number
 from rubricspace.workspace import Assignment
@@ -100,6 +101,15 @@ def incomplete(assignment: Assignment) -> str:
         return ""
     marks = f"{count(lacking, 'mark')} {'has' if lacking == 1 else 'have'}"
     return f"{marks} no level yet for a criterion that you mark by hand."
+
+
+def unsettled(assignment: Assignment) -> str:
+    if not (keys := disagreements(assignment)):
+        return ""
+    return (
+        f"Two graders disagree on {count(len(keys), 'answer')}. The first mark goes out unless you settle it "
+        "on Review, under Team."
+    )
 
 
 def undone(review: Review, last: Change | None) -> str:
