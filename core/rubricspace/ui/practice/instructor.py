@@ -126,6 +126,7 @@ def _students(assignment: Assignment, students: pd.DataFrame) -> None:
     )
     if any_typed:
         st.caption("Check the names that students typed. “(2)” is the same name with another code.")
+    st.caption("Estimates follow your rubric and marks as they are now, so students may have seen others.")
     if assignment.rubric.by_hand:
         st.caption("Estimates are points, without the criteria that you mark by hand.")
 

@@ -142,7 +142,8 @@ def _shown(review: Review, key: str) -> Data:
     basis, counts = mark.basis if mark else Basis(), key in a.answers.index
     # A deduction can start below its flag's threshold, and the teacher must still be able to pass it on.
     deductions = {flag_of(name): f"{name}." for name, _ in found.adjustments if flag_of(name)}
-    reasons = dict.fromkeys(basis.notes, "") | deductions | {flag.name: flag.reason for flag in found.flags}
+    reasons = deductions | {flag.name: flag.reason for flag in found.flags}
+    reasons |= {name: "" for name in basis.notes if name not in reasons}
     return {
         "status": mark.status if mark else "",
         "by": status.by(review, key) if mark else "",
