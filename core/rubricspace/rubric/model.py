@@ -206,6 +206,11 @@ class Rubric(_Frozen):
         return self.axes + self.by_hand + self.misconceptions
 
     @property
+    def is_empty(self) -> bool:
+        """Whether it has no criterion, and no golden summary to stand in for its axes."""
+        return not (self.criteria or self.golden)
+
+    @property
     def topic(self) -> list[str]:
         """The texts that say what it is about, beside the question."""
         ideas = [text for axis in self.axes for text in (axis.name, *axis.descriptors, *axis.examples)]

@@ -103,7 +103,7 @@ def next_step(assignment: Assignment) -> None:
     """A button to the first page whose work is not done."""
     if state.workspace().exam_of(assignment.id):
         show.next_step("Go to the exam", "exam")
-    elif not (assignment.rubric.criteria or assignment.rubric.golden):
+    elif assignment.rubric.is_empty:
         show.next_step("Write the rubric", "rubric")
     elif assignment.answers.empty:
         show.next_step("Upload answers", "grade")

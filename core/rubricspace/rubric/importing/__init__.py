@@ -53,7 +53,7 @@ def read_rubrics(name: str, content: bytes, folder: Path | None = None) -> list[
         raise NoRubric(f"{name} is empty. Choose the file that holds the rubric.")
     elif file.suffix == ".toml" or _SETTING.search(text):
         rubric = Rubric.parse(content, folder)
-        if not (rubric.criteria or rubric.golden):
+        if rubric.is_empty:
             raise InputError(f"{name} holds no criteria and no golden summary. Choose another rubric.")
         return [Understood(rubric, [], is_whole=True)]
     else:

@@ -64,7 +64,7 @@ def _paper(exam: Exam, total: Total) -> None:
             )
     for part, place in places.items():  # last, because the first score takes a moment
         own = exam.marked_here[part.question]
-        if part.key and part.points is not None and (own.rubric.criteria or own.rubric.golden):
+        if part.key and part.points is not None and not own.rubric.is_empty:
             _reasons(follow(own), part.key, Names(own, exam.names.hidden).text(part.key), *place)
 
 

@@ -79,10 +79,9 @@ def _row(totals: Totals, question: Question) -> None:
         bar.progress(done / needed, f"{done:,} of {needed:,} {'marked' if own else 'have points'}")
     with links.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if own:
-            has_rubric = own.rubric.criteria or own.rubric.golden
             show.link(
                 "rubric",
-                "Rubric" if has_rubric else "Write the rubric",
+                "Write the rubric" if own.rubric.is_empty else "Rubric",
                 icon=":material/checklist:",
                 assignment=own.id,
             )
