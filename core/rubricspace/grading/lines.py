@@ -37,8 +37,10 @@ def opening_of(flag: str) -> str:
 
 def verdicts_stand(account: Account, flags: Container[str]) -> bool:
     """Whether the verdicts make the mark, alone or with the deductions whose `flags` are passed on."""
+    if account.adds_up:
+        return True
     told = account.with_lines(_passed_on(account, flags))
-    return account.adds_up or (account.complete and account.mark_for(told.total) == account.mark)
+    return account.complete and account.mark_for(told.total) == account.mark
 
 
 def leaves_out_verdicts(account: Account, flags: Container[str]) -> bool:

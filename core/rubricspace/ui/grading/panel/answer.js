@@ -77,7 +77,7 @@ class AnswerView {
     fill(this.extra, element("", { html: card.html }));
     this.drawAttempts();
     this.sentences.show();
-    this.drawFlags(this.draft.notes ?? card.notes);
+    this.drawFlags();
     this.drawStanding();
     this.drawHistory();
     this.refresh();
@@ -236,13 +236,18 @@ class AnswerView {
     );
   }
 
-  drawFlags(notes) {
+  // The names of the flags that the student is told of.
+  get notes() {
+    return this.draft.notes ?? this.card.notes;
+  }
+
+  drawFlags() {
     const flags = this.card.flags.map(({ name, reason, told }) => {
       const onchange = ({ target }) => {
-        const others = (this.draft.notes ?? this.card.notes).filter((note) => note !== name);
+        const others = this.notes.filter((note) => note !== name);
         this.change({ notes: target.checked ? [...others, name] : others });
       };
-      const box = element("input", { type: "checkbox", checked: notes.includes(name), onchange });
+      const box = element("input", { type: "checkbox", checked: this.notes.includes(name), onchange });
       const tell =
         told && element("label.quiet", { title: `The sheet will say: ${told}` }, box, "Tell the student");
       const quiet = name === "unsure" ? ".doubt" : "";
@@ -358,27 +363,28 @@ class AnswerView {
     });
     const known = complete(account) && account.mark !== null;
     const scaled = known && String(ends(account.scale)) !== `0,${figure(full(account))}`;
-    const { flags } = this.card;
-    const ticked = flags.filter(({ name }) => (this.draft.notes ?? this.card.notes).includes(name));
-    const stand = (told) => verdictsStand(account, told, this.panel.data.scale.names);
-    const partial =
-      known &&
-      !stand(ticked) &&
-      account.verdicts.some((v) => !v.own && (v.kind !== "misconception" || v.share));
-    const untold = flags
-      .filter((flag) => !ticked.includes(flag) && account.lines.some((each) => tellsOf(flag, each)))
-      .map(({ name }) => `“${name.replace("-", " ")}”`);
-    const which = flags.length > 1 ? ` for ${untold.join(" and ")}` : "";
-    const warning = () =>
-      stand(flags)
-        ? `Tick “Tell the student”${which}, or the sheet will show only the levels that you set.`
-        : "The student's sheet will show only the levels that you set.";
+    const warning = known && this.sheetWarning(account);
     fill(
       this.lines,
       rows,
       scaled && line("Points in all", `${figure(total(account))} of ${figure(full(account))}`),
-      partial && element("i", {}, warning()),
+      warning && element("i", {}, warning),
     );
+  }
+
+  // Null unless the student's sheet would leave out some of the program's levels.
+  sheetWarning(account) {
+    const { flags } = this.card;
+    const ticked = flags.filter(({ name }) => this.notes.includes(name));
+    const stand = (told) => verdictsStand(account, told, this.panel.data.scale.names);
+    const proposed = account.verdicts.some((v) => !v.own && (v.kind !== "misconception" || v.share));
+    if (!proposed || stand(ticked)) return null;
+    if (!stand(flags)) return "The student's sheet will show only the levels that you set.";
+    const untold = flags
+      .filter((flag) => !ticked.includes(flag) && account.lines.some((line) => tellsOf(flag, line)))
+      .map(({ name }) => `“${name.replace("-", " ")}”`);
+    const which = flags.length > 1 ? ` for ${untold.join(" and ")}` : "";
+    return `Tick “Tell the student”${which}, or the sheet will show only the levels that you set.`;
   }
 
   drawHistory() {
