@@ -54,11 +54,14 @@ def test_the_address_names_the_assignment_and_the_sidebar_changes_it(open_page, 
     assert "grade.group" not in app.session_state
 
 
-def test_a_click_meant_for_a_deleted_assignment_lands_on_no_other(open_page, workspace):
+@pytest.mark.parametrize("page", ["assignments", "rubric"])
+def test_a_click_meant_for_a_deleted_assignment_lands_on_no_other(open_page, workspace, page):
     kept, doomed = workspace.create("Kept"), workspace.create("Doomed")
     app = open_page("assignments", doomed)
+    (link,) = (each for each in app.main.get("page_link") if each.label == "Write the rubric")
+    assert doomed.id in link.proto.query_string
     workspace.delete(doomed.id)
-    app.run()
+    app.switch_page(f"pages/{page}.py").run()
     assert app.title[0].value == "Assignments"
     assert "no longer in this workspace" in app.error[0].value
     assert app.query_params["assignment"] == kept.id

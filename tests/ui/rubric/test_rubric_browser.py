@@ -153,12 +153,18 @@ def test_keys_that_come_before_the_new_card_are_in_its_name(page, delay):
     assert len(page.until(lambda rubric: rubric.axes[-1].name == "Water from the soil").axes) == 3
 
 
-@pytest.mark.parametrize("waits", [False, True])
-def test_tab_goes_from_a_new_cards_name_to_its_statement(page, waits):
+@pytest.fixture(params=["before it has come", "once it has come"])
+def new_card(request, page):
+    """A tab in which a misconception has just been added."""
     tab = page()
     tab.get_by_role("button", name="Add a misconception").click()
-    if waits:
+    if request.param == "once it has come":
         expect(box(tab, "Misconception 1")).to_be_focused()
+    return tab
+
+
+def test_tab_goes_from_a_new_cards_name_to_its_statement(page, new_card):
+    tab = new_card
     for text in ("Soil", "Plants eat the soil.", "soil, eat"):
         tab.keyboard.type(text)
         tab.keyboard.press("Tab")
@@ -168,12 +174,8 @@ def test_tab_goes_from_a_new_cards_name_to_its_statement(page, waits):
     assert (added.name, added.examples) == ("Soil", ("Plants eat the soil.",))
 
 
-@pytest.mark.parametrize("waits", [False, True])
-def test_shift_tab_goes_from_a_new_cards_statement_back_to_its_name(page, waits):
-    tab = page()
-    tab.get_by_role("button", name="Add a misconception").click()
-    if waits:
-        expect(box(tab, "Misconception 1")).to_be_focused()
+def test_shift_tab_goes_from_a_new_cards_statement_back_to_its_name(page, new_card):
+    tab = new_card
     for text, key in (("Siol", "Tab"), ("Plants eat the soil.", "Shift+Tab"), ("Soil as food", "Enter")):
         tab.keyboard.type(text)
         tab.keyboard.press(key)
