@@ -14,9 +14,7 @@ import time
 import numpy as np
 
 import rubricspace as rs
-from rubricspace.models import models_for
-from rubricspace.models.reader import Reader
-from rubricspace.models.session import Pair
+from rubricspace.models import Pair, Reader, models_for
 
 PEER = """
 import json, sys, time, torch

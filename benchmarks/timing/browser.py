@@ -35,7 +35,10 @@ _STOPWATCH = """panel => {
   Storage.prototype.setItem = function (key, value) { // the panel keeps a mark here until it is saved
     keep.call(this, key, value);
     if (!value.includes('"outbox":[]')) sent ??= window.pressed;
-    else if (sent) window.saves.push((performance.now() - [sent, (sent = null)][0]) / 1000);
+    else if (sent) {
+      window.saves.push((performance.now() - sent) / 1000);
+      sent = null;
+    }
   };
   addEventListener("keyup", ({ key }) => key !== "Enter" && (before = name()), true);
 }"""
